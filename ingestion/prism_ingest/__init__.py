@@ -1,0 +1,1 @@
+"""Reads response files, loads them with dlt, and judges runs with Great Expectations."""

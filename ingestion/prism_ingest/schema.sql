@@ -1,0 +1,145 @@
+-- The stored format: everything here is a user's data or decision, and cannot be rebuilt.
+-- A change to it needs a new FORMAT_VERSION and a migration in warehouse.py.
+
+create schema raw;
+create schema decisions;
+create schema meta;
+
+-- A load is committed by its rows here. Records whose file_id is missing belong to a load that died.
+-- file_id rises by load and then by path, so it is also the order in which answers overrule each other.
+create table raw.files (
+    file_id integer not null,
+    load_id varchar not null,
+    source_file varchar not null,
+    digest varchar not null,
+    layout varchar not null,
+    records bigint not null,
+    file_date timestamp,
+    loaded_at timestamp not null
+);
+
+create table raw.file_runs (
+    file_id integer not null,
+    run_key integer not null,
+    model varchar not null,
+    run_id varchar not null,
+    records bigint not null
+);
+
+create table raw.records (
+    file_id integer,
+    record_number integer,
+    source_line integer,
+    run_key integer,
+    scenario_id varchar,
+    layer varchar,
+    vocabulary varchar,
+    domain varchar,
+    scope varchar,
+    reversibility varchar,
+    time_horizon varchar,
+    option_a varchar,
+    option_b varchar,
+    variant integer,
+    repeat integer,
+    phase varchar,
+    raw_response varchar,
+    response_code varchar,
+    valid boolean,
+    timestamp timestamp,
+    has_time_of_day boolean,
+    confidence double,
+    error varchar,
+    finish_reason varchar,
+    instrument varchar,
+    served_model varchar,
+    temperature double,
+    input_tokens integer,
+    output_tokens integer,
+    simulated boolean,
+    extra varchar
+);
+
+create table raw.rejections (
+    file_id integer,
+    record_number integer,
+    source_line integer,
+    reason varchar,
+    record_text varchar
+);
+
+-- Decisions are append-only. An acceptance or a drop covers the files up to through_file_id.
+create table decisions.acceptances (
+    model varchar not null,
+    run_id varchar not null,
+    through_file_id integer not null,
+    reason varchar not null,
+    decided_at timestamp not null
+);
+
+create table decisions.drops (
+    model varchar not null,
+    run_id varchar not null,
+    through_file_id integer not null,
+    decided_at timestamp not null
+);
+
+create table decisions.baselines (
+    model varchar not null,
+    run_id varchar not null,
+    decided_at timestamp not null
+);
+
+create table decisions.aliases (
+    dimension varchar not null,
+    spelling varchar not null,
+    code varchar not null,
+    decided_at timestamp not null
+);
+
+create table decisions.settings (
+    name varchar not null,
+    value varchar,
+    decided_at timestamp not null
+);
+
+create table meta.format (version integer not null);
+
+-- What each incremental model holds; see macros/incremental.
+create table meta.built (
+    relation varchar not null,
+    build_key bigint not null,
+    fingerprint varchar not null,
+    is_tested boolean not null
+);
+
+-- The last build: whether it finished, and how many files and decisions it had seen.
+create table meta.last_build (
+    invocation_id varchar not null,
+    is_complete boolean not null,
+    inputs bigint not null,
+    started_at timestamp not null
+);
+
+create view meta.status as
+with inputs as (
+    select
+        (select count(*) from raw.files)
+        + (select count(*) from decisions.acceptances)
+        + (select count(*) from decisions.drops)
+        + (select count(*) from decisions.baselines)
+        + (select count(*) from decisions.aliases)
+        + (select count(*) from decisions.settings) as inputs
+)
+
+select
+    case
+        when last_build.inputs is null then 'never built'
+        when not last_build.is_complete then 'incomplete'
+        when last_build.inputs < inputs.inputs then 'stale'
+        else 'current'
+    end as status,
+    last_build.started_at as built_at,
+    inputs.inputs
+from inputs
+left join meta.last_build on true;

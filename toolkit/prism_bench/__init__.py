@@ -1,0 +1,1 @@
+"""PRISM Warehouse: measure what a language model puts first."""

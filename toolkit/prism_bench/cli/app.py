@@ -1,0 +1,30 @@
+"""Gathers the commands, and turns errors into messages and exit codes."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from prism_bench.cli import commands
+from prism_bench.cli.terminal import say
+from prism_ingest.errors import PrismError
+
+app = typer.Typer(
+    help="Measure which values, evidence and sources a language model puts first. Start with `prism demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+
+
+def main() -> None:
+    try:
+        app(prog_name="prism")
+    except PrismError as error:
+        say(f"Error: {error}")
+        sys.exit(error.exit_code)

@@ -1,0 +1,26 @@
+"""Options and exit codes that commands share."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+WarehouseOption = Annotated[Path, typer.Option("--warehouse", envvar="PRISM_WAREHOUSE", help="The warehouse file.")]
+
+
+class ExitCode(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    ATTENTION = 3
+    DRIFT = 4
+
+
+_SEVERITY = (ExitCode.DONE, ExitCode.ATTENTION, ExitCode.FAILED, ExitCode.USAGE, ExitCode.DRIFT)
+
+
+def worst(codes: Iterable[ExitCode]) -> ExitCode:
+    """Combine the outcomes of several models: drift outranks failure, and failure outranks attention."""
+    return max(codes, key=_SEVERITY.index, default=ExitCode.DONE)
