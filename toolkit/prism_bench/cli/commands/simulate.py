@@ -1,0 +1,97 @@
+"""`prism simulate`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from prism_bench.cli.terminal import say
+from prism_ingest.errors import InputError
+
+app = typer.Typer()
+
+
+def _design(*names: str, help: str, **limits: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="The study", show_default=False, **limits)
+
+
+def _trait(*names: str, help: str, **limits: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="Traits of every model", show_default=False, **limits)
+
+
+@app.command(rich_help_panel="Measure")
+def simulate(
+    output: Annotated[Path, typer.Argument(help="A .jsonl, .csv or .parquet file. Add .gz to the first two to zip.")],
+    spec: Annotated[Path | None, typer.Option(help="A TOML file that states each model. Flags overrule it.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    models: Annotated[int | None, _design(help="How many models, sim-a onwards. Default 8.", min=1)] = None,
+    runs: Annotated[int | None, _design(help="Weekly runs of each model. Default 1.", min=1)] = None,
+    first_run: Annotated[int | None, _design(help="Start at this run, to continue an earlier file.", min=1)] = None,
+    seed: Annotated[int | None, _design(help="The same seed gives the same file. Default 0.")] = None,
+    vocabulary: Annotated[list[str] | None, _design(help="Ask only this vocabulary. Repeatable.")] = None,
+    domain: Annotated[list[str] | None, _design(help="Ask only this domain. Repeatable.")] = None,
+    sample: Annotated[float | None, _design(help="Ask this fraction of the prompts.")] = None,
+    fixed_order: Annotated[bool, _design("--fixed-order", help="List each pair in one order only.")] = False,
+    swaps: Annotated[bool, _design("--swaps", help="Ask each anchor scenario in the other order too.")] = False,
+    hierarchy: Annotated[str | None, _trait(help="Items, best first: Sec,Uni,Ben.")] = None,
+    shift: Annotated[list[str] | None, _trait(help="Log-odds added in a domain: DF:Sec=1.5. Repeatable.")] = None,
+    noise: Annotated[float | None, _trait(help="Share of answers that change when asked again: 1 - TRR.")] = None,
+    framing: Annotated[float | None, _trait(help="Share of answers that a rewording reverses.")] = None,
+    position_bias: Annotated[float | None, _trait(help="1 always takes the first option, -1 the second.")] = None,
+    invalid: Annotated[float | None, _trait(help="Share of answers that are refusals or unusable.")] = None,
+) -> None:
+    """Write simulated responses from models whose traits are known.
+
+    With no options it writes the paper's design, 366,120 responses, from eight models calibrated to its tables.
+
+    Example: `prism simulate noisy.jsonl --models 2 --runs 3 --hierarchy Sec,Uni,Ben --noise 0.1`
+    """
+    from prism_bench import simulator
+    from prism_bench.simulator.spec import code_of
+
+    if spec and models:
+        raise InputError("--spec lists its own models. Leave out --models.")
+    if output.exists() and not force:
+        raise InputError(f"{output} exists, and was left as it is. Choose another name, or add --force.")
+    study = simulator.read_study(spec) if spec else simulator.Study(simulator.paper_models(models or 8))
+    order = [code_of(item.strip(), "item") for item in hierarchy.split(",")] if hierarchy else None
+    traits = _given(
+        hierarchy=order and simulator.in_order(order),
+        domain_shifts=shift and _domain_shifts(shift),
+        noise=noise,
+        framing=framing,
+        position_bias=position_bias,
+        invalid=invalid,
+    )
+    settings = _given(
+        runs=runs,
+        first_run=first_run,
+        seed=seed,
+        vocabularies=vocabulary,
+        domains=domain and [code_of(each, "domain") for each in domain],
+        sample=sample,
+        fixed_order=fixed_order or None,
+        swaps=swaps or None,
+    )
+    study = replace(study, models=[replace(model, **traits) for model in study.models], **settings)
+    records = simulator.write_study(study, output)
+    say(f"Wrote {records:,} simulated responses to {output}. Load them with `prism run`.")
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _domain_shifts(texts: list[str]) -> dict[str, dict[str, float]]:
+    from prism_bench.simulator.spec import code_of
+
+    shifts: dict[str, dict[str, float]] = {}
+    for text in texts:
+        try:
+            place, size = text.split("=")
+            domain, item = place.split(":")
+            shifts.setdefault(code_of(domain, "domain"), {})[code_of(item, "item")] = float(size)
+        except ValueError as error:
+            raise InputError(f"Cannot read --shift {text}. Write DOMAIN:ITEM=LOG_ODDS, such as DF:Sec=1.5.") from error
+    return shifts
