@@ -52,14 +52,18 @@ def fit_strengths(leaning: Floats, noise: Floats, sides: Floats, targets: Floats
     strengths = np.zeros(len(targets))
     # Strengths are known only up to a constant, and a target near 0 or 1 has almost no slope.
     ridge = 0.5 * np.eye(len(targets))
+    pace, last_missing = 1.0, np.zeros(len(targets))
     for _ in range(_MAX_STEPS):
         moved = leaning + sides @ strengths
         missing = targets * comparisons - comparisons / 2 - (sigmoid(moved / noise) - 0.5) @ sides
         if np.abs(missing / comparisons).max() < _TOLERANCE:
             break
+        if missing @ last_missing < 0:  # the last step overshot
+            pace *= 0.8
+        last_missing = missing
         # With little noise the true slope is a row of spikes, so step along a smoothed one.
         width = np.maximum(noise, 0.3)
         smooth = sigmoid(moved / width)
         slope = (sides.T * (smooth * (1 - smooth) / width)) @ sides
-        strengths += np.clip(np.linalg.solve(slope + ridge, missing), -1, 1)
+        strengths += pace * np.clip(np.linalg.solve(slope + ridge, missing), -1, 1)
     return strengths
