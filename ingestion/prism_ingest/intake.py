@@ -1,0 +1,167 @@
+"""Reads a command's files one after another, and accounts for every record in them."""
+
+import errno
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from prism_ingest.errors import InputError
+from prism_ingest.ledger import Ledger, StoredFile
+from prism_ingest.options import REJECTIONS_SHOWN, FileReport, LoadOptions, LoadReport, Rejection, Run
+from prism_ingest.progress import Progress
+from prism_ingest.readers import limits
+from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
+from prism_ingest.readers.detect import open_file
+from prism_ingest.readers.json_layouts import ARCHIVE
+from prism_ingest.readers.json_values import dump
+from prism_ingest.readers.streams import Content
+from prism_ingest.records.fields import Fields
+from prism_ingest.records.normalise import Normaliser, Rows
+from prism_ingest.records.timestamps import read_timestamp
+from prism_ingest.sources import Source, local_file
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+# Waiting for a usable record for ever would let a file of junk fill the disk with rejections.
+_MOST_LEADING_REJECTIONS = 100_000
+_MOST_HELD = 64 * limits.MIB
+
+
+class Intake:
+    def __init__(self, options: LoadOptions, ledger: Ledger, scratch: Path, progress: Progress) -> None:
+        self._options = options
+        self._fields = Fields(options.mapping)
+        self._ledger = ledger
+        self._scratch = scratch
+        self._progress = progress
+        self._unmatched = dict(self._fields.mapping)
+        self._reports: list[FileReport] = []
+        self._notes: dict[str, None] = {}
+        self._has_rows = False
+
+    def note(self, message: str) -> None:
+        self._notes[message] = None
+
+    def report(self) -> LoadReport:
+        return LoadReport(tuple(self._reports), tuple(self._notes))
+
+    def rows(self, sources: list[Source]) -> Iterator[Rows]:
+        """Yield the rows to store, and enter each file in the ledger. Raise InputError for an unreadable one."""
+        for position, source in enumerate(sources, start=1):
+            self._progress.start(f"Reading {source.name} ({position} of {len(sources)})")
+            try:
+                yield from self._read(source)
+            except UnreadableError as error:
+                place = source.name if error.line is None else f"{source.name}, line {error.line}"
+                is_other = isinstance(error, NotResponsesError) or not source.is_named_like_data
+                if source.is_named or not is_other or self._has_rows:
+                    raise InputError(f"Cannot load {place}: {error} Nothing was stored.") from error
+                self.note(f"Skipped {source.name}: {str(error).partition('. ')[0].rstrip('.')}.")
+            except OSError as error:
+                if error.errno in DISK_FULL:
+                    raise
+                raise InputError(f"Cannot read {source.name}: {error.strerror}. Nothing was stored.") from error
+        if not self._reports:
+            raise InputError(" ".join(["Found no response files to load. Check the path.", *list(self._notes)[:5]]))
+        for field, column in self._unmatched.items():
+            raise InputError(f"--map {field}={column} matches no column in these files. Check it. Nothing was stored.")
+
+    def _read(self, source: Source) -> Iterator[Rows]:
+        self._has_rows = False
+        notes: dict[str, None] = {}
+
+        def note(message: str) -> None:
+            notes[f"{source.name}: {message}"] = None
+
+        path = local_file(source, self._scratch)
+        content = Content(path, path.stat().st_size, note, self._progress.advance)
+        reading = open_file(content, self._fields, source.folder, self._scratch)
+        digest = self._digest(content, reading)
+        copies = self._ledger.copies(digest)
+        live_runs = {run for copy in copies for run in copy.runs if run not in copy.dropped_runs}
+        is_loaded = bool(copies) and live_runs == set(copies[0].runs)
+        if is_loaded:
+            self._unmatched.clear()
+        else:
+            file = StoredFile(self._ledger.next_file_id, source.name, digest, reading.layout)
+            file.date = self._file_date(reading, note)
+            yield from self._store(reading, file, live_runs, bool(copies), note)
+            self._ledger.add(file)
+        first, *_ = copies = self._ledger.copies(digest)
+        if reading.stated_total not in (None, str(first.records)):
+            note(f"its meta.total is {reading.stated_total}, but it holds {first.records:,} records.")
+        self._notes |= notes
+        self._reports.append(
+            FileReport(
+                source=source.name,
+                layout=first.layout,
+                file_id=copies[-1].file_id,
+                records=first.runs.total(),
+                rejected=first.rejected,
+                already_loaded=is_loaded,
+                runs=tuple(first.runs),
+                first_rejections=tuple(Rejection(source.name, *each) for each in first.first_rejections),
+            )
+        )
+
+    def _store(
+        self, reading: Reading, file: StoredFile, live_runs: set[Run], is_reload: bool, note: Callable[[str], None]
+    ) -> Iterator[Rows]:
+        normaliser = Normaliser(reading, self._options, file.file_id, self._ledger.run_key, note)
+        live_keys = pa.array([self._ledger.run_key(run) for run in live_runs], pa.int32())
+        held: list[Rows] = []  # until a usable record shows that this is a response file
+        for batch in reading.batches:
+            file.records += len(batch.lines)
+            rows = normaliser.rows(batch)
+            if is_reload:  # its rejections and its other runs are stored already
+                dropped = rows.records.filter(pc.invert(pc.is_in(rows.records["run_key"], live_keys)))
+                file.records -= len(rows.records) - len(dropped) + len(rows.rejections)
+                rows = Rows(dropped, rows.rejections.slice(0, 0))
+            counts = rows.records["run_key"].value_counts().to_pylist()
+            file.runs += Counter({self._ledger.run(each["values"]): each["counts"] for each in counts})
+            shown = rows.rejections.slice(0, REJECTIONS_SHOWN - len(file.first_rejections)).to_pylist()
+            file.first_rejections += [(each["source_line"], each["reason"]) for each in shown]
+            held.append(rows)
+            if file.runs or is_reload:
+                self._has_rows = True
+                yield from held
+                held.clear()
+            elif file.records >= _MOST_LEADING_REJECTIONS or sum(each.rejections.nbytes for each in held) > _MOST_HELD:
+                break
+        if not file.records:
+            raise NotResponsesError("it holds no records. Check that the program that wrote it finished.")
+        if not file.runs:
+            line, reason = file.first_rejections[0]
+            raise UnreadableError(f"{reason} No usable record was found among {file.records:,}.", line)
+        normaliser.check_answers()
+        file.unnamed_runs = normaliser.unnamed_runs & set(file.runs)
+        for field, column in self._fields.mapping.items():
+            if field in normaliser.mapped:
+                self._unmatched.pop(field, None)
+            else:
+                note(f"it has no {column}, so --map {field}={column} did not apply to it.")
+
+    def _digest(self, content: Content, reading: Reading) -> str:
+        """Hash the bytes, and all else that decides what they mean."""
+        options = self._options
+        folder = reading.defaults.get("model") if reading.layout == ARCHIVE and not options.model else None
+        meaning = [options.model, options.run, options.repeat, self._fields.mapping, options.date_order, folder]
+        digest = xxhash.xxh3_128(dump(meaning).encode())
+        with content.path.open("rb") as file:
+            while block := file.read(min(limits.MIB, content.size - file.tell())):
+                digest.update(block)
+        return digest.hexdigest()
+
+    def _file_date(self, reading: Reading, note: Callable[[str], None]) -> datetime | None:
+        if reading.date is None:
+            return None
+        with suppress(ValueError):
+            return read_timestamp(reading.date, self._options.date_order)[0].replace(tzinfo=None)
+        note(f"its meta.date, {reading.date[:80]!r}, is not a clear date, so it does not order the run.")
+        return None

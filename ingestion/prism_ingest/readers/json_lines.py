@@ -1,0 +1,49 @@
+"""Splits JSONL into records and numbers their lines."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from prism_ingest.readers import limits
+from prism_ingest.readers.base import Integers
+from prism_ingest.readers.columns import strings
+
+# 0x1a is the end-of-file mark of some Windows tools.
+_BLANK = r"^(?:[ \t\r\n\f\v\x1a]|\xef\xbb\xbf|\xc2\xa0)*$"
+
+
+def split_lines(blocks: Iterable[bytes]) -> Iterator[tuple[pa.Array, Integers]]:
+    """Yield the lines that are not blank, with their numbers."""
+    first_line = 1
+    rest = b""
+    for block in blocks:
+        data = rest + block
+        end = data.rfind(b"\n") + 1
+        rest = data[end:]
+        if data.isspace():
+            first_line += data.count(b"\n")
+        elif end:
+            ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+            for start in range(0, len(ends), limits.BATCH_ROWS):
+                offsets = np.r_[ends[start - 1] if start else -1, ends[start : start + limits.BATCH_ROWS]] + 1
+                yield from _records(data, offsets, first_line + start)
+            first_line += len(ends)
+        if len(rest) > limits.RECORD_BYTES:
+            raise limits.too_long(first_line)
+    if rest:
+        yield from _records(rest, np.array([0, len(rest)]), first_line)
+
+
+def _records(data: bytes, offsets: Integers, first_line: int) -> Iterator[tuple[pa.Array, Integers]]:
+    lengths = np.diff(offsets)
+    if lengths.max() > limits.RECORD_BYTES:
+        raise limits.too_long(first_line + int(lengths.argmax()))
+    texts = strings(data, offsets)
+    lines = np.arange(first_line, first_line + len(texts))
+    if not pc.all(pc.starts_with(texts, "{")).as_py():
+        is_record = pc.invert(pc.match_substring_regex(texts, _BLANK))
+        texts, lines = texts.filter(is_record), lines[is_record.to_numpy(zero_copy_only=False)]
+    if len(texts):
+        yield texts, lines
