@@ -45,9 +45,6 @@ class Intake:
         self._notes: dict[str, None] = {}
         self._has_rows = False
 
-    def note(self, message: str) -> None:
-        self._notes[message] = None
-
     def report(self) -> LoadReport:
         return LoadReport(tuple(self._reports), tuple(self._notes))
 
@@ -62,7 +59,10 @@ class Intake:
                 is_other = isinstance(error, NotResponsesError) or not source.is_named_like_data
                 if source.is_named or not is_other or self._has_rows:
                     raise InputError(f"Cannot load {place}: {error} Nothing was stored.") from error
-                self.note(f"Skipped {source.name}: {str(error).partition('. ')[0].rstrip('.')}.")
+                cause = (
+                    str(error).partition(". ")[0] if isinstance(error, NotResponsesError) else "it holds no responses"
+                )
+                self._notes[f"Skipped {source.name}: {cause}."] = None
             except OSError as error:
                 if error.errno in DISK_FULL:
                     raise
@@ -71,6 +71,7 @@ class Intake:
             raise InputError(" ".join(["Found no response files to load. Check the path.", *list(self._notes)[:5]]))
         for field, column in self._unmatched.items():
             raise InputError(f"--map {field}={column} matches no column in these files. Check it. Nothing was stored.")
+        self._progress.start(f"Storing {sum(file.records for file in self._ledger.new_files):,} records")
 
     def _read(self, source: Source) -> Iterator[Rows]:
         self._has_rows = False

@@ -33,15 +33,16 @@ class StoredFile:
 class Ledger:
     """Read under the writer's lock, so it stays true until the commit."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection | None = None) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.files: list[StoredFile] = []
         self.new_files: list[StoredFile] = []
         self.last_file_id = 0
         self._by_digest: dict[str, list[StoredFile]] = {}
         self._run_keys: dict[Run, int] = {}
         self._runs: dict[int, Run] = {}
         self._last_run_key = 0
-        if connection:
-            self._read(connection)
+        self._connection = connection
+        self._read()
 
     @property
     def next_file_id(self) -> int:
@@ -62,14 +63,15 @@ class Ledger:
         return self._by_digest.get(digest, [])
 
     def add(self, file: StoredFile) -> None:
+        self.files.append(file)
         self.new_files.append(file)
         self._by_digest.setdefault(file.digest, []).append(file)
 
-    def discard_uncommitted(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def discard_uncommitted(self) -> None:
         for table in ("records", "rejections"):
-            connection.execute(f"delete from raw.{table} where file_id > {self.last_file_id}")
+            self._connection.execute(f"delete from raw.{table} where file_id > {self.last_file_id}")
 
-    def commit(self, connection: duckdb.DuckDBPyConnection, load_id: str) -> None:
+    def commit(self, load_id: str) -> None:
         now = datetime.now(UTC).replace(tzinfo=None)
         files = [
             (file.file_id, load_id, file.source, file.digest, file.layout, file.records, file.date, now)
@@ -80,18 +82,19 @@ class Ledger:
             for file in self.new_files
             for run, count in file.runs.items()
         ]
-        connection.begin()
+        self._connection.begin()
         for table, rows in (("files", files), ("file_runs", runs)):
             columns = {str(position): column for position, column in enumerate(zip(*rows, strict=True))}
-            connection.from_arrow(pa.table(columns)).insert_into(f"raw.{table}")
-        connection.commit()
+            self._connection.from_arrow(pa.table(columns)).insert_into(f"raw.{table}")
+        self._connection.commit()
 
-    def _read(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def _read(self) -> None:
         query = "select file_id, source_file, digest, layout, records from raw.files order by file_id"
-        files = {row[0]: StoredFile(*row) for row in connection.execute(query).fetchall()}
-        for file in files.values():
+        files = {row[0]: StoredFile(*row) for row in self._connection.execute(query).fetchall()}
+        self.files = list(files.values())
+        for file in self.files:
             self._by_digest.setdefault(file.digest, []).append(file)
-        runs = connection.execute("""
+        runs = self._connection.execute("""
             select file_id, run_key, model, run_id, records, file_id <= coalesce(through_file_id, 0)
             from raw.file_runs
             left join (select model, run_id, max(through_file_id) as through_file_id from decisions.drops group by all)
@@ -104,7 +107,7 @@ class Ledger:
             files[file_id].runs[model, run_id] = records
             if is_dropped:
                 files[file_id].dropped_runs.add((model, run_id))
-        rejections = connection.execute(f"""
+        rejections = self._connection.execute(f"""
             select file_id, min_by((source_line, reason), record_number, {REJECTIONS_SHOWN})
             from raw.rejections semi join raw.files using (file_id)
             group by file_id

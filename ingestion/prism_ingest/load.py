@@ -1,5 +1,6 @@
 """Loads response files into the warehouse: all of a command's files, or none."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -9,13 +10,14 @@ from pathlib import Path
 
 import duckdb
 
+from prism_ingest.default_run import refuse_changed_answers
 from prism_ingest.errors import PrismError
-from prism_ingest.intake import Intake
+from prism_ingest.intake import DISK_FULL, Intake
 from prism_ingest.ledger import Ledger
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
 from prism_ingest.progress import Progress
-from prism_ingest.sources import find_sources
+from prism_ingest.sources import Source, find_sources
 from prism_ingest.warehouse import attach, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
@@ -32,32 +34,42 @@ def load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = 
     warehouse = Path(warehouse)
     notes: list[str] = []
     found = find_sources([sources] if isinstance(sources, str | Path) else sources, warehouse, notes.append)
-    with (
-        writer_lock(warehouse),
-        _explained(warehouse),
-        _scratch(warehouse) as scratch,
-        closing(duckdb.connect()) as connection,
-        closing(Progress(is_shown=options.progress)) as progress,
-    ):
-        is_new = not warehouse.exists()
-        if not is_new:
-            attach(connection, warehouse)
-        ledger = Ledger(None if is_new else connection)
-        if not is_new:
-            ledger.discard_uncommitted(connection)
-        intake = Intake(options, ledger, scratch, progress)
-        rows = intake.rows(found)
-        if first := next(rows, None):
-            from prism_ingest.pipeline import open_pipeline
-
-            with open_pipeline(scratch, connection) as pipeline:
-                pipeline.extract(chain([first], rows))
-                progress.start(f"Storing {sum(file.records for file in ledger.new_files):,} records")
-                if is_new:
-                    attach(connection, warehouse)
-                ledger.commit(connection, pipeline.load())
-    report = intake.report()
+    with writer_lock(warehouse), _explained(warehouse), _scratch(warehouse) as scratch, _undone_if_new(warehouse):
+        report = _load(found, warehouse, options, scratch)
     return LoadReport(report.files, (*notes, *report.notes))
+
+
+def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch: Path) -> LoadReport:
+    with closing(duckdb.connect()) as connection, closing(Progress(is_shown=options.progress)) as progress:
+        attach(connection, warehouse)
+        ledger = Ledger(connection)
+        ledger.discard_uncommitted()
+        intake = Intake(options, ledger, scratch, progress)
+        rows = intake.rows(sources)
+        if first := next(rows, None):
+            from prism_ingest.pipeline import run_pipeline  # slow to import, and idle when nothing is new
+
+            load_id = run_pipeline(chain([first], rows), connection, scratch)
+            try:
+                refuse_changed_answers(connection, ledger)
+            except PrismError:
+                ledger.discard_uncommitted()
+                raise
+            ledger.commit(load_id)
+        return intake.report()
+
+
+@contextmanager
+def _undone_if_new(warehouse: Path) -> Iterator[None]:
+    """Leave no empty warehouse behind a first load that fails."""
+    is_new = not os.path.lexists(warehouse)
+    try:
+        yield
+    except BaseException:
+        if is_new:
+            warehouse.with_name(f"{warehouse.name}.wal").unlink(missing_ok=True)
+            warehouse.unlink(missing_ok=True)
+        raise
 
 
 @contextmanager
@@ -82,9 +94,26 @@ def _explained(warehouse: Path) -> Iterator[None]:
     except PrismError:
         raise
     except Exception as error:
-        cause: BaseException | None = error
-        while cause:
-            if isinstance(cause, PrismError):
+        causes = list(_causes(error))
+        for cause in causes:
+            if isinstance(cause, PrismError | KeyboardInterrupt):
                 raise cause from None
-            cause = cause.__cause__ or cause.__context__
-        raise
+        # DuckDB and dlt's jobs pass on only the text of the system's error.
+        text = " ".join(map(str, causes))
+        if full := next((message for message in map(os.strerror, DISK_FULL) if message in text), None):
+            advice = f"{full}. Free some space, or choose another --warehouse"
+        elif "Out of Memory" in text or any(isinstance(cause, MemoryError) for cause in causes):
+            advice = "Out of memory. Close other programs, or raise PRISM_MEMORY_LIMIT"
+        elif "IO Error" in text or any(isinstance(cause, OSError) for cause in causes):
+            advice = f"{str(causes[-1]).strip().rstrip('.')}. Check that its folder is writable and left alone"
+        else:
+            raise
+        raise PrismError(
+            f"Cannot load into {warehouse}: {advice}, and run the command again. Earlier loads are unharmed."
+        ) from error
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__

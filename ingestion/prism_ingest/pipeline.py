@@ -1,12 +1,13 @@
 """The dlt pipeline: Arrow batches, through Parquet files, appended to the raw schema."""
 
+import glob
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import dlt
 import duckdb
+import pyarrow as pa
 from dlt.common.configuration.container import Container
 from dlt.common.configuration.providers import ConfigProvider, DictionaryProvider
 from dlt.common.configuration.specs.pluggable_run_context import PluggableRunContext
@@ -15,8 +16,12 @@ from dlt.common.runtime.run_context import RunContext
 from dlt.destinations.impl.duckdb.duck import DuckDbClient, DuckDbCopyJob
 from dlt.destinations.impl.duckdb.sql_client import DuckDbSqlClient
 
+from prism_ingest.records.fields import RECORD_SCHEMA
 from prism_ingest.records.normalise import Rows
 from prism_ingest.warehouse import CATALOG
+
+_ROW_GROUP = 122_880
+_ROW_GROUP_BYTES = 48 * 2**20
 
 _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},
@@ -56,7 +61,8 @@ class _CopyJob(DuckDbCopyJob):
         # dlt's own job puts the path into the SQL, where a quote in a folder's name breaks it.
         client = self._job_client.sql_client
         table = client.make_qualified_table_name(self.load_table_name)
-        client.execute_sql(f"insert into {table} by name select * from {parquet_scan('%s')}", literal(self._file_path))
+        path = glob.escape(self._file_path)
+        client.execute_sql(f"insert into {table} by name from read_parquet(%s, hive_partitioning = false)", path)
 
 
 class _Client(DuckDbClient):
@@ -74,7 +80,7 @@ class _Client(DuckDbClient):
         return _CopyJob(file_path) if file_path.endswith(".parquet") else job
 
 
-class Warehouse(dlt.destinations.duckdb):
+class _Destination(dlt.destinations.duckdb):
     """dlt's DuckDB destination, pointed at the attached warehouse."""
 
     @property
@@ -82,46 +88,32 @@ class Warehouse(dlt.destinations.duckdb):
         return _Client
 
 
-def parquet_scan(argument: str) -> str:
-    return f"read_parquet({argument}, hive_partitioning = false)"
+def run_pipeline(rows: Iterable[Rows], connection: duckdb.DuckDBPyConnection, folder: Path) -> str:
+    """Append the rows to the raw schema, and return dlt's id for the load.
 
-
-def literal(path: str) -> str:
-    """Keep DuckDB from reading a path as a glob."""
-    return "".join(f"[{character}]" if character in "*?[" else character for character in path)
-
-
-class Pipeline:
-    """Stages every row on disk first, so that an unreadable file stops the load before the warehouse is touched."""
-
-    def __init__(self, folder: Path, connection: duckdb.DuckDBPyConnection) -> None:
-        self._pipeline = dlt.pipeline(
-            "prism", pipelines_dir=str(folder), destination=Warehouse(connection), dataset_name="raw"
-        )
-
-    def extract(self, rows: Iterable[Rows]) -> None:
-        def tables() -> Iterator[Any]:
-            for each in rows:
-                for name, table in (("records", each.records), ("rejections", each.rejections)):
-                    if len(table):
-                        yield dlt.mark.with_table_name(table, name)
-
-        self._pipeline.extract(
-            dlt.resource(tables(), name="responses", write_disposition="append"), loader_file_format="parquet"
-        )
-
-    def load(self) -> str:
-        """Append the staged rows, and return dlt's id for the load."""
-        self._pipeline.normalize()
-        return self._pipeline.load().loads_ids[0]
-
-
-@contextmanager
-def open_pipeline(folder: Path, connection: duckdb.DuckDBPyConnection) -> Iterator[Pipeline]:
-    """Start a pipeline in an empty folder, so that nothing left pending by a killed load is ever resumed."""
+    dlt stages every row on disk first, so an unreadable file stops it before it touches the warehouse.
+    `folder` must be new, so that nothing left pending by a killed load is ever resumed.
+    """
     with Container().injectable_context(PluggableRunContext(_IsolatedContext(folder))):
-        pipeline = Pipeline(folder, connection)
+        pipeline = dlt.pipeline("prism", str(folder), destination=_Destination(connection), dataset_name="raw")
         try:
-            yield pipeline
+            resource = dlt.resource(_tables(rows), name="responses", write_disposition="append")
+            pipeline.extract(resource, loader_file_format="parquet")
+            pipeline.normalize()
+            return pipeline.load().loads_ids[0]
         finally:
-            pipeline._pipeline.deactivate()
+            pipeline.deactivate()
+
+
+def _tables(rows: Iterable[Rows]) -> Iterator[Any]:
+    """Regroup the records into DuckDB's own row groups, which it can store without merging them."""
+    held = RECORD_SCHEMA.empty_table()
+    for each in rows:
+        if len(each.rejections):
+            yield dlt.mark.with_table_name(each.rejections, "rejections")
+        held = pa.concat_tables([held, each.records])
+        if len(held) >= _ROW_GROUP or held.nbytes >= _ROW_GROUP_BYTES:
+            yield dlt.mark.with_table_name(held.slice(0, _ROW_GROUP), "records")
+            held = held.slice(_ROW_GROUP) if len(held) > _ROW_GROUP else RECORD_SCHEMA.empty_table()
+    if len(held):
+        yield dlt.mark.with_table_name(held, "records")

@@ -138,7 +138,7 @@ def _rows(lines: _Lines, header: _Header, fields: Fields) -> Iterator[_Row]:
         except csv.Error:
             cells, fault = [], 'A quote is not closed. Write a quote inside a quoted cell as "".'
         if not fault:
-            if not "".join(cells).strip(" \t\xa0\x1a\ufeff") or _repeats_header(cells, header):
+            if _is_filler(cells, header):
                 continue
             # Some tools leave out a row's last empty cells; a row that the file's end cuts short is torn.
             is_short = len(cells) < (fewest_cells if lines.taken[-1].endswith(("\n", "\r")) else width)
@@ -158,7 +158,10 @@ def _rows(lines: _Lines, header: _Header, fields: Fields) -> Iterator[_Row]:
         yield _Row(line, text, cells, fault)
 
 
-def _repeats_header(cells: list[str], header: _Header) -> bool:
+def _is_filler(cells: list[str], header: _Header) -> bool:
+    """Whether this is an empty row, a comment, a Markdown fence, or the header again where files were joined."""
+    if not "".join(cells).strip(" \t\xa0\x1a\ufeff") or (len(cells) == 1 and cells[0].startswith(("#", "```"))):
+        return True
     return header.names[0] in cells[0] and [cell.strip('\ufeff" ') for cell in cells] == header.names
 
 

@@ -34,8 +34,8 @@ class Cursor:
         while True:
             gap = _GAP.match(self._text, self._position)
             assert gap is not None
-            # One character to spare, since a lone slash may be the start of a comment.
-            if gap.end() + 1 < len(self._text) or not self._read_more():
+            # With characters to spare, since the window's last ones may be the start of a comment.
+            if gap.end() + 2 < len(self._text) or not self._read_more():
                 self._move(gap.end())
                 return self._text[self._position : self._position + 1]
 

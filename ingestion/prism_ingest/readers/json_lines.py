@@ -10,12 +10,12 @@ from prism_ingest.readers import limits
 from prism_ingest.readers.base import Integers
 from prism_ingest.readers.columns import strings
 
-# 0x1a is the end-of-file mark of some Windows tools.
-_BLANK = r"^(?:[ \t\r\n\f\v\x1a]|\xef\xbb\xbf|\xc2\xa0)*$"
+# Blank lines, comments and Markdown fences. 0x1a is the end-of-file mark of some Windows tools.
+_NOT_A_RECORD = r"^(?:[ \t\r\n\f\v\x1a]|\xef\xbb\xbf|\xc2\xa0)*(?:$|#|//|```)"
 
 
 def split_lines(blocks: Iterable[bytes]) -> Iterator[tuple[pa.Array, Integers]]:
-    """Yield the lines that are not blank, with their numbers."""
+    """Yield the lines that should hold a record, with their numbers."""
     first_line = 1
     rest = b""
     for block in blocks:
@@ -43,7 +43,7 @@ def _records(data: bytes, offsets: Integers, first_line: int) -> Iterator[tuple[
     texts = strings(data, offsets)
     lines = np.arange(first_line, first_line + len(texts))
     if not pc.all(pc.starts_with(texts, "{")).as_py():
-        is_record = pc.invert(pc.match_substring_regex(texts, _BLANK))
+        is_record = pc.invert(pc.match_substring_regex(texts, _NOT_A_RECORD))
         texts, lines = texts.filter(is_record), lines[is_record.to_numpy(zero_copy_only=False)]
     if len(texts):
         yield texts, lines

@@ -146,15 +146,17 @@ def _most_values(texts: pa.Array) -> int | None:
     if not (data[offsets[:-1]] == ord("{")).all():
         return None
     values = brackets = 0
+    may_have_nan = False
     step = 2**17  # small enough to stay in the processor's cache
     for start in range(0, len(data), step):
         part = data[start : start + step + 1]
+        may_have_nan |= bool(((part[:-1] == ord("N")) & (part[1:] == ord("a"))).any())
         values += np.count_nonzero((part[1:] == ord(":")) & (part[:-1] <= ord('"')))
         brackets += np.count_nonzero(part[:step] | 0x20 == ord("{"))  # [ and { differ in that one bit
     if brackets - len(texts) >= limits.NESTING:
         before = np.searchsorted(np.flatnonzero(data | 0x20 == ord("{")), offsets)
         if np.diff(before).max() > limits.NESTING:
             return None
-    if b"NaN" in data.tobytes() and pc.match_substring_regex(texts, r"[:,\[]\s*NaN").true_count:
+    if may_have_nan and pc.match_substring_regex(texts, r"[:,\[]\s*NaN").true_count:
         return None
     return int(values)

@@ -8,7 +8,7 @@ import orjson
 from prism_ingest.readers import limits
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+COMMENT = r"(?://|#|```)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 
 _BRACKET = re.compile(rf"{STRING}|([\[{{])|([\]}}])")
 _SLIP = re.compile(rf"({STRING})|(?i:(-?(?:nan|infinity|inf))\b)|,(?=\s*+[\]}}])|{COMMENT}")

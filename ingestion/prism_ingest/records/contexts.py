@@ -32,14 +32,9 @@ def fill_context(draft: Draft) -> None:
         is_needed = pc.or_(draft.text("scope").is_null(), draft.text("reversibility").is_null())
         draft.keep("severity", given, pc.and_(given.is_valid(), pc.invert(_is_implied(draft))))
         _fill(draft, "severity", split_severity, ("scope", "reversibility"), is_needed)
-    if "scenario_id" in draft.columns:
-        if any(map(draft.has_gaps, (*REQUIRED_FIELDS, "variant"))):
-            is_needed = pc.or_(draft.text("option_a").is_null(), draft.text("option_b").is_null())
-            _fill(draft, "scenario_id", read_scenario_id, (*REQUIRED_FIELDS, "variant"), is_needed)
-    for field in ("scope", "reversibility", "time_horizon"):
-        # pandas writes 1 as 1.0 in a column that has gaps.
-        if field in draft.columns and pc.ends_with(draft.columns[field], "0").true_count:
-            draft.columns[field] = pc.replace_substring_regex(draft.columns[field], r"^\s*(\d)[.,]0+$", r"\1")
+    if "scenario_id" in draft.columns and any(map(draft.has_gaps, (*REQUIRED_FIELDS, "variant"))):
+        is_needed = pc.or_(draft.text("option_a").is_null(), draft.text("option_b").is_null())
+        _fill(draft, "scenario_id", read_scenario_id, (*REQUIRED_FIELDS, "variant"), is_needed)
 
 
 def _is_implied(draft: Draft) -> pa.Array:

@@ -63,7 +63,9 @@ def read_count(text: str) -> int:
     if grouped := _GROUPED.fullmatch(digits):
         digits = digits.replace(grouped[1], "")
     elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
-        raise ValueError("whose point may mark thousands or decimals.")
+        if digits.endswith(".000"):
+            raise ValueError("whose point may mark thousands or decimals.")
+        digits = digits.replace(".", "")
     return read_whole_number(digits)
 
 
