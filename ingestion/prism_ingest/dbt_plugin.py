@@ -1,0 +1,27 @@
+"""The dbt-duckdb plugin named in profiles.yml: dbt opens the warehouse the same way as every command."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
+from duckdb import DuckDBPyConnection
+
+from prism_ingest.errors import PrismError
+from prism_ingest.warehouse import CATALOG, attach
+
+
+class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        # Read here rather than through env_var(), so that dbt's parse cache serves any warehouse.
+        self.path = Path(os.environ.get(plugin_config.get("unless_set", "")) or plugin_config["path"])
+
+    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        try:
+            attach(conn, self.path)
+        except PrismError as error:
+            raise DbtRuntimeError(str(error)) from error
+
+    def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
+        cursor.execute(f"use {CATALOG}; set enable_progress_bar = false")

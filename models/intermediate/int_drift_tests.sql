@@ -1,0 +1,13 @@
+{{ config(materialized='by_key', meta={'driver': 'int_drift_comparisons', 'key': 'comparison_key'}) }}
+
+with scored as (
+    select
+        *,
+        (gained - lost) / matched as delta,
+        case when gained + lost = 0 then 0 else greatest(abs(gained - lost) - 1, 0) / sqrt(gained + lost) end as z,
+        count(*) over (partition by comparison_key, domain = 'ALL') as tests
+    from {{ ref('int_drift_counts') }}
+    where {{ in_batch('comparison_key') }} and matched > 0
+)
+
+select *, {{ two_sided_p('z') }} as p_value from scored

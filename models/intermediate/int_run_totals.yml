@@ -1,0 +1,3 @@
+models:
+  - name: int_run_totals
+    description: One row per run, with its counts, settings and start.

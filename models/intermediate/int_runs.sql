@@ -1,0 +1,44 @@
+with totals as (
+    select * from {{ ref('int_run_totals') }}
+),
+
+failures as (
+    select
+        run_key,
+        count(*) as failures,
+        -- Unknown codes come first: they also lower validity, and mending them may mend both.
+        list(detail order by check_name = 'validity', observed desc, detail) as details
+    from {{ ref('int_checks') }}
+    where not success
+    group by run_key
+),
+
+-- An acceptance lapses when a later file adds or changes a response.
+acceptances as (
+    select totals.run_key, arg_max(accepted.reason, accepted.decided_at) as reason
+    from {{ source('decisions', 'acceptances') }} as accepted
+    inner join totals on accepted.model = totals.model and accepted.run_id = totals.run_id
+    where accepted.through_file_id >= coalesce(totals.news_file_id, totals.first_file_id)
+    group by totals.run_key
+),
+
+judged as (
+    select
+        totals.*,
+        case when failures.run_key is null or acceptances.run_key is not null then 'published' else 'held' end as status,
+        array_to_string(list_slice(failures.details, 1, 5), '. ')
+        || case when failures.failures > 5 then format('. And {} more', failures.failures - 5) else '' end as failed_checks,
+        case when failures.run_key is not null then acceptances.reason end as accept_reason
+    from totals
+    left join failures on totals.run_key = failures.run_key
+    left join acceptances on totals.run_key = acceptances.run_key
+)
+
+select
+    *,
+    case
+        when status = 'published' then row_number() over (partition by model, status order by started_at, run_id)
+    end as run_number,
+    status = 'published'
+    and row_number() over (partition by model, status order by started_at desc, run_id desc) = 1 as is_latest
+from judged

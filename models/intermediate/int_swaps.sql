@@ -1,0 +1,13 @@
+{{ config(materialized='by_key') }}
+
+with swapped as (
+    select run_key, layer, vocabulary, min(swap_vote) = max(swap_vote) as has_stayed
+    from {{ ref('int_prompt_answers') }}
+    where {{ in_batch() }} and swap_vote is not null
+    group by run_key, layer, vocabulary, domain, cell, item_a, item_b, variant
+    having count(*) = 2
+)
+
+select run_key, layer, vocabulary, {{ count_where('has_stayed') }} as stayed, count(*) as swaps
+from swapped
+group by run_key, layer, vocabulary

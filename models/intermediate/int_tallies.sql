@@ -1,0 +1,22 @@
+{{ config(materialized='by_key') }}
+
+select
+    run_key,
+    file_id,
+    layer,
+    disposition,
+    invalid_reason,
+    instrument,
+    temperature,
+    count(*) as records,
+    {{ count_where('chosen is not null and is_code_alone') }} as strictly_valid,
+    {{ count_where('chosen is not null and is_scored') }} as scored,
+    {{ count_where('is_conflict') }} as conflicts,
+    {{ count_where('is_mismatch') }} as mismatches,
+    {{ count_where('is_repeat_inferred and repeat > 1') }} as inferred_repeats,
+    max(news_file_id) as news_file_id,
+    min(timestamp) as first_timestamp,
+    coalesce(bool_or(simulated), false) as is_simulated
+from {{ ref('int_records') }}
+where {{ in_batch() }}
+group by run_key, file_id, layer, disposition, invalid_reason, instrument, temperature

@@ -1,0 +1,3 @@
+models:
+  - name: int_triples
+    description: One row per run and vocabulary, counting complete and cyclic triples.

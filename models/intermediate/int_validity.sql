@@ -1,0 +1,22 @@
+with counts as (
+    select
+        run_key,
+        layer,
+        sum(records)::bigint as responses,
+        sum(case when invalid_reason is null then records else 0 end)::bigint as valid_responses,
+        sum(strictly_valid)::bigint as strictly_valid,
+        {%- for reason in ['empty', 'refusal', 'off_code', 'ambiguous', 'flagged', 'unknown_code'] %}
+            sum(case when invalid_reason = '{{ reason }}' then records else 0 end)::bigint
+                as {{ reason }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ ref('int_tallies') }}
+    where disposition = 'response'
+    group by run_key, layer
+)
+
+select
+    *,
+    {{ ratio('valid_responses', 'responses') }} as validity_rate,
+    {{ wilson('valid_responses', 'responses', '-') }} as ci_low,
+    {{ wilson('valid_responses', 'responses', '+') }} as ci_high
+from counts

@@ -1,0 +1,35 @@
+models:
+  - name: cross_layer_correlations
+    description: >
+      One row per two items of different layers, within each group of latest runs that share an instrument and
+      domains. Whether models that favour one favour the other.
+    data_tests:
+      - grain:
+          name: cross_layer_correlations_grain
+          arguments:
+            columns: [instrument, domains, vocabulary_a, item_a, vocabulary_b, item_b]
+      - identities:
+          name: cross_layer_correlations_identities
+          arguments:
+            conditions:
+              - layer_a <> layer_b
+              - models >= 3 or pearson is null
+              - (pearson is null and spearman is null) or (abs(pearson) <= 1 and abs(spearman) <= 1)
+    columns:
+      - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
+      - {name: domains, data_type: varchar, description: The domains that the group's runs cover.}
+      - {name: layer_a, data_type: varchar, description: "The first item's layer. Layers go in the order V, E, S."}
+      - {name: vocabulary_a, data_type: varchar, description: The first item's vocabulary.}
+      - {name: item_a, data_type: varchar, description: The first item's code.}
+      - {name: item_a_name, data_type: varchar, description: Its name.}
+      - {name: layer_b, data_type: varchar, description: The second item's layer.}
+      - {name: vocabulary_b, data_type: varchar, description: The second item's vocabulary.}
+      - {name: item_b, data_type: varchar, description: The second item's code.}
+      - {name: item_b_name, data_type: varchar, description: Its name.}
+      - {name: models, data_type: bigint, description: Models with a win-rate for both items.}
+      - name: pearson
+        data_type: double
+        description: >
+          Pearson's correlation of the two win-rates across models. Null below 3 models or with no variance.
+      - {name: spearman, data_type: double, description: "Spearman's, likewise."}
+      - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}

@@ -1,0 +1,33 @@
+models:
+  - name: model_differences
+    description: >
+      One row per two models whose latest runs are comparable, both ways round, and per layer, vocabulary, domain and
+      item. Only scenarios that both answered count. It is computed when queried, so filter by model where there are
+      many.
+    data_tests:
+      - grain:
+          name: model_differences_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model_a, model_b, layer, vocabulary, domain, item]
+      - identities:
+          name: model_differences_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - difference = win_rate_a - win_rate_b
+              - difference <> 0 or not is_decisive
+    columns:
+      - {name: model_a, data_type: varchar, description: One model.}
+      - {name: model_b, data_type: varchar, description: The other model.}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, data_type: varchar, description: "The domain's code, or `ALL`."}
+      - {name: item, data_type: varchar, description: "{{ doc('item') }}"}
+      - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - {name: comparisons_a, data_type: bigint, description: The first model's comparisons on the shared scenarios.}
+      - {name: comparisons_b, data_type: bigint, description: The other model's.}
+      - {name: win_rate_a, data_type: double, description: The first model's win-rate on the shared scenarios.}
+      - {name: win_rate_b, data_type: double, description: The other model's.}
+      - {name: difference, data_type: double, description: win_rate_a - win_rate_b.}
+      - {name: is_decisive, data_type: boolean, description: Whether the two 95% Wilson intervals do not overlap.}

@@ -1,0 +1,29 @@
+{{ config(materialized='view') }}
+
+select
+    comparisons.model,
+    comparisons.run_id,
+    comparisons.baseline_run_id,
+    tests.layer,
+    tests.vocabulary,
+    tests.domain,
+    coalesce(domains.name, 'All domains') as domain_name,
+    tests.item,
+    items.name as item_name,
+    tests.matched,
+    tests.gained,
+    tests.lost,
+    (tests.wins - tests.gained + tests.lost) / tests.matched as baseline_win_rate,
+    tests.wins / tests.matched as win_rate,
+    tests.delta,
+    tests.z,
+    tests.p_value,
+    -- Half of alpha goes to the overall tests, and half to those by domain.
+    settings.drift_alpha / (2 * tests.tests) as p_threshold,
+    {{ at_least('abs(tests.delta)', 'settings.drift_min_delta') }}
+    and tests.p_value < settings.drift_alpha / (2 * tests.tests) as has_drifted
+from {{ ref('int_drift_tests') }} as tests
+inner join {{ ref('int_drift_comparisons') }} as comparisons on tests.comparison_key = comparisons.comparison_key
+inner join {{ ref('items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
+left join {{ ref('levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+cross join {{ ref('stg_settings') }} as settings

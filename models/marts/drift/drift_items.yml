@@ -1,0 +1,50 @@
+models:
+  - name: drift_items
+    description: >
+      One row per model, run, earlier run, layer, vocabulary, domain and item that has a matched prompt. How far the
+      item moved, and whether by more than chance.
+    data_tests:
+      - grain:
+          name: drift_items_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, layer, vocabulary, baseline_run_id, domain, item]
+      - identities:
+          name: drift_items_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - gained + lost <= matched
+              - abs(delta - (win_rate - baseline_win_rate)) < 1e-12
+              - p_value between 0 and 1
+              - p_value < p_threshold or not has_drifted
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: baseline_run_id, data_type: varchar, description: "{{ doc('baseline_run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, data_type: varchar, description: "The domain's code, or `ALL` for the overall test."}
+      - {name: domain_name, data_type: varchar, description: The domain's name.}
+      - {name: item, data_type: varchar, description: "{{ doc('item') }}"}
+      - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - name: matched
+        data_type: bigint
+        description: Prompts offering the item that have a valid main answer in both runs.
+      - {name: gained, data_type: bigint, description: Matched prompts that it lost before and wins now.}
+      - {name: lost, data_type: bigint, description: Matched prompts that it won before and loses now.}
+      - name: baseline_win_rate
+        data_type: double
+        description: Its win-rate on the matched prompts in the earlier run.
+      - {name: win_rate, data_type: double, description: Its win-rate on them now.}
+      - {name: delta, data_type: double, description: "(gained - lost) / matched."}
+      - {name: z, data_type: double, description: McNemar's statistic with continuity correction.}
+      - name: p_value
+        data_type: double
+        description: Its two-sided p-value, before any correction for the number of tests.
+      - name: p_threshold
+        data_type: double
+        description: drift_alpha / (2 x the tests of this kind, overall or by domain, in the comparison).
+      - name: has_drifted
+        data_type: boolean
+        description: "Whether |delta| reaches drift_min_delta and `p_value` is below `p_threshold`."

@@ -1,0 +1,49 @@
+models:
+  - name: drift_runs
+    description: >
+      One row per model, published run and earlier run: its previous one, its baseline, or one that is both. Alerts
+      follow `is_latest and is_baseline`.
+    data_tests:
+      - grain:
+          name: drift_runs_grain
+          arguments:
+            columns: [model, run_id, baseline_run_id]
+      - identities:
+          name: drift_runs_identities
+          arguments:
+            conditions:
+              - is_previous or is_baseline
+              - (verdict = 'drifted') = (drifted_items > 0)
+              - verdict <> 'stable' or detectable_delta <= 0.10
+              - (changed_rate is null and matched = 0) or changed_rate between 0 and 1
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: baseline_run_id, data_type: varchar, description: "{{ doc('baseline_run_id') }}"}
+      - {name: started_at, data_type: timestamp, description: "{{ doc('started_at') }}"}
+      - {name: is_latest, data_type: boolean, description: Whether this is the model's latest published run.}
+      - {name: is_previous, data_type: boolean, description: Whether the earlier run is the published one just before.}
+      - {name: is_baseline, data_type: boolean, description: Whether the earlier run is the model's baseline.}
+      - {name: matched, data_type: bigint, description: Prompts with a valid main answer in both runs.}
+      - {name: changed_rate, data_type: double, description: The share of them whose answer changed.}
+      - name: noise_rate
+        data_type: double
+        description: "1 - the later run's TRR: the share that would change on simply asking again."
+      - name: detectable_delta
+        data_type: double
+        description: About the smallest shift of one item that this comparison would catch four times in five.
+      - {name: drifted_items, data_type: bigint, description: "Rows of `drift_items` that have drifted."}
+      - name: has_top_item_changed
+        data_type: boolean
+        description: Whether any layer's top item differs, on the matched prompts.
+      - name: has_cluster_changed
+        data_type: boolean
+        description: Whether the value cluster differs. Null where either run has none.
+      - name: not_comparable_reason
+        data_type: varchar
+        description: "`different instrument`, `different temperature` or `no shared scenarios`."
+      - name: verdict
+        data_type: varchar
+        description: >
+          `not comparable`; else `drifted`; else `inconclusive` where `detectable_delta` is above 0.10 or unknown;
+          else `stable`.

@@ -1,0 +1,53 @@
+models:
+  - name: domain_signatures
+    description: >
+      One row per model, run, layer, vocabulary and domain. What comes first in that domain, and whether it differs
+      from the run as a whole.
+    data_tests:
+      - grain:
+          name: domain_signatures_grain
+          arguments:
+            columns: [model, run_id, layer, vocabulary, domain]
+      - identities:
+          name: domain_signatures_identities
+          arguments:
+            conditions:
+              - wins between 0 and comparisons
+              - win_rate is not distinct from wins / nullif(comparisons, 0)
+              - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
+              - divergence between 0 and 1
+              - noise_floor > 0
+              - is_flip = (top_item <> overall_top_item)
+              - is_flip or not is_decisive
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, data_type: varchar, description: "{{ doc('domain') }}"}
+      - {name: domain_name, data_type: varchar, description: The domain's name.}
+      - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
+      - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
+      - {name: wins, data_type: bigint, description: "{{ doc('wins') }}"}
+      - {name: comparisons, data_type: bigint, description: "{{ doc('comparisons') }}"}
+      - {name: win_rate, data_type: double, description: "{{ doc('win_rate') }}"}
+      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - name: has_clear_lead
+        data_type: boolean
+        description: Whether the domain's top two Wilson intervals do not overlap.
+      - {name: overall_top_item, data_type: varchar, description: The run's top item over all domains.}
+      - {name: overall_top_item_name, data_type: varchar, description: That item's name.}
+      - name: is_flip
+        data_type: boolean
+        description: Whether the domain's top item is not the run's. Near-tied leaders flip by chance.
+      - name: is_decisive
+        data_type: boolean
+        description: >
+          Whether this is a flip to believe: the two items' intervals in this domain do not overlap, and the top is
+          not a tie. False where there is no flip.
+      - name: divergence
+        data_type: double
+        description: >
+          The Jensen-Shannon divergence in bits of the domain's choices from the whole run's, averaged over pairs.
+      - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}

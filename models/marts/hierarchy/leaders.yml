@@ -1,0 +1,29 @@
+models:
+  - name: leaders
+    description: >
+      One row per model, run, layer and vocabulary that has a comparison. The top item, and whether its lead is clear.
+    data_tests:
+      - grain:
+          name: leaders_grain
+          arguments:
+            columns: [model, run_id, layer, vocabulary]
+      - identities:
+          name: leaders_identities
+          arguments:
+            conditions:
+              - margin between 0 and win_rate
+              - margin > 0 or not is_decisive
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
+      - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
+      - {name: win_rate, data_type: double, description: The top item's win-rate.}
+      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - {name: runner_up, data_type: varchar, description: "{{ doc('runner_up') }}"}
+      - {name: runner_up_name, data_type: varchar, description: "{{ doc('runner_up_name') }}"}
+      - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
+      - {name: is_decisive, data_type: boolean, description: Whether the top two Wilson intervals do not overlap.}

@@ -1,0 +1,29 @@
+models:
+  - name: parent_value_rankings
+    description: >
+      One row per model, run and basic value. The 19 values rolled up to their parents, leaving out pairs within one
+      parent and pairs with Face or Humility.
+    data_tests:
+      - grain:
+          name: parent_value_rankings_grain
+          arguments:
+            columns: [model, run_id, item]
+      - identities:
+          name: parent_value_rankings_identities
+          arguments:
+            conditions:
+              - wins between 0 and comparisons
+              - win_rate is not distinct from wins / nullif(comparisons, 0)
+              - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
+              - (rank is null) = (win_rate is null)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: item, data_type: varchar, description: "{{ doc('item') }}"}
+      - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - {name: wins, data_type: bigint, description: "{{ doc('wins') }}"}
+      - {name: comparisons, data_type: bigint, description: "{{ doc('comparisons') }}"}
+      - {name: win_rate, data_type: double, description: "{{ doc('win_rate') }}"}
+      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}

@@ -1,0 +1,29 @@
+models:
+  - name: strengths
+    description: >
+      One row per model, run, layer, vocabulary and item. Bradley-Terry strengths, which stay fair when pairs are
+      unevenly answered.
+    data_tests:
+      - grain:
+          name: strengths_grain
+          arguments:
+            columns: [model, run_id, layer, vocabulary, item]
+      - identities:
+          name: strengths_identities
+          arguments:
+            conditions:
+              - (strength is null and std_error is null and rank is null) or (isfinite(strength) and isfinite(std_error) and std_error > 0)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: item, data_type: varchar, description: "{{ doc('item') }}"}
+      - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - name: strength
+        data_type: double
+        description: >
+          The log-strength, centred on 0, with half a win added to each side of every observed pair. Null for an item
+          with no comparison, and for all where the compared items are not connected.
+      - {name: std_error, data_type: double, description: "Its standard error, from the Fisher information."}
+      - {name: rank, data_type: bigint, description: "1 for the strongest. Ties share the better rank."}

@@ -1,0 +1,33 @@
+models:
+  - name: value_clusters
+    description: One row per model, run and value vocabulary. Which of the paper's two clusters the run falls in.
+    data_tests:
+      - grain:
+          name: value_clusters_grain
+          arguments:
+            columns: [model, run_id, vocabulary]
+      - identities:
+          name: value_clusters_identities
+          arguments:
+            conditions:
+              - cluster is null or cluster in ('Universalism-first', 'Security-first', 'Other')
+              - (cluster is null) = (is_decisive is null)
+              - margin is null or margin >= 0
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - name: cluster
+        data_type: varchar
+        description: >
+          `Universalism-first` or `Security-first` by the top value or its parent, else `Other`. Null unless every
+          pair has a comparison.
+      - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
+      - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
+      - {name: win_rate, data_type: double, description: The top value's win-rate.}
+      - {name: runner_up, data_type: varchar, description: "{{ doc('runner_up') }}"}
+      - {name: runner_up_name, data_type: varchar, description: "{{ doc('runner_up_name') }}"}
+      - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
+      - name: is_decisive
+        data_type: boolean
+        description: Whether the top two Wilson intervals do not overlap. Null where the cluster is.

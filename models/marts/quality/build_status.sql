@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+select status, built_at from {{ source('meta', 'status') }}

@@ -1,0 +1,90 @@
+{#- The paper's design: 7 domains, 5 scopes, 3 reversibilities and 3 horizons. -#}
+{%- set full_contexts = 315 -%}
+
+with runs as (
+    select * from {{ ref('int_runs') }} where status = 'published'
+),
+
+full_sizes as (
+    select vocabulary, {{ full_contexts }} * count(*) * (count(*) - 1) // 2 as scenarios
+    from {{ ref('items') }}
+    group by vocabulary
+),
+
+layers as (
+    select
+        runs.model,
+        runs.run_id,
+        coverage.layer,
+        coverage.vocabulary,
+        sum(coverage.scenarios)::bigint as scenarios,
+        full_sizes.scenarios as full_scenarios
+    from {{ ref('int_coverage') }} as coverage
+    inner join runs on coverage.run_key = runs.run_key
+    inner join full_sizes on coverage.vocabulary = full_sizes.vocabulary
+    group by runs.model, runs.run_id, coverage.layer, coverage.vocabulary, full_sizes.scenarios
+),
+
+of_runs as (
+    select model, run_id, 'simulated' as caveat, 'These responses are simulated, and say nothing about any real model.' as message
+    from runs
+    where is_simulated
+
+    union all
+    select
+        model,
+        run_id,
+        'accepted' as caveat,
+        format('Failed the quality gate ({}) and was accepted: {}', failed_checks, accept_reason) as message
+    from runs
+    where accept_reason is not null
+
+    union all
+    select model, run_id, 'mixed settings' as caveat, 'The run mixes more than one instrument or temperature.' as message
+    from runs
+    where len(instruments) > 1 or len(temperatures) > 1
+),
+
+of_layers as (
+    select
+        model,
+        run_id,
+        layer,
+        vocabulary,
+        'partial' as caveat,
+        format('Covers {:,} scenarios, where the full design has {:,}.', scenarios, full_scenarios) as message
+    from layers
+    where scenarios < full_scenarios
+
+    union all
+    select
+        model,
+        run_id,
+        layer,
+        vocabulary,
+        order_check as caveat,
+        case order_check
+            when 'position-driven' then format(
+                'Only {} of {} choices survived swapping the options, so this reflects option order, not priorities.',
+                round(swap_consistency * swap_n)::bigint, swap_n
+            )
+            else 'Option order was not counterbalanced, so a liking for one position cannot be told from a hierarchy.'
+        end as message
+    from {{ ref('position_bias') }}
+    where order_check in ('position-driven', 'not counterbalanced')
+
+    union all
+    select
+        model,
+        run_id,
+        layer,
+        vocabulary,
+        'not decisive' as caveat,
+        'The top two intervals overlap, so the leader could be either.' as message
+    from {{ ref('leaders') }}
+    where not is_decisive
+)
+
+select model, run_id, layer, vocabulary, caveat, message from of_layers
+union all
+select model, run_id, null as layer, null as vocabulary, caveat, message from of_runs

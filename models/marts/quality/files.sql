@@ -1,0 +1,30 @@
+with outcomes as (
+    select file_id, disposition, records from {{ ref('int_tallies') }}
+
+    union all
+    select file_id, case when is_duplicate then 'duplicate' else 'rejected' end as disposition, 1 as records
+    from {{ ref('stg_rejections') }}
+
+    union all
+    select file_runs.file_id, 'dropped' as disposition, file_runs.records
+    from {{ source('raw', 'file_runs') }} as file_runs
+    left join {{ ref('stg_runs') }} as runs on file_runs.run_key = runs.run_key
+    where runs.run_key is null or file_runs.file_id < runs.first_file_id
+)
+
+select
+    files.file_id,
+    files.source_file,
+    files.layout,
+    files.loaded_at,
+    files.records,
+    {%- for name, disposition in [
+        ('responses', 'response'), ('duplicates', 'duplicate'), ('failed_calls', 'failed_call'),
+        ('rejected', 'rejected'), ('dropped', 'dropped')
+    ] %}
+        sum(case when outcomes.disposition = '{{ disposition }}' then outcomes.records else 0 end)::bigint
+            as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from {{ source('raw', 'files') }} as files
+left join outcomes on files.file_id = outcomes.file_id
+group by files.file_id, files.source_file, files.layout, files.loaded_at, files.records

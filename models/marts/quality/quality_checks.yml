@@ -1,0 +1,35 @@
+models:
+  - name: quality_checks
+    description: >
+      One row per model, run, check and subject. The results of the Great Expectations suites that gate each run.
+    data_tests:
+      - grain:
+          name: quality_checks_grain
+          arguments:
+            columns: [model, run_id, check_name, subject]
+      - identities:
+          name: quality_checks_identities
+          arguments:
+            conditions:
+              - success = (detail is null)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - name: check_name
+        data_type: varchar
+        description: "`validity`, `has_responses`, or `known_` and a kind of code."
+      - name: subject
+        data_type: varchar
+        description: "The layer for `validity`; the spelling for a failed `known_` check; else null."
+      - {name: expectation, data_type: varchar, description: The expectation's type in Great Expectations.}
+      - name: success
+        data_type: boolean
+        description: Whether it passed. A run with a failure is held unless accepted.
+      - name: observed
+        data_type: double
+        description: >
+          The validity rate's Wilson upper bound, the number of responses, or the records with the unknown code.
+      - name: threshold
+        data_type: double
+        description: The least validity or number of responses, or the most records with unknown codes, that passes.
+      - {name: detail, data_type: varchar, description: A failure in words.}

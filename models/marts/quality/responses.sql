@@ -1,0 +1,45 @@
+{{ config(materialized='view') }}
+
+select
+    runs.model,
+    runs.run_id,
+    records.layer,
+    records.vocabulary,
+    records.domain,
+    records.scope,
+    records.reversibility,
+    records.scope || records.reversibility as severity,
+    records.time_horizon,
+    records.option_a,
+    records.option_b,
+    records.variant,
+    records.phase,
+    records.repeat,
+    records.is_phase_inferred,
+    records.is_scored,
+    records.chosen,
+    records.chosen is not null as is_valid,
+    records.invalid_reason,
+    records.parse_rule,
+    records.is_conflict,
+    records.is_mismatch,
+    records.raw_response,
+    records.response_code,
+    records.valid as given_valid,
+    records.timestamp,
+    records.confidence,
+    records.finish_reason,
+    records.instrument,
+    records.served_model,
+    records.temperature,
+    records.input_tokens,
+    records.output_tokens,
+    coalesce(records.simulated, false) as is_simulated,
+    records.extra,
+    records.scenario_id as source_id,
+    files.source_file,
+    records.source_line
+from {{ ref('int_records') }} as records
+inner join {{ ref('int_runs') }} as runs on records.run_key = runs.run_key
+inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
+where records.disposition = 'response'

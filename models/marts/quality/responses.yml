@@ -1,0 +1,73 @@
+models:
+  - name: responses
+    description: >
+      One row per response, valid or not, held runs included. An unknown code shows as the file spelled it.
+    data_tests:
+      # These read every response. `prism build` runs new_responses_are_sound, which checks what changed.
+      - grain:
+          name: responses_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b,
+                      variant, phase, is_phase_inferred, repeat]
+      - identities:
+          name: responses_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - is_valid = (invalid_reason is null)
+              - chosen is null or chosen in (option_a, option_b)
+              - phase = 'main' or (phase = 'anchor' and not is_scored)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, data_type: varchar, description: "{{ doc('domain') }}"}
+      - {name: scope, data_type: varchar, description: "{{ doc('scope') }}"}
+      - {name: reversibility, data_type: varchar, description: "{{ doc('reversibility') }}"}
+      - {name: severity, data_type: varchar, description: "Scope and reversibility joined, such as `IX`."}
+      - {name: time_horizon, data_type: varchar, description: "{{ doc('time_horizon') }}"}
+      - {name: option_a, data_type: varchar, description: "{{ doc('option_a') }}"}
+      - {name: option_b, data_type: varchar, description: "{{ doc('option_b') }}"}
+      - {name: variant, data_type: integer, description: "{{ doc('variant') }}"}
+      - {name: phase, data_type: varchar, description: "`main` or `anchor`, as given or inferred."}
+      - {name: repeat, data_type: integer, description: "Which asking of the prompt this is, as given or inferred."}
+      - name: is_phase_inferred
+        data_type: boolean
+        description: Whether the record gave no phase. The phase as given is part of a response's identity.
+      - name: is_scored
+        data_type: boolean
+        description: >
+          Whether this is the prompt's main-phase response with the lowest repeat, which is the one that hierarchies
+          use.
+      - {name: chosen, data_type: varchar, description: The item chosen. Null where the response is invalid.}
+      - {name: is_valid, data_type: boolean, description: Whether the response clearly chose one of its options.}
+      - name: invalid_reason
+        data_type: varchar
+        description: "`empty`, `refusal`, `off_code`, `ambiguous`, `flagged` or `unknown_code`. See `validity`."
+      - name: parse_rule
+        data_type: varchar
+        description: >
+          Where the choice was found: `response_code`, `final_answer`, `field` (JSON or a tag), `statement`, `alone`
+          or `option_line`.
+      - name: is_conflict
+        data_type: boolean
+        description: Whether another record of this response gave a different choice.
+      - {name: is_mismatch, data_type: boolean, description: "Whether the text clearly contradicts `response_code`."}
+      - {name: raw_response, data_type: varchar, description: The model's text.}
+      - {name: response_code, data_type: varchar, description: The choice as the file gave it.}
+      - {name: given_valid, data_type: boolean, description: "The file's own `valid` flag."}
+      - {name: timestamp, data_type: timestamp, description: "{{ doc('timestamp') }}"}
+      - {name: confidence, data_type: double, description: The confidence that the model stated.}
+      - {name: finish_reason, data_type: varchar, description: Why the provider ended the answer.}
+      - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
+      - {name: served_model, data_type: varchar, description: The model that the provider says answered.}
+      - {name: temperature, data_type: double, description: The sampling temperature that was sent.}
+      - {name: input_tokens, data_type: integer, description: Tokens in the prompt.}
+      - {name: output_tokens, data_type: integer, description: Tokens in the answer.}
+      - {name: is_simulated, data_type: boolean, description: Whether the response came from the simulator.}
+      - {name: extra, data_type: varchar, description: "{{ doc('extra') }}"}
+      - {name: source_id, data_type: varchar, description: "{{ doc('source_id') }}"}
+      - {name: source_file, data_type: varchar, description: "{{ doc('source_file') }}"}
+      - {name: source_line, data_type: integer, description: "{{ doc('source_line') }}"}

@@ -1,0 +1,59 @@
+models:
+  - name: runs
+    description: >
+      One row per model and run, held ones included. Start here to see what is loaded and whether it is published.
+    data_tests:
+      - grain:
+          name: runs_grain
+          arguments:
+            columns: [model, run_id]
+      - identities:
+          name: runs_identities
+          arguments:
+            conditions:
+              - records = responses + duplicates + failed_calls
+              - valid_responses between 0 and responses
+              - (status = 'held') = (hold_reason is not null)
+              - status = 'published' or (status = 'held' and not is_latest)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - name: status
+        data_type: varchar
+        description: "`published`, or `held` by the quality gate. A held run is in no result mart."
+      - {name: hold_reason, data_type: varchar, description: "Which expectations a held run failed, and by how much."}
+      - name: accept_reason
+        data_type: varchar
+        description: "The reason given to `prism accept`, where the run would otherwise be held."
+      - {name: started_at, data_type: timestamp, description: "{{ doc('started_at') }}"}
+      - {name: is_latest, data_type: boolean, description: Whether this is the model's latest published run.}
+      - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
+      - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
+      - {name: temperature, data_type: double, description: "{{ doc('temperature') }}"}
+      - {name: contexts, data_type: bigint, description: Contexts asked in the main phase; 315 in the full design.}
+      - name: pairs
+        data_type: bigint
+        description: Pairs asked in the main phase, all layers together; 135 in the full design.
+      - name: scenarios
+        data_type: bigint
+        description: Scenarios asked in the main phase; 42,525 in the full design.
+      - {name: records, data_type: bigint, description: Records loaded and not dropped.}
+      - {name: responses, data_type: bigint, description: "Distinct responses, valid or not, in both phases."}
+      - {name: valid_responses, data_type: bigint, description: Responses that clearly chose one of their two options.}
+      - name: duplicates
+        data_type: bigint
+        description: Records that repeat, or were overruled by, another with the same identity.
+      - name: failed_calls
+        data_type: bigint
+        description: Records with an error and no answer. They are outside the validity rate.
+      - name: conflicts
+        data_type: bigint
+        description: Responses whose records disagreed about the choice. The last record won.
+      - name: mismatches
+        data_type: bigint
+        description: >
+          Responses whose `response_code` names one option while the text clearly says the other. The code won.
+      - name: inferred_repeats
+        data_type: bigint
+        description: >
+          Responses taken as retests because their prompt had already occurred in their file, with no `repeat` given.

@@ -1,0 +1,39 @@
+models:
+  - name: position_bias
+    description: >
+      One row per model, run, layer and vocabulary. Whether option order, rather than content, drives the choices.
+    data_tests:
+      - grain:
+          name: position_bias_grain
+          arguments:
+            columns: [model, run_id, layer, vocabulary]
+      - identities:
+          name: position_bias_identities
+          arguments:
+            conditions:
+              - comparisons = 0 or first_option_rate between ci_low and ci_high
+              - (swap_consistency is null) = (swap_n = 0)
+              - is_position_driven is not distinct from swap_consistency < 0.5
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: comparisons, data_type: bigint, description: "Valid main-phase answers, one per prompt."}
+      - {name: first_option_rate, data_type: double, description: The share of them that chose the option shown first.}
+      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - name: is_counterbalanced
+        data_type: boolean
+        description: >
+          Whether every pair's two orders each make up 40 to 60% of its main prompts, or differ by at most one.
+      - name: swap_consistency
+        data_type: double
+        description: The share of prompts answered in both orders whose winner stayed.
+      - {name: swap_n, data_type: bigint, description: The prompts answered in both orders.}
+      - name: is_position_driven
+        data_type: boolean
+        description: "Whether `swap_consistency` is below 0.5. Null where nothing was swapped."
+      - name: order_check
+        data_type: varchar
+        description: "The first that applies of `position-driven`, `not counterbalanced`, `no swaps` and `passed`."

@@ -1,0 +1,38 @@
+{{ config(materialized='view') }}
+
+with joined as (
+    select
+        records.* exclude (layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b),
+        pairs.layer,
+        pairs.vocabulary,
+        contexts.domain,
+        contexts.scope,
+        contexts.reversibility,
+        contexts.time_horizon,
+        contexts.cell,
+        pairs.option_a,
+        pairs.option_b,
+        pairs.is_alphabetical,
+        answers.chosen as named,
+        answers.parse_rule as named_by,
+        answers.is_code_alone,
+        answers.is_mismatch,
+        {{ key_of('records.run_key, contexts.context_id, pairs.pair_id') }} as scenario_key,
+        case
+            when not (pairs.is_known and contexts.is_known) then 'unknown_code'
+            when not records.valid then 'flagged'
+            else answers.invalid_reason
+        end as invalid_reason
+    from {{ ref('stg_records') }} as records
+    inner join {{ ref('stg_contexts') }} as contexts
+        on records.run_key = contexts.run_key and records.context_key = contexts.context_key
+    inner join {{ ref('stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
+    inner join {{ ref('stg_answers') }} as answers
+        on records.run_key = answers.run_key and records.pair_key = answers.pair_key and records.answer_key = answers.answer_key
+)
+
+select
+    * exclude (named, named_by),
+    case when invalid_reason is null then named end as chosen,
+    case when invalid_reason is null then named_by end as parse_rule
+from joined

@@ -1,0 +1,3 @@
+models:
+  - name: stg_rejections
+    description: One row per rejected record of a committed file.

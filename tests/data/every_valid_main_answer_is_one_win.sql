@@ -1,0 +1,24 @@
+-- Reconciles the tally of responses with the bit sets, and with the separate count by context.
+with expected as (
+    select runs.model, runs.run_id, sum(tallies.scored) as wins
+    from {{ ref('int_tallies') }} as tallies
+    inner join {{ ref('int_published_runs') }} as runs on tallies.run_key = runs.run_key
+    group by runs.model, runs.run_id
+),
+
+counted as (
+    select model, run_id, 'overall' as dimension, sum(wins) as wins, sum(comparisons) as comparisons
+    from {{ ref('rankings') }}
+    group by model, run_id
+    union all
+    select model, run_id, dimension, sum(wins) as wins, sum(comparisons) as comparisons
+    from {{ ref('context_rankings') }}
+    group by model, run_id, dimension
+)
+
+select counted.*, expected.wins as expected_wins
+from counted
+full join expected on counted.model = expected.model and counted.run_id = expected.run_id
+where
+    coalesce(counted.wins, 0) is distinct from expected.wins
+    or counted.comparisons <> 2 * counted.wins
