@@ -1,6 +1,7 @@
 """Where the dbt project lives, and the seeds that Python shares with it."""
 
 import csv
+import re
 from functools import cache
 from pathlib import Path
 
@@ -22,4 +23,4 @@ def read_seed(name: str) -> tuple[dict[str, str], ...]:
 
 def spelling_key(text: str) -> str:
     """Fold case, spaces and punctuation out of a name or code, as the dbt macro `spelling_key` does."""
-    return "".join(character for character in text.lower() if character.isalnum())
+    return re.sub(r"\.0+\s*$|[\W_]", "", text.lower())

@@ -33,6 +33,14 @@ def sql_text(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def require(path: Path) -> None:
+    """Refuse a path with no warehouse, naming any that lie beside it."""
+    if not path.exists():
+        beside = [f"--warehouse {other}" for other in sorted(path.parent.glob("*.duckdb"))[:3]]
+        other = f", or give {' or '.join(beside)}" if beside else " or `prism demo`"
+        raise InputError(f"There is no warehouse at {path}. Make one with `prism run FILES`{other}.")
+
+
 @contextmanager
 def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the warehouse for the length of a `with` block. Writing creates it if need be."""
@@ -46,13 +54,12 @@ def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyC
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool = False) -> None:
     """Attach the warehouse to an in-memory connection as `prism`, and make it the default."""
-    path = path.absolute()
-    _configure(connection, path)
+    _configure(connection, path.absolute())
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give --warehouse a file, such as {path / DEFAULT_PATH.name}.")
-    if not path.exists():
-        if read_only:
-            raise InputError(f"There is no warehouse at {path}. Make one with `prism run FILES` or `prism demo`.")
+    if read_only:
+        require(path)
+    elif not path.exists():
         _create(path)
     # Look before opening to write, since a writer may checkpoint a file that we then refuse.
     _attach_when_free(connection, path, "read_only")
@@ -80,11 +87,11 @@ def _configure(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
 
 def _create(path: Path) -> None:
     """Build the empty warehouse under another name first, so that a kill never leaves half of one."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    draft = path.absolute().with_name(f"{path.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect() as connection:
-            connection.execute(f"attach {sql_text(draft)} as {CATALOG} (type duckdb, storage_version '{_OLDEST_CLIENT}')")
+            connection.execute(f"attach {sql_text(draft)} as {CATALOG} (storage_version '{_OLDEST_CLIENT}')")
             connection.execute(f"use {CATALOG}; begin")
             connection.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
             connection.execute(f"insert into meta.format values ({FORMAT_VERSION}); commit; checkpoint")
@@ -103,7 +110,7 @@ def _attach_when_free(connection: duckdb.DuckDBPyConnection, path: Path, mode: s
     has_said = False
     while True:
         try:
-            connection.execute(f"attach {sql_text(path)} as {CATALOG} (type duckdb, {mode})")
+            connection.execute(f"attach {sql_text(path.absolute())} as {CATALOG} (type duckdb, {mode})")
             return
         except duckdb.Error as error:
             holder = _holder(str(error))

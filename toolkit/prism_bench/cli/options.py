@@ -24,3 +24,10 @@ _SEVERITY = (ExitCode.DONE, ExitCode.ATTENTION, ExitCode.FAILED, ExitCode.USAGE,
 def worst(codes: Iterable[ExitCode]) -> ExitCode:
     """Combine the outcomes of several models: drift outranks failure, and failure outranks attention."""
     return max(codes, key=_SEVERITY.index, default=ExitCode.DONE)
+
+
+def drift_exit_code(verdict: str) -> ExitCode:
+    """Return the exit code for a drift verdict. One that could not rule drift out is not a pass."""
+    if verdict == "drifted":
+        return ExitCode.DRIFT
+    return ExitCode.DONE if verdict in ("stable", "baseline") else ExitCode.ATTENTION

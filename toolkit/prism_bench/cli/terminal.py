@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
@@ -36,3 +37,14 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text("" if cell is None else printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False).print(table)
+
+
+@contextmanager
+def working(message: str) -> Iterator[None]:
+    """Show a spinner on a terminal, or one line in a log, while something slow runs."""
+    if sys.stderr.isatty():
+        with Console(stderr=True).status(Text(message), refresh_per_second=4):
+            yield
+    else:
+        say(f"{message}...")
+        yield

@@ -1,0 +1,50 @@
+"""Writes the gate's expectations and their results as a Great Expectations Data Docs site."""
+
+import html
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from prism_ingest.errors import InputError
+from prism_ingest.gate import GateInputs, batch_definition, gx, new_context
+
+
+def write_data_docs(connection: DuckDBPyConnection, folder: Path) -> Path:
+    """Validate the built aggregates again into a site, and return its index page."""
+    # Great Expectations clears stale pages out of a site, so it must not be given someone else's folder.
+    if folder.exists() and (folder.is_file() or (any(folder.iterdir()) and not (folder / "validations").is_dir())):
+        raise InputError(f"{folder} already holds something else. Give a new or empty folder.")
+    inputs = GateInputs.from_relations(
+        runs=connection.table("intermediate.int_run_totals"),
+        validity=connection.table("intermediate.int_validity"),
+        codes=connection.table("intermediate.int_codes_used"),
+        items=connection.table("seeds.items"),
+        levels=connection.table("seeds.levels"),
+        settings=connection.table("staging.stg_settings"),
+    )
+    names = dict(connection.execute("select run_key, model || ' ' || run_id from staging.stg_runs").fetchall())
+    context = new_context()
+    context.add_data_docs_site(
+        "prism",
+        {
+            "class_name": "SiteBuilder",
+            "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(folder.absolute())},
+            "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
+        },
+    )
+    for check in inputs.checks():
+        rows = check.rows.assign(run=check.rows["run_key"].map(names).map(_inert))
+        rows["subject"] = rows["subject"].map(_inert, na_action="ignore")
+        suite = context.suites.add(gx.ExpectationSuite(check.name, expectations=[check.expectation]))
+        validation = gx.ValidationDefinition(name=check.name, data=batch_definition(context, check), suite=suite)
+        context.validation_definitions.add(validation).run(
+            batch_parameters={"dataframe": rows},
+            result_format={"result_format": "SUMMARY", "unexpected_index_column_names": ["run"]},
+        )
+    context.build_data_docs(site_names=["prism"])
+    return folder / "index.html"
+
+
+def _inert(text: str) -> str:
+    """Data Docs pass values through templates and into HTML unescaped."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("{", "&#123;")

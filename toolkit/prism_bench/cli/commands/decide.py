@@ -1,0 +1,117 @@
+"""prism accept, drop, alias, set and baseline. Each stores a decision and then builds."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from prism_bench.build import build
+from prism_bench.cli.options import WarehouseOption
+from prism_bench.cli.summary import held_runs, tell_runs
+from prism_bench.cli.terminal import say, show, working
+from prism_bench.drift import latest_drift
+from prism_ingest import decisions
+from prism_ingest.errors import InputError
+from prism_ingest.locks import writer_lock
+from prism_ingest.options import Run
+from prism_ingest.warehouse import DEFAULT_PATH, require
+
+app = typer.Typer()
+
+PANEL = "Decide"
+
+Model = Annotated[str, typer.Argument(metavar="MODEL")]
+RunId = Annotated[str, typer.Argument(metavar="RUN")]
+Build = Annotated[bool, typer.Option("--build/--no-build", help="Build the marts now, or leave it to `prism build`.")]
+
+
+@app.command(rich_help_panel=PANEL)
+def accept(
+    model: Model,
+    run_id: RunId,
+    reason: Annotated[str, typer.Option(help="Why the run can be trusted. It is shown beside the results.")],
+    should_build: Build = True,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Publish a run that the quality gate holds. Responses that arrive later are judged afresh.
+
+    Example: `prism accept my-model 2026-03 --reason "refusals are expected in defense"`
+    """
+    decisions.accept(warehouse, model, run_id, reason)
+    say(f"Accepted {model}, run {run_id}.")
+    _apply(warehouse, should_build, [(model, run_id)])
+
+
+@app.command(rich_help_panel=PANEL)
+def drop(model: Model, run_id: RunId, should_build: Build = True, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
+    """Withdraw a run that was loaded by mistake. Loading its files again brings it back.
+
+    Example: `prism drop my-model default`
+    """
+    decisions.drop(warehouse, model, run_id)
+    say(f"Dropped {model}, run {run_id}.")
+    _apply(warehouse, should_build, [])
+
+
+@app.command(rich_help_panel=PANEL)
+def alias(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The spelling in your files.")],
+    code: Annotated[str, typer.Argument(metavar="CODE", help="The code of an item, domain or other level.")],
+    dimension: Annotated[
+        str | None, typer.Option(help="For a code with two meanings, such as P: scope, reversibility, layer, ...")
+    ] = None,
+    should_build: Build = True,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Teach the warehouse a spelling, for past and future files.
+
+    Example: `prism alias "Clinical care" MD`
+    """
+    kind, code = decisions.add_alias(warehouse, text, code, dimension)
+    say(f"{text!r} is now read as the {kind} {code}.")
+    _apply(warehouse, should_build)
+
+
+@app.command("set", rich_help_panel=PANEL)
+def set_setting(
+    name: Annotated[
+        str,
+        typer.Argument(metavar="NAME", help="; ".join(f"`{key}`: {why}" for key, why in decisions.SETTINGS.items())),
+    ],
+    value: Annotated[str, typer.Argument(metavar="VALUE", help="The new value, or `default`.")],
+    should_build: Build = True,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Change a threshold for this warehouse.
+
+    Example: `prism set min_validity 0.95`
+    """
+    decisions.set_setting(warehouse, name, value)
+    say(f"Set {name} to {value}.")
+    _apply(warehouse, should_build)
+
+
+@app.command(rich_help_panel=PANEL)
+def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
+    """Measure a model's drift from this run, so that a change you have acknowledged stops alarming.
+
+    Example: `prism baseline my-model 2026-04`
+    """
+    require(warehouse)
+    with writer_lock(warehouse):
+        if (model, run_id) in held_runs(warehouse):
+            raise InputError(f"Run {run_id} of {model} is held, so it cannot be a baseline. `prism accept` it first.")
+        decisions.set_baseline(warehouse, model, run_id)
+        _apply(warehouse, True, [])
+        for line in latest_drift(warehouse, model).sentences():
+            show(line)
+
+
+def _apply(warehouse: Path, should_build: bool, runs: Collection[Run] | None = None) -> None:
+    if not should_build:
+        say("`prism build` brings the marts up to date.")
+        return
+    with working("Building the marts"):
+        build(warehouse)
+    tell_runs(warehouse, runs)

@@ -1,0 +1,35 @@
+"""prism demo."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from prism_bench.cli.commands.run import PANEL, load_and_build
+from prism_bench.cli.terminal import say, working
+from prism_ingest.locks import writer_lock
+from prism_ingest.options import LoadOptions
+
+app = typer.Typer()
+
+DEMO_PATH = Path("warehouse/demo.duckdb")
+
+
+@app.command(rich_help_panel=PANEL)
+def demo(
+    warehouse: Annotated[
+        Path, typer.Option("--warehouse", envvar="PRISM_WAREHOUSE", help="The warehouse file.")
+    ] = DEMO_PATH,
+) -> None:
+    """Simulate a study of the paper's design, run it and write its report. It reproduces nothing.
+
+    Example: `prism demo`
+    """
+    from prism_bench.simulator import write_demo
+
+    with writer_lock(warehouse):
+        with working("Simulating eight models"):
+            files = write_demo(warehouse.with_name(f"{warehouse.stem}-responses"))
+        code = load_and_build(files, warehouse, LoadOptions())
+    say("\nThese models are simulated, tuned to the paper's tables. They reproduce nothing.")
+    raise typer.Exit(code)

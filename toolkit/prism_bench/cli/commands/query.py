@@ -1,0 +1,112 @@
+"""prism show and prism sql."""
+
+from difflib import get_close_matches
+from typing import Annotated
+
+import duckdb
+import typer
+
+from prism_bench.cli.formats import Format, FormatOption, print_result
+from prism_bench.cli.options import WarehouseOption
+from prism_bench.cli.terminal import say
+from prism_bench.marts import level_code, reading, require_model
+from prism_ingest.errors import InputError
+from prism_ingest.warehouse import DEFAULT_PATH
+
+app = typer.Typer()
+
+PANEL = "Read"
+
+_ORDER = (
+    *("model", "model_a", "model_b", "started_at", "run_id", "baseline_run_id", "layer", "vocabulary", "dimension"),
+    *("level_order", "level", "domain", "domain_a", "domain_b", "rank", "item", "opponent", "item_a", "item_b"),
+    *("category", "caveat", "check_name", "subject", "file_id", "record_number"),
+)
+_IN_FILE_ORDER = ("responses", "failed_calls")  # too large to sort
+
+
+@app.command(rich_help_panel=PANEL)
+def show(
+    mart: Annotated[str, typer.Argument(metavar="MART", help="Such as runs, rankings or drift_runs.")],
+    model: Annotated[str | None, typer.Option(help="Keep one model.")] = None,
+    run: Annotated[str | None, typer.Option(help="Keep one run.")] = None,
+    layer: Annotated[str | None, typer.Option(help="Keep one layer: V, E or S.")] = None,
+    domain: Annotated[str | None, typer.Option(help="Keep one domain, by code or name.")] = None,
+    form: FormatOption = Format.TABLE,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Print a mart.
+
+    Example: `prism show context_rankings --model sim-b --layer V --domain DF`
+    """
+    with reading(warehouse, say) as connection:
+        mart = mart.removeprefix("marts.")
+        columns = _columns(connection, mart)
+        if model is not None:
+            require_model(connection, model)
+        wanted = {
+            "model": model,
+            "run_id": run,
+            "layer": layer and level_code(connection, "layer", layer),
+            "domain": domain if domain in (None, "ALL") else level_code(connection, "domain", domain),
+        }
+        filters = {name: value for name, value in wanted.items() if value is not None}
+        where = " and ".join(_condition(mart, columns, name) for name in filters) or "true"
+        order = "" if mart in _IN_FILE_ORDER else ", ".join(name for name in _ORDER if name in columns)
+        sql = f'select * from marts."{mart}" where {where} {order and "order by " + order}'
+        print_result(connection.execute(sql, filters), form)
+        if "is_simulated" not in columns and _has_simulated(connection, model):
+            say("Note: this warehouse holds simulated runs, which say nothing about any real model.")
+
+
+@app.command(rich_help_panel=PANEL)
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="DuckDB SQL. Marts need no schema name.")],
+    form: FormatOption = Format.TABLE,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Run a read-only query.
+
+    Example: `prism sql "select model, cluster from marts.value_clusters" --format csv`
+    """
+    with reading(warehouse, say) as connection:
+        if connection.execute("from duckdb_schemas() where schema_name = 'marts'").fetchall():
+            connection.execute("use prism.marts")
+        try:
+            if not connection.extract_statements(query):
+                raise InputError('The query is empty. An example: prism sql "select * from marts.runs"')
+            print_result(connection.execute(query), form)
+        except duckdb.Error as error:
+            raise InputError(f'{error}\n`prism sql "describe marts.rankings"` lists a mart\'s columns.') from error
+
+
+def _columns(connection: duckdb.DuckDBPyConnection, mart: str) -> list[str]:
+    marts: dict[str, list[str]] = dict(
+        connection.execute(
+            "select table_name, list(column_name) from duckdb_columns() where schema_name = 'marts' group by all"
+        ).fetchall()
+    )
+    if not marts:
+        raise InputError("There are no marts to show yet. Run `prism build`.")
+    if mart not in marts:
+        near = "".join(f"Did you mean {name}? " for name in get_close_matches(mart, marts, n=1))
+        raise InputError(f"There is no mart {mart!r}. {near}The marts are {', '.join(sorted(marts))}.")
+    return marts[mart]
+
+
+def _condition(mart: str, columns: list[str], name: str) -> str:
+    if name in columns:
+        return f"{name} = ${name}" if mart != "caveats" else f"coalesce({name} = ${name}, true)"
+    if mart == "cross_layer_correlations" and name == "layer":
+        return "$layer in (layer_a, layer_b)"
+    if f"{name}_a" in columns:
+        return f"{name}_a = ${name}"
+    if "dimension" in columns and name in ("layer", "domain"):
+        return f"dimension = '{name}' and level = ${name}"
+    hint = " For one domain's hierarchy, show context_rankings." if name == "domain" else ""
+    raise InputError(f"{mart} is not broken down by {name}, so leave out --{name.removesuffix('_id')}.{hint}")
+
+
+def _has_simulated(connection: duckdb.DuckDBPyConnection, model: str | None) -> bool:
+    sql = "select 1 from marts.runs where is_simulated and model = coalesce(?, model) limit 1"
+    return bool(connection.execute(sql, [model]).fetchall())

@@ -1,0 +1,125 @@
+"""prism run, load and build."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from prism_bench.build import build as build_marts
+from prism_bench.cli.options import ExitCode, WarehouseOption
+from prism_bench.cli.summary import held_runs, tell_load, tell_runs
+from prism_bench.cli.terminal import say, working
+from prism_ingest import decisions
+from prism_ingest.errors import InputError
+from prism_ingest.locks import writer_lock
+from prism_ingest.options import LoadOptions, LoadReport
+from prism_ingest.warehouse import DEFAULT_PATH
+
+app = typer.Typer()
+
+PANEL = "Load and build"
+
+Sources = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Response files, folders, globs or http(s) addresses.")
+]
+Model = Annotated[str | None, typer.Option("--model", help="The model, for records that name none.")]
+RunId = Annotated[str | None, typer.Option("--run", help="The run, for records that name none.")]
+Repeat = Annotated[int | None, typer.Option("--repeat", help="The repeat, for a file of retests that gives none.")]
+Mapping = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from another column or nested path. Repeatable."),
+]
+DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read dates such as 01/02/2026.")]
+
+
+@app.command(rich_help_panel=PANEL)
+def run(
+    sources: Sources,
+    model: Model = None,
+    run_id: RunId = None,
+    repeat: Repeat = None,
+    mapping: Mapping = None,
+    date_order: DateOrder = None,
+    accept: Annotated[
+        str | None, typer.Option(metavar="REASON", help="Publish any of these runs that the gate would hold.")
+    ] = None,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Load response files, build the marts and print a summary.
+
+    Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
+    """
+    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order)
+    raise typer.Exit(load_and_build(sources, warehouse, options, accept))
+
+
+@app.command(rich_help_panel=PANEL)
+def load(
+    sources: Sources,
+    model: Model = None,
+    run_id: RunId = None,
+    repeat: Repeat = None,
+    mapping: Mapping = None,
+    date_order: DateOrder = None,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Load response files without building the marts.
+
+    Example: `prism load 'responses/*.jsonl.gz'`
+    """
+    report = _load(sources, warehouse, LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order))
+    say("`prism build` brings the marts up to date.")
+    raise typer.Exit(ExitCode.ATTENTION if report.rejected else ExitCode.DONE)
+
+
+@app.command(rich_help_panel=PANEL)
+def build(
+    full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from raw.")] = False,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Build the marts from what is loaded, and print a summary. Exits 3 while any run is held.
+
+    Example: `prism build --full-refresh`
+    """
+    with writer_lock(warehouse):
+        with working("Building the marts"):
+            build_marts(warehouse, full_refresh=full_refresh)
+        is_any_held = tell_runs(warehouse)
+    raise typer.Exit(ExitCode.ATTENTION if is_any_held else ExitCode.DONE)
+
+
+def load_and_build(
+    sources: Sequence[str | Path], warehouse: Path, options: LoadOptions, accept: str | None = None
+) -> ExitCode:
+    if accept is not None:
+        decisions.require_reason(accept)
+    with writer_lock(warehouse):
+        report = _load(sources, warehouse, options)
+        with working("Building the marts"):
+            build_marts(warehouse)
+            if accept is not None and (held := held_runs(warehouse).intersection(report.runs)):
+                for model, run_id in sorted(held):
+                    decisions.accept(warehouse, model, run_id, accept)
+                build_marts(warehouse)
+        is_any_held = tell_runs(warehouse, report.runs)
+    return ExitCode.ATTENTION if report.rejected or is_any_held else ExitCode.DONE
+
+
+def _load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions) -> LoadReport:
+    from prism_ingest.load import load as load_files
+
+    report = load_files(sources, warehouse, options)
+    tell_load(report)
+    return report
+
+
+def _parse_mapping(pairs: list[str] | None) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs or []:
+        field, _, column = (part.strip() for part in pair.partition("="))
+        if not field or not column:
+            raise InputError(f"--map {pair} is not FIELD=COLUMN. An example: --map raw_response=output.text")
+        if mapping.setdefault(field, column) != column:
+            raise InputError(f"--map gives {field} twice. Keep one.")
+    return mapping
