@@ -1,0 +1,80 @@
+"""`prism batch`: the same run through a provider's half-price batch service."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from prism_bench.cli import measuring
+from prism_bench.cli.options import ExitCode
+from prism_bench.cli.terminal import say, show
+from prism_bench.collector import Settings
+from prism_bench.collector.batch import read_batch, write_batch
+from prism_bench.collector.settings import parse_temperature
+
+app = typer.Typer()
+batch = typer.Typer(help="Write batch requests for OpenAI or Anthropic, and read their results.", no_args_is_help=True)
+app.add_typer(batch, name="batch", rich_help_panel="Measure")
+
+
+@batch.command()
+def write(
+    model: measuring.ModelName,
+    folder: Annotated[Path, typer.Argument(help="A new folder for the request files.")],
+    provider: Annotated[str, typer.Option(help="`openai` or `anthropic`.", rich_help_panel="Model")],
+    out: measuring.Out = None,
+    run_id: measuring.RunId = None,
+    name: measuring.Name = None,
+    base_url: measuring.BaseUrl = None,
+    temperature: measuring.Temperature = "0",
+    max_tokens: measuring.MaxTokens = Settings.max_tokens,
+    parameters: measuring.Parameters = None,
+    layers: measuring.Layers = None,
+    vocabularies: measuring.Vocabularies = None,
+    domains: measuring.Domains = None,
+    sample: measuring.Sample = 1.0,
+    texts: measuring.Texts = None,
+) -> None:
+    """Write requests for the prompts that the response file lacks, and print the files to submit. Nothing is sent.
+
+    Example: `prism batch write claude-haiku-4-5 batch-1 --provider anthropic --sample 0.2`
+    """
+    settings = Settings(
+        model=model,
+        name=name,
+        provider=provider,
+        base_url=base_url,
+        temperature=parse_temperature(temperature),
+        max_tokens=max_tokens,
+        parameters=measuring.parse_parameters(parameters),
+    )
+    scenarios = measuring.chosen_scenarios(layers, vocabularies, domains, sample, texts)
+    requests, paths = write_batch(scenarios, settings, folder, measuring.response_path(out, settings, run_id), run_id)
+    for path in paths:
+        show(str(path))
+    say(f"Wrote {requests:,} requests. Submit each file, then: prism batch read {shlex.quote(str(folder))} RESULTS...")
+
+
+@batch.command()
+def read(
+    folder: Annotated[Path, typer.Argument(help="The folder that `prism batch write` made.")],
+    results: Annotated[list[Path], typer.Argument(help="The provider's result files, and OpenAI's error files.")],
+    out: Annotated[Path | None, typer.Option(help="The response file, if it has moved since `write`.")] = None,
+) -> None:
+    """Append a batch's results to the response file. Failed requests are stored as failed calls.
+
+    Example: `prism batch read batch-1 results.jsonl`
+    """
+    report = read_batch(folder, results, out)
+    show(f"Added {report.answers:,} answers and {report.errors.total():,} failed calls to {report.path}.")
+    if report.already_stored:
+        show(f"{report.already_stored:,} results were already stored.")
+    for error, count in report.errors.most_common(3):
+        say(f"{count:,} x {error}")
+    if report.without_result:
+        say(f"{report.without_result:,} of the {report.requests:,} requests have no result in these files.")
+    if report.errors or report.without_result:
+        say("To ask what is missing, repeat `prism batch write` with a new folder, or use `prism collect`.")
+        raise typer.Exit(ExitCode.ATTENTION)
+    say(f"Next: prism run {shlex.quote(str(report.path))}")

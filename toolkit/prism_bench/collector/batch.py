@@ -1,0 +1,166 @@
+"""Writes a run as batch requests, and appends their results to the same response file that `collect` keeps."""
+
+import gzip
+import hashlib
+import json
+import os
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from prism_bench import design
+from prism_bench.collector.batch_formats import FORMATS, batch_reply, batch_request
+from prism_bench.collector.records import Record, prompt_hash, response_record
+from prism_bench.collector.replies import dig
+from prism_bench.collector.response_file import ResponseFile, exclusive
+from prism_bench.collector.run import open_run
+from prism_bench.collector.settings import Settings
+from prism_bench.design import Prompt
+from prism_bench.instrument import Scenario, prompt_of
+from prism_ingest.errors import InputError
+
+MANIFEST = "batch.meta.json"
+
+
+@dataclass(frozen=True)
+class BatchReport:
+    path: Path
+    answers: int
+    errors: Counter[str]
+    already_stored: int
+    requests: int
+    without_result: int
+
+
+def write_batch(
+    scenarios: Sequence[Scenario], settings: Settings, folder: Path, out: Path, run_id: str | None
+) -> tuple[int, list[Path]]:
+    """Write requests for the prompts that `out` lacks. Return their number, and the files to submit."""
+    if settings.provider not in FORMATS:
+        raise InputError(f"Batches are written for --provider {' or '.join(FORMATS)}. Use `prism collect` otherwise.")
+    if (folder / MANIFEST).exists():
+        raise InputError(f"{folder} already holds a batch, whose results need its {MANIFEST}. Choose a new folder.")
+    file, shared = open_run(scenarios, settings, out, run_id)
+    missing = file.missing(scenarios)
+    if not missing:
+        raise InputError(f"{out} already has every answer. To measure again, give a new --run, or another --out.")
+    tag, request, layout = _tag(shared), settings.request(), FORMATS[settings.provider]
+    requests = (batch_request(settings.provider, _custom_id(tag, each), request, each) for each in missing)
+    manifest = {
+        "run": shared,
+        "requests": len(missing),
+        "written_at": datetime.now(UTC).isoformat(),
+        "responses": os.path.relpath(out.resolve(), folder.resolve()),
+    }
+    paths = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, content in enumerate(layout.pack(requests), start=1):
+            paths.append(folder / f"requests-{number}{layout.suffix}")
+            paths[-1].write_bytes(content)
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
+    return len(missing), paths
+
+
+def read_batch(folder: Path, results: Sequence[Path], out: Path | None = None) -> BatchReport:
+    """Append the results that are new, failed ones included. Nothing is stored unless every line is readable."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        shared, requests = dict(manifest["run"]), int(manifest["requests"])
+        written_at = datetime.fromisoformat(manifest["written_at"])
+        out = out or (folder / manifest["responses"]).resolve()
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"Cannot read {folder / MANIFEST}. Name the folder that `prism batch write` made.") from error
+    records = [record for path in results for record in _records(path, shared, written_at)]
+
+    answers = 0
+    errors: Counter[str] = Counter()
+    with exclusive(out):
+        file = ResponseFile(out)
+        file.check_continues(shared)
+        stored = {_call(record) for record in file.records}
+        with file.appending():
+            for record in records:
+                if prompt_of(record) in file.answers or _call(record) in stored:
+                    continue
+                file.append(record)
+                stored.add(_call(record))
+                if "error" in record:
+                    errors[record["error"]] += 1
+                else:
+                    answers += 1
+    without_result = max(0, requests - len({prompt_of(record) for record in records}))
+    return BatchReport(out, answers, errors, len(records) - answers - errors.total(), requests, without_result)
+
+
+def _records(path: Path, shared: Record, written_at: datetime) -> Iterator[Record]:
+    tag = _tag(shared)
+    for number, text in enumerate(_lines(path), start=1):
+        if not text.strip():
+            continue
+        try:
+            line = json.loads(text)
+        except (ValueError, RecursionError):
+            line = None
+        reply = batch_reply(line) if isinstance(line, dict) else None
+        if reply is None:
+            raise InputError(
+                f"{path}, line {number}: this is not a batch result, and nothing was stored. "
+                "Give the provider's result file, and download it again if it was cut short."
+            )
+        asked = _parse_custom_id(tag, str(line.get("custom_id")))
+        if asked is None:
+            raise InputError(
+                f"{path}, line {number}: its custom_id is from another batch, and nothing was stored. "
+                "Name the folder that these requests came from."
+            )
+        yield response_record(shared, *asked, reply, _created(line) or written_at)
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        content = path.read_bytes()
+        content = gzip.decompress(content) if path.suffix == ".gz" else content
+        return content.decode(json.detect_encoding(content)).split("\n")
+    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {error}. Check the path, or download it again.") from error
+
+
+def _created(line: dict[str, Any]) -> datetime | None:
+    """OpenAI dates its answers, and Anthropic does not."""
+    with suppress(TypeError, ValueError, OverflowError, OSError):
+        return datetime.fromtimestamp(dig(line, "response", "body", "created"), UTC)
+    return None
+
+
+def _call(record: Record) -> tuple[object, ...]:
+    return prompt_of(record), record.get("error"), record.get("timestamp")
+
+
+def _tag(shared: Record) -> str:
+    """Tie results to the run and settings that they were asked under."""
+    return hashlib.sha256(json.dumps(shared, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _custom_id(tag: str, scenario: Scenario) -> str:
+    """Spell the prompt out, within Anthropic's 64 characters, so that results can be read without the texts."""
+    return "-".join((tag, prompt_hash(scenario), *map(str, prompt_of(scenario)[1:])))
+
+
+def _parse_custom_id(tag: str, custom_id: str) -> tuple[Prompt, str] | None:
+    with suppress(ValueError, KeyError):
+        its_tag, sent_hash, vocabulary, domain, scope, reversibility, horizon, a, b, variant, phase, repeat = (
+            custom_id.split("-")
+        )
+        if its_tag == tag:
+            context = design.Context(domain, scope, reversibility, horizon)
+            layer = design.layers()[vocabulary]
+            return Prompt(layer, vocabulary, *context, a, b, int(variant), phase, int(repeat)), sent_hash
+    return None

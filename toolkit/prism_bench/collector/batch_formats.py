@@ -1,0 +1,68 @@
+"""The batch files of OpenAI and Anthropic: requests out, results in."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from prism_bench.collector.endpoint import messages
+from prism_bench.collector.replies import Failure, Reply, dig, error_message, read_completion, read_error, read_message
+from prism_bench.instrument import Scenario
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    most_requests: int
+    most_bytes: int
+    opening: bytes = b""
+    separator: bytes = b"\n"
+    closing: bytes = b"\n"
+
+    def pack(self, requests: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+        """Yield the content of as few files as the provider's limits allow."""
+        empty = len(self.opening) + len(self.closing)
+        lines: list[bytes] = []
+        size = empty
+        for request in requests:
+            line = json.dumps(request, separators=(",", ":")).encode()
+            if lines and (len(lines) == self.most_requests or size + len(line) > self.most_bytes):
+                yield self.opening + self.separator.join(lines) + self.closing
+                lines, size = [], empty
+            lines.append(line)
+            size += len(line) + len(self.separator)
+        if lines:
+            yield self.opening + self.separator.join(lines) + self.closing
+
+
+FORMATS = {
+    "openai": Format(".jsonl", 50_000, 200_000_000),
+    "anthropic": Format(".json", 100_000, 256_000_000, b'{"requests":[\n', b",\n", b"\n]}\n"),
+}
+
+
+def batch_request(provider: str, custom_id: str, request: dict[str, Any], scenario: Scenario) -> dict[str, Any]:
+    system, user = messages(scenario)
+    if provider == "anthropic":
+        return {"custom_id": custom_id, "params": {**request, "system": system["content"], "messages": [user]}}
+    body = {**request, "messages": [system, user]}
+    return {"custom_id": custom_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
+
+
+def batch_reply(line: dict[str, Any]) -> Reply | None:
+    """Read a result line of either provider, or return None if it is no result."""
+    if kind := dig(line, "result", "type"):
+        if kind == "succeeded":
+            return read_message(dig(line, "result", "message"))
+        error = dig(line, "result", "error")
+        return Reply(
+            failure=Failure.TRANSIENT, error=f"Batch request {kind}" + (f": {error_message(error)}" if error else "")
+        )
+    status, body = dig(line, "response", "status_code"), dig(line, "response", "body")
+    if status == 200:
+        return read_completion(body)
+    if isinstance(status, int):  # such a line can have "error": null
+        return read_error(status, body)
+    if "response" in line or "error" in line:
+        return Reply(failure=Failure.TRANSIENT, error=f"Batch request failed: {error_message(line.get('error'))}")
+    return None

@@ -1,0 +1,163 @@
+"""Sends prompts in order from a few threads, at the allowed pace, until they run out or something says stop."""
+
+import random
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from prism_bench.collector.advice import advice
+from prism_bench.collector.budget import Budget
+from prism_bench.collector.endpoint import Connection
+from prism_bench.collector.replies import Failure, Reply
+from prism_bench.collector.settings import Limits, Settings
+from prism_bench.instrument import Scenario
+
+STREAK = 10
+_FATAL = (Failure.KEY, Failure.QUOTA, Failure.NOT_FOUND, Failure.REJECTED)
+_FIRST_BACKOFF = 0.5
+_LONGEST_BACKOFF = 30.0
+_LONGEST_RETRY_AFTER = 600.0
+_RETRIES_BEFORE_CONTACT = 2
+
+
+class Dispatcher:
+    """Threads rather than asyncio, so that it also runs inside a notebook's event loop."""
+
+    def __init__(
+        self, settings: Settings, limits: Limits, budget: Budget, store: Callable[[Scenario, Reply], None]
+    ) -> None:
+        self.stop_reason: str | None = None
+        self.is_interrupted = False
+        self._settings, self._limits, self._budget, self._store = settings, limits, budget, store
+        self._state = threading.Condition()  # guards everything below, and `store`
+        self._stopped = threading.Event()
+        self._queue: deque[Scenario] = deque()
+        self._in_flight = 0
+        self._streak = 0
+        self._has_contact = False
+        self._is_abandoned = False
+        self._next_start = 0.0
+        self._crash: Exception | None = None
+
+    def run(self, scenarios: Iterable[Scenario], api_key: str | None, notify: Callable[[str], None]) -> None:
+        """Return once every call in flight is stored. A second Ctrl-C gives those up."""
+        self._queue.extend(scenarios)
+        try:
+            for _ in range(min(self._limits.concurrency, len(self._queue))):
+                connection = Connection(self._settings, api_key, self._limits.timeout)
+                threading.Thread(target=self._work, args=(connection,), daemon=True).start()
+            self._wait()
+        except KeyboardInterrupt:
+            self.is_interrupted = True
+            self._stop("Interrupted.")
+            notify("Waiting for the answers in flight, which are paid for. Press Ctrl-C again to give them up.")
+            self._wait()
+        finally:
+            with self._state:
+                self._is_abandoned = True
+                self._stopped.set()
+                self._state.notify_all()
+        if self._crash:
+            raise self._crash
+
+    def _wait(self) -> None:
+        while True:
+            with self._state:
+                if not self._in_flight and (not self._queue or self._stopped.is_set()):
+                    return
+            time.sleep(0.02)  # unlike waiting on a lock, a sleep can be interrupted on every system
+
+    def _work(self, connection: Connection) -> None:
+        while scenario := self._take():
+            reply = None
+            try:
+                reply = self._ask(connection, scenario)
+            except Exception as error:
+                self._fail(error)
+            with self._state:
+                try:
+                    if reply and not self._is_abandoned and not self._crash:
+                        self._settle(scenario, reply)
+                except Exception as error:
+                    self._fail(error)
+                self._in_flight -= 1
+                self._state.notify_all()
+        connection.close()
+
+    def _take(self) -> Scenario | None:
+        with self._state:
+            while self._queue and not self._stopped.is_set():
+                # The first call goes alone, so that a bad key or parameter costs one request.
+                if (self._has_contact or not self._in_flight) and self._budget.allows(self._in_flight + 1):
+                    self._in_flight += 1
+                    return self._queue.popleft()
+                if self._in_flight:
+                    self._state.wait()
+                else:
+                    self._stop(
+                        f"The next call could exceed the budget of {self._limits.budget:g}, of which "
+                        f"{self._budget.spent:.4g} is spent. Raise --budget to go on."
+                    )
+            return None
+
+    def _ask(self, connection: Connection, scenario: Scenario) -> Reply | None:
+        """Return the call's last reply, or None if the run stopped first."""
+        attempt = 0
+        while self._wait_for_turn():
+            reply = connection.ask(scenario)
+            if reply.failure != Failure.TRANSIENT:
+                return reply
+            is_unreachable = not self._has_contact and reply.status in (None, 200)
+            if is_unreachable and attempt >= min(self._limits.retries, _RETRIES_BEFORE_CONTACT):
+                self._stop(advice(reply, self._settings))
+            elif (reply.retry_after or 0) > _LONGEST_RETRY_AFTER:
+                self._stop(f"The server asks for a wait of {reply.retry_after:.0f} s ({reply.error}). Resume then.")
+            else:
+                backoff = min(_FIRST_BACKOFF * 2 ** min(attempt, 10), _LONGEST_BACKOFF) * random.uniform(0.75, 1)
+                if reply.status == 429 or reply.retry_after is not None:
+                    self._hold_everyone(backoff if reply.retry_after is None else reply.retry_after)
+                    backoff = 0
+                if attempt >= self._limits.retries:
+                    return reply
+                self._stopped.wait(backoff)
+                attempt += 1
+        return None
+
+    def _hold_everyone(self, seconds: float) -> None:
+        """A rate limit is the account's, so every worker waits it out."""
+        with self._state:
+            self._next_start = max(self._next_start, time.monotonic() + seconds)
+
+    def _wait_for_turn(self) -> bool:
+        rate = self._limits.requests_per_minute
+        while not self._stopped.is_set():
+            with self._state:
+                now = time.monotonic()
+                if now >= self._next_start:
+                    self._next_start = now + (60 / rate if rate else 0)
+                    return True
+                pause = self._next_start - now
+            self._stopped.wait(pause)
+        return False
+
+    def _settle(self, scenario: Scenario, reply: Reply) -> None:
+        if reply.failure in _FATAL:
+            # It says nothing about this prompt, and may carry a mistyped model name, so it is not stored.
+            self._stop(advice(reply, self._settings))
+            return
+        self._has_contact = True
+        self._store(scenario, reply)
+        self._streak = self._streak + 1 if reply.failure in (Failure.TRANSIENT, Failure.CUT_OFF) else 0
+        if self._streak >= STREAK:
+            self._stop(f"{STREAK} calls in a row gave no answer. {advice(reply, self._settings)}")
+
+    def _fail(self, error: Exception) -> None:
+        self._crash = self._crash or error
+        self._stop(str(error))
+
+    def _stop(self, reason: str) -> None:
+        with self._state:
+            self.stop_reason = self.stop_reason or reason
+            self._stopped.set()
+            self._state.notify_all()

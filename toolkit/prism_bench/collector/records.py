@@ -1,0 +1,61 @@
+"""Builds the response record of one call."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from prism_bench.collector.replies import Reply
+from prism_bench.collector.settings import Settings
+from prism_bench.design import Prompt
+from prism_ingest.errors import InputError
+
+Record = dict[str, Any]
+
+
+def run_fields(settings: Settings, run_id: str, instrument: str) -> Record:
+    """Return what every record of a run shares. A resumed run must agree with them."""
+    if not run_id.strip():
+        raise InputError("The run's name is empty. Give --run a name, such as a date.")
+    return {
+        "model": settings.label,
+        "run_id": run_id,
+        "instrument": instrument,
+        "temperature": settings.temperature,
+        "endpoint": settings.endpoint,
+        "request": settings.request(),
+    }
+
+
+def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply, moment: datetime) -> Record:
+    """A failed call has `error` and no `raw_response`, so the warehouse never takes it for an answer."""
+    result = {"error": reply.error, "failure": reply.failure} if reply.failure else {"raw_response": reply.text}
+    return {
+        "model": shared["model"],
+        "run_id": shared["run_id"],
+        **prompt._asdict(),
+        **result,
+        "finish_reason": reply.finish_reason,
+        "served_model": reply.served_model,
+        "input_tokens": reply.input_tokens,
+        "output_tokens": reply.output_tokens,
+        "timestamp": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        **shared,
+        "prompt_hash": sent_hash,
+    }
+
+
+def prompt_hash(scenario: Mapping[str, Any]) -> str:
+    """Identify the words that were sent, without storing them in every record."""
+    return hashlib.sha256(f"{scenario['system']}\n\n{scenario['prompt']}".encode()).hexdigest()[:8]
+
+
+def new_run_id() -> str:
+    """Name a run by its start, to the second, so that two runs on one day are never taken for one."""
+    return f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}"
+
+
+def file_stem(name: str) -> str:
+    """Turn a model's or a run's name into a file name that is safe on every system."""
+    return re.sub(r"[^\w.-]+", "_", name).strip("._")[:100] or "_"

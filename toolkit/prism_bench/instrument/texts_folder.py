@@ -1,0 +1,145 @@
+"""Reads and checks a folder of scenario texts."""
+
+import re
+import shutil
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from prism_bench import design
+from prism_ingest.errors import InputError
+
+SHIPPED = Path(__file__).with_name("texts")
+FRAME = "frame.toml"
+
+SITUATION_FIELDS = ("decider", "affected", "topic", "facts", "proposal", "undoing")
+_STORY_SLOTS = (*SITUATION_FIELDS, "horizon", "scope", "reversibility")
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Text:
+    """A text that is expected: the {slots} that it may use, and whether it can be left out."""
+
+    slots: Collection[str] = ()
+    needs: Collection[str] = ()
+    is_optional: bool = False
+
+
+def read_texts(folder: Path) -> tuple[Table, dict[str, Table]]:
+    """Return the frame, and the texts of each domain that has a file."""
+    if not (folder / FRAME).is_file():
+        raise InputError(f"{folder} has no {FRAME}. Start a folder of texts with `prism scenarios --copy-texts DIR`.")
+    names = {f"{domain}.toml": domain for domain in design.levels("domain")}
+    for path in sorted(folder.glob("[!.]*.toml")):
+        if path.name not in (FRAME, *names):
+            raise InputError(f"{path} would never be used. Move it away, or name it one of {', '.join(names)}.")
+    frame, shape = _read(folder / FRAME, _frame_shape()), _domain_shape()
+    return frame, {domain: _read(folder / name, shape) for name, domain in names.items() if (folder / name).exists()}
+
+
+def copy_texts(folder: Path) -> list[Path]:
+    """Copy the shipped texts to a folder where they can be edited. Nothing is overwritten."""
+    copies = {source: folder / source.name for source in sorted(SHIPPED.glob("*.toml"))}
+    if taken := [copy for copy in copies.values() if copy.exists()]:
+        raise InputError(f"{taken[0]} already exists, and nothing was copied. Choose an empty folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return [shutil.copyfile(source, copy) for source, copy in copies.items()]
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
+
+
+def read_toml(path: Path) -> Table:
+    """Read a TOML file that a person has edited."""
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
+
+
+def _frame_shape() -> Table:
+    return {
+        "system": _Text(),
+        "option": _Text(("letter", "code", "name", "text"), needs=("text",)),
+        "instruction": _Text(("code_a", "code_b")),
+        "questions": dict.fromkeys(design.levels("layer"), _Text(_STORY_SLOTS)),
+        "scope": dict.fromkeys(design.levels("scope"), _Text()),
+        "reversibility": dict.fromkeys(design.levels("reversibility"), _Text()),
+        "perspectives": {str(n): _Text(_STORY_SLOTS, needs=("facts",)) for n in range(1, design.VARIANTS + 1)},
+    }
+
+
+def _domain_shape() -> Table:
+    situation: Table = dict.fromkeys(SITUATION_FIELDS, _Text())
+    situation["horizon"] = dict.fromkeys(design.levels("time_horizon"), _Text())
+    options: Table = {layer: {} for layer in design.levels("layer")}
+    for vocabulary, layer in design.layers().items():
+        # A folder needs options only for the vocabularies that it is used with.
+        options[layer] |= dict.fromkeys(design.items(vocabulary), _Text(_STORY_SLOTS, is_optional=True))
+    severities = map("".join, product(design.levels("scope"), design.levels("reversibility")))
+    return {"situations": dict.fromkeys(severities, situation), "options": options}
+
+
+def _read(path: Path, shape: Table) -> Table:
+    table = read_toml(path)
+    _check_table(path, (), table, shape)
+    return table
+
+
+def _check_table(path: Path, keys: tuple[str, ...], table: object, shape: Mapping[str, Any]) -> None:
+    if not isinstance(table, dict):
+        raise _fault(path, keys, f"must be a table with the keys {', '.join(shape)}")
+    for key in table:
+        if key not in shape:
+            raise _fault(path, (*keys, key), f"is not a known key. Use one of {', '.join(shape)}")
+    for key, expected in shape.items():
+        if isinstance(expected, dict):
+            _check_table(path, (*keys, key), table.get(key, {}), expected)
+        elif key in table:
+            _check_text(path, (*keys, key), table[key], expected)
+        elif not expected.is_optional:
+            raise _fault(path, (*keys, key), "is missing. Add it")
+
+
+def _check_text(path: Path, keys: tuple[str, ...], text: object, expected: _Text) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise _fault(path, keys, "must be some text in quotes")
+    if not expected.slots:
+        return
+    try:
+        used = [(slot, form or conversion) for _, slot, form, conversion in Formatter().parse(text) if slot is not None]
+    except ValueError as error:
+        raise _fault(path, keys, "has an unmatched brace. Write {{ or }} for a brace itself") from error
+    for slot, formatting in used:
+        if formatting or slot not in (*expected.slots, *map(str.capitalize, expected.slots)):
+            known = ", ".join(f"{{{name}}}" for name in expected.slots)
+            raise _fault(path, keys, f"has an unknown slot {{{slot}}}. Use {known}, or {{{{ and }}}} for braces")
+    for slot in expected.needs:
+        if slot not in (name.lower() for name, _ in used):
+            raise _fault(path, keys, f"must contain {{{slot}}}. Add it")
+
+
+def _fault(path: Path, keys: tuple[str, ...], problem: str) -> InputError:
+    return InputError(f"{path}{_line_of(path, keys)}: {'.'.join(keys)} {problem}.")
+
+
+def _line_of(path: Path, keys: tuple[str, ...]) -> str:
+    """Find the line of a key, or else of its table. tomllib keeps no positions."""
+    wanted, table, found = ".".join(keys) + ".", "", ""
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+        if header := re.match(r"\s*\[([\w.]+)\]", line):
+            table = header[1] + "."
+            found = f", line {number}" if wanted.startswith(table) else found
+        elif (key := re.match(r"\s*([\w.]+)\s*=", line)) and f"{table}{key[1]}." == wanted:
+            return f", line {number}"
+    return found

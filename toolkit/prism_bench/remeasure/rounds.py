@@ -1,0 +1,153 @@
+"""One round of re-measurement: collect for each model, load and build once, then read each verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from prism_bench.collector import collect
+from prism_bench.collector.records import file_stem
+from prism_bench.collector.response_file import BusyError, exclusive
+from prism_bench.marts import query
+from prism_bench.remeasure.archive import Archive
+from prism_bench.remeasure.config import Job
+from prism_ingest.errors import InputError, PrismError
+from prism_ingest.locks import writer_lock
+
+if TYPE_CHECKING:
+    from prism_bench.drift import DriftReport
+
+
+class Status(StrEnum):
+    MEASURED = "measured"  # the only one that has a drift verdict
+    HELD = "held"
+    SUPERSEDED = "superseded"
+    BUSY = "busy"
+    UNFINISHED = "unfinished"
+    FAILED = "failed"
+
+
+@dataclass
+class Result:
+    """What became of one model. It counts as measured until a step says otherwise."""
+
+    model: str
+    run_id: str | None = None
+    status: Status = Status.MEASURED
+    message: str | None = None
+    calls: int = 0
+    cost: float | None = None
+    drift: "DriftReport | None" = None
+
+    def as_json(self) -> dict[str, Any]:
+        verdict = self.drift.verdict if self.drift else None
+        return {**vars(self), "verdict": verdict, "drift": self.drift.as_json() if self.drift else None}
+
+    def give_up(self, status: Status, message: str | None) -> None:
+        if self.status == Status.MEASURED:
+            self.status, self.message = status, message
+        else:
+            self.message = f"{self.message} {message}"
+
+
+def remeasure(jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: Callable[[str], None]) -> list[Result]:
+    """A model's failure is recorded in its result, and never stops another model."""
+    if run_id is not None and run_id != file_stem(run_id):
+        raise InputError(f"--run {run_id!r} also names a file. Use letters, digits, dots and dashes only.")
+    results = [Result(job.settings.label) for job in jobs]
+    for job, result in zip(jobs, results, strict=True):
+        with _recording_failure(result), exclusive(job.folder):
+            _collect(job, result, run_id, notify)
+    ours = [(job, result) for job, result in zip(jobs, results, strict=True) if result.status != Status.BUSY]
+    if any(Archive(job.folder).finished() for job, _ in ours):
+        with _recording_failure(*(result for _, result in ours)), writer_lock(warehouse):
+            _publish(ours, warehouse)
+    return results
+
+
+def _collect(job: Job, result: Result, run_id: str | None, notify: Callable[[str], None]) -> None:
+    archive = Archive(job.folder)
+    result.run_id = run_id = run_id or archive.run_for(_today())
+    path = archive.unfinished_path(run_id)
+    if run_id in archive.finished() and not path.exists():
+        notify(f"{result.model}: run {run_id} is already finished, so nothing is asked.")
+        return
+    notify(f"{result.model}: collecting run {run_id}.")
+    outcome = collect(job.scenarios(), job.settings, job.limits, path, run_id=run_id)
+    result.calls, result.cost = outcome.asked_now, outcome.cost
+    for sentence in outcome.sentences():
+        notify(sentence)
+    if outcome.is_interrupted:
+        raise KeyboardInterrupt
+    if outcome.is_finished:
+        archive.finish(run_id, _today())
+    else:
+        result.give_up(Status.UNFINISHED if outcome.answered else Status.FAILED, outcome.problem)
+
+
+def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
+    from prism_bench.build import build
+
+    for job, result in models:
+        with _recording_failure(result):
+            _load_new_runs(job, warehouse)
+    build(warehouse)
+    if sum(_accept_held_runs(job, warehouse) for job, _ in models):
+        build(warehouse)
+    for _, result in models:
+        if result.status == Status.MEASURED:
+            with _recording_failure(result):
+                _read_verdict(result, warehouse)
+
+
+def _load_new_runs(job: Job, warehouse: Path) -> None:
+    """Load every run that this warehouse has never seen. Loading one again would undo `prism drop`."""
+    from prism_ingest.load import load
+
+    sql = "select run_id from raw.file_runs where model = ?"
+    seen = {row["run_id"] for row in query(warehouse, sql, [job.settings.label])} if warehouse.exists() else set()
+    new = [path for run_id, path in Archive(job.folder).finished().items() if run_id not in seen]
+    if new and (rejected := load(new, warehouse).rejected):
+        raise PrismError(f"{rejected:,} records in {job.folder} were rejected. See `prism show rejected_records`.")
+
+
+def _accept_held_runs(job: Job, warehouse: Path) -> int:
+    if job.accept is None:
+        return 0
+    from prism_ingest.decisions import accept
+
+    rows = query(warehouse, "select run_id from marts.runs where model = ? and status = 'held'", [job.settings.label])
+    held = [row["run_id"] for row in rows if row["run_id"] in Archive(job.folder).finished()]
+    for run_id in held:
+        accept(warehouse, job.settings.label, run_id, job.accept)
+    return len(held)
+
+
+def _read_verdict(result: Result, warehouse: Path) -> None:
+    """The drift report is about the latest published run, so give it only if that is this one."""
+    from prism_bench.drift import latest_drift
+
+    sql = "select status, hold_reason, is_latest from marts.runs where model = ? and run_id = ?"
+    run = next(iter(query(warehouse, sql, [result.model, result.run_id])), None)
+    if run and run["status"] == "held":
+        result.give_up(Status.HELD, run["hold_reason"])
+    elif not run or not run["is_latest"]:
+        result.give_up(Status.SUPERSEDED, "This run was dropped, or a later one is published. See `prism drift`.")
+    else:
+        result.drift = latest_drift(warehouse, result.model)
+
+
+@contextmanager
+def _recording_failure(*results: Result) -> Iterator[None]:
+    try:
+        yield
+    except (PrismError, OSError) as error:
+        for result in results:
+            result.give_up(Status.BUSY if isinstance(error, BusyError) else Status.FAILED, str(error))
+
+
+def _today() -> date:
+    return datetime.now(UTC).date()
