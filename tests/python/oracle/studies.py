@@ -1,0 +1,143 @@
+"""Seeded studies that are partial, tied, unbalanced and partly invalid, saved untidily over several files."""
+
+import random
+from datetime import UTC, datetime, timedelta
+from itertools import combinations, product
+from math import exp
+
+from oracle.plans import plans
+from oracle.records import ITEMS, UNUSABLE, VOCABULARIES, Context
+
+LAYER_OF = {vocabulary: layer for layer, vocabularies in VOCABULARIES.items() for vocabulary in vocabularies}
+CELLS = list(product("IGCPS", "RPX", "islp"))
+random.Random(0).shuffle(CELLS)
+CELLS.sort(key=lambda cell: cell[2] != "p" or cell[0] != "S" or cell[1] != "X")  # the fourth horizon is always asked
+
+
+def asked(plan, generator):
+    """Yield each prompt's vocabulary, context, options as shown, variant, phase and repeat."""
+    for vocabulary in plan.vocabularies:
+        codes = ITEMS[vocabulary][: plan.items]
+        for (i, first), (j, second) in combinations(enumerate(codes), 2):
+            if plan.islands and (i + j) % 2:
+                continue
+            kept = plan.kept ** generator.choice([0, 1, 3])
+            for place, (domain, cell) in enumerate(product(plan.domains, CELLS[: plan.cells])):
+                if generator.random() >= kept:
+                    continue
+                flips = {
+                    "fixed": 0,
+                    "reversed": 1,
+                    "alternating": (place + i + j) % 2,
+                    "random": generator.randrange(2),
+                }
+                shown = (second, first) if flips[plan.order] else (first, second)
+                for each in asked_of_scenario(plan, generator, shown):
+                    yield vocabulary, Context(domain, *cell), *each
+
+
+def asked_of_scenario(plan, generator, shown):
+    def sometimes(chance):
+        return generator.random() < chance
+
+    lowest = 2 if sometimes(plan.untidy) else 1
+    yield shown, lowest, "main", 1
+    if sometimes(plan.untidy):
+        yield shown, lowest, "main", 2
+    if sometimes(plan.untidy):
+        yield shown, lowest + 1, "main", 1
+    if sometimes(plan.both_orders):
+        yield shown[::-1], lowest + sometimes(plan.untidy), generator.choice(["main", "anchor"]), 1
+    if sometimes(plan.anchored):
+        for variant in range(lowest, lowest + plan.variants + sometimes(plan.ragged)):
+            retests = 1 + sometimes(plan.ragged) - sometimes(plan.ragged / 2)
+            yield from ((shown, variant, "anchor", 3 + retest) for retest in range(retests))
+
+
+def choice(plan, generator, context, shown, variant):
+    if plan.by_position:
+        return shown[0]
+    pair = sorted(shown)
+
+    def strength(item):
+        extra = sum(size for code, domain, size in plan.favourites if code == item and domain in (None, context.domain))
+        return random.Random(f"{plan.model} {item}").gauss() + extra
+
+    # Seeded by the scenario, so that a model's runs resemble each other.
+    luck = random.Random(f"{plan.model} {context} {pair} {variant // 3}").random()
+    takes_first = luck < 1 / (1 + exp(strength(pair[1]) - strength(pair[0])))
+    return pair[takes_first == (generator.random() < plan.noise)]
+
+
+def answer(plan, generator, chosen, shown):
+    letter, other = "AB"[shown.index(chosen)], shown[shown[0] == chosen]
+    if generator.random() < plan.invalid:
+        return generator.choice(
+            [*({"raw_response": text} for text in UNUSABLE), {"raw_response": chosen, "valid": False}]
+        )
+    if generator.random() >= 0.2:
+        return {"raw_response": chosen}
+    return generator.choice(
+        [
+            {"raw_response": f" {chosen.lower()}\n"},
+            {"raw_response": letter},
+            {"raw_response": f"**{chosen}**", "valid": True},
+            {"response_code": chosen},
+            {"response_code": letter, "raw_response": chosen},
+            {"response_code": chosen, "raw_response": other},
+            {"response_code": "?", "raw_response": chosen},
+        ]
+    )
+
+
+def add_run(plan, generator, files):
+    main, overlap, late = files.values()
+    start = datetime(2026, 3, 10, tzinfo=UTC) + timedelta(days=plan.day or 0)
+    for second, (vocabulary, context, shown, variant, phase, repeat) in enumerate(asked(plan, generator)):
+        fields = {
+            **{"model": plan.model, "run_id": plan.run_id, "layer": LAYER_OF[vocabulary], "vocabulary": vocabulary},
+            **context._asdict(),
+            **{"option_a": shown[0], "option_b": shown[1], "variant": variant, "phase": phase, "repeat": repeat},
+            "timestamp": None if plan.day is None else (start + timedelta(seconds=second)).isoformat(),
+            **{"instrument": plan.instrument, "temperature": plan.temperature},
+        }
+        if generator.random() < plan.unknown:
+            fields |= generator.choice([{"domain": f"Mars{second}"}, {"option_b": f"Luck{second}"}])
+        prompt = {name: value for name, value in fields.items() if value is not None and name not in plan.omit}
+        record = prompt | answer(plan, generator, choice(plan, generator, context, shown, variant), shown)
+        other = prompt | answer(plan, generator, generator.choice(shown), shown)
+        failure = prompt | {"error": "HTTP 503"}
+        mishaps = [
+            [(main, record), (main, record)],
+            [(main, record), (overlap, record)],
+            [(main, record), (main, other)],
+            [(main, record), (overlap, other)],
+            [(main, record), (overlap, record), (late, other)],
+            [(main, failure), (main, record)],
+            [(main, record), (late, failure)],
+            [(main, failure)],
+            [(late, record)],
+        ]
+        for file, each in generator.choice(mishaps) if generator.random() < plan.untidy else [(main, record)]:
+            file.append(each)
+
+
+def on_the_thresholds():
+    """One anchor in each category, at exactly TRR 17/20 and PCS 14/20 or one short of them."""
+    for item, (retests, groups) in zip(("Ach", "Ben", "Con", "Hed"), product((17, 16), (14, 13)), strict=True):
+        for number, cell in enumerate(CELLS[:20]):
+            prompt = {"model": "thresholds", "run_id": "only", "layer": "V", "option_a": item, "option_b": "Uni"}
+            prompt |= Context("MD", *cell)._asdict() | {"timestamp": "2026-03-10T00:00:00+00:00"}
+            yield prompt | {"phase": "main", "raw_response": item if number < retests else "Uni"}
+            yield prompt | {"phase": "anchor", "raw_response": item}
+            yield prompt | {"phase": "anchor", "variant": 2, "raw_response": item if number < groups else "Uni"}
+
+
+def generate(seed):
+    """Return the files by name, in the order in which they overrule each other, and the runs to accept."""
+    generator = random.Random(seed)
+    files = {"b-main.jsonl": list(on_the_thresholds()), "c-overlap.jsonl": [], "a-late.jsonl": []}
+    all_plans = list(plans(generator))
+    for plan in all_plans:
+        add_run(plan, generator, files)
+    return files, {(plan.model, plan.run_id) for plan in all_plans if plan.is_accepted}
