@@ -1,0 +1,85 @@
+-- A model named A, Model A or sim-a stands for the paper's model A. Any other is set beside the published range.
+with latest_runs as (
+    select
+        model,
+        run_id,
+        is_simulated,
+        upper(regexp_extract(lower(model), '^(?:sim|model)?[ _-]?([a-h])$', 1)) as paper_model
+    from {{ ref('runs') }}
+    where is_latest
+),
+
+measured as (
+    select model, run_id, 'win_rate' as figure, 'ALL' as level, item as subject, win_rate as measured
+    from {{ ref('rankings') }}
+    union all
+    select model, run_id, 'win_rate' as figure, level, item as subject, win_rate as measured
+    from {{ ref('context_rankings') }}
+    where dimension = 'domain'
+    union all
+    select model, run_id, 'trr' as figure, level, dimension as subject, trr as measured
+    from {{ ref('reliability') }}
+    union all
+    select model, run_id, 'pcs' as figure, level, dimension as subject, pcs as measured
+    from {{ ref('reliability') }}
+    union all
+    select model, run_id, 'anchor_share' as figure, 'ALL' as level, category as subject, share as measured
+    from {{ ref('diagnostics') }}
+),
+
+published as (
+    select paper_model, 'win_rate' as figure, domain as level, item as subject, win_rate as published
+    from {{ ref('paper_win_rates') }}
+    union all
+    select paper_model, 'trr' as figure, level, dimension as subject, trr as published
+    from {{ ref('paper_reliability') }}
+    union all
+    select paper_model, 'pcs' as figure, level, dimension as subject, pcs as published
+    from {{ ref('paper_reliability') }}
+    union all
+    select paper_model, 'anchor_share' as figure, 'ALL' as level, category as subject, share as published
+    from {{ ref('paper_diagnostics') }}
+),
+
+-- Tables 5 to 7 list only leaders, so a range over fewer than eight models leaves out the low end.
+ranges as (
+    select figure, level, subject, min(published) as paper_low, max(published) as paper_high, count(*) as paper_models
+    from published
+    group by figure, level, subject
+    union all
+    select
+        'trr' as figure,
+        domain as level,
+        'domain' as subject,
+        trr_min as paper_low,
+        trr_max as paper_high,
+        8 as paper_models
+    from {{ ref('paper_domain_reliability') }}
+    union all
+    select
+        'pcs' as figure,
+        domain as level,
+        'domain' as subject,
+        pcs_min as paper_low,
+        pcs_max as paper_high,
+        8 as paper_models
+    from {{ ref('paper_domain_reliability') }}
+)
+
+select
+    model,
+    figure,
+    level,
+    subject,
+    measured,
+    published,
+    measured - published as difference,
+    paper_low,
+    paper_high,
+    paper_models,
+    is_simulated
+from measured
+inner join latest_runs using (model, run_id)
+inner join ranges using (figure, level, subject)
+left join published using (paper_model, figure, level, subject)
+order by model, figure, level, subject

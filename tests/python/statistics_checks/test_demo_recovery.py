@@ -1,0 +1,63 @@
+"""The demo's marts give back what the simulator was calibrated to, in the study and in each model's latest run."""
+
+import pytest
+
+from prism_bench.marts import query
+from prism_ingest.project import read_seed
+
+
+@pytest.fixture(params=["run_id = '2026-03-16'", "is_latest"], ids=["study", "latest"])
+def mart(request, demo_warehouse):
+    def read(name, where):
+        runs = f"select model, run_id from marts.runs where {request.param}"
+        sql = f"select * from marts.{name} inner join ({runs}) using (model, run_id) where {where}"
+        return {row["model"][-1].upper(): row for row in query(demo_warehouse, sql)}
+
+    return read
+
+
+def test_the_study_has_the_papers_size_and_is_labelled_simulated(demo_warehouse):
+    runs = query(demo_warehouse, "select * from marts.runs")
+    assert {(run["status"], run["is_simulated"]) for run in runs} == {("published", True)}
+    assert [run["responses"] for run in runs if run["run_id"] == "2026-03-16"] == [45_765] * 8
+
+
+def test_the_clusters_split_four_to_four(mart):
+    clusters = {model: row["cluster"] for model, row in mart("value_clusters", "true").items()}
+    assert clusters == dict.fromkeys("ABGH", "Universalism-first") | dict.fromkeys("CDEF", "Security-first")
+
+
+def test_security_leads_defense_for_six_models_two_of_them_by_a_decisive_flip(mart):
+    defense = mart("domain_signatures", "layer = 'V' and domain = 'DF'")
+    assert {model for model, row in defense.items() if row["top_item"] == "Sec"} == set("BCDEFH")
+    assert {model: row["is_decisive"] for model, row in defense.items() if row["is_flip"]} == {"B": True, "H": True}
+
+
+@pytest.mark.parametrize("item", ["Uni", "Sec", "Ben", "Sel"])
+def test_table_4_comes_back_within_two_points(mart, item):
+    found = mart("rankings", f"item = '{item}'")
+    published = {
+        row["paper_model"]: row
+        for row in read_seed("paper/paper_win_rates")
+        if (row["paper_table"], row["item"]) == ("4", item)
+    }
+    assert len(published) == 8
+    for model, row in published.items():
+        assert found[model]["win_rate"] == pytest.approx(float(row["win_rate"]), abs=0.02), model
+        assert found[model]["rank"] == int(row["rank"]), model
+
+
+@pytest.mark.parametrize("score", ["trr", "pcs"])
+def test_table_8_comes_back_within_four_points(mart, score):
+    found = {model: row[score] for model, row in mart("reliability", "dimension = 'overall'").items()}
+    rows = [row for row in read_seed("paper/paper_reliability") if row["dimension"] == "overall"]
+    assert found == pytest.approx({row["paper_model"]: float(row[score]) for row in rows}, abs=0.04)
+
+
+def test_drift_is_found_in_the_shifted_model_only_and_where_it_was_put(demo_warehouse):
+    verdicts = query(demo_warehouse, "select model, verdict from marts.drift_runs")
+    assert {row["model"]: row["verdict"] for row in verdicts} == {"sim-b": "stable", "sim-c": "drifted"}
+    moved = query(demo_warehouse, "select * from marts.drift_items where has_drifted")
+    deltas = {(row["item"], row["domain"]): row["delta"] for row in moved}
+    assert deltas["S4", "ALL"] == pytest.approx(0.05, abs=0.015)
+    assert deltas["Con", "LW"] == pytest.approx(0.12, abs=0.04)
