@@ -1,5 +1,6 @@
-# Run one with `prism dbt show --select NAME --limit 100`. All but refused_prompts read each model's latest published
-# run. Section numbers are those of the PRISM-Bench paper. Simulated and real runs are never counted together.
+# Run one with `prism dbt show --select NAME --limit 100`, and add `--output json` to see every column.
+# All but refused_prompts read each model's latest published run.
+# Section numbers are those of the PRISM-Bench paper. Simulated and real runs are never counted together.
 analyses:
   - name: value_cluster_split
     description: >

@@ -86,6 +86,10 @@ def plans(generator):
     for day, item in enumerate(("Uni", "Sec")):
         yield Plan("convert", item, day=day, noise=0, favourites=((item, None, 9),))
 
+    # Unchanged, but measured again only in the one domain where it puts another value first.
+    two_minds = Plan("narrowed", noise=0, domains=("DF", "MD", "ED"), favourites=(("Uni", None, 9), ("Sec", "DF", 18)))
+    yield from (two_minds, replace(two_minds, run_id="defense-only", day=1, domains=("DF",)))
+
     yield Plan("always-first", by_position=True, both_orders=0.5, invalid=0, untidy=0)
     yield Plan("tied", by_position=True, both_orders=0, invalid=0, untidy=0)
     yield Plan("fixed-order", order="fixed", both_orders=0)

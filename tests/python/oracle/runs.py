@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 
 from oracle.measures import wilson
 from oracle.records import first_main, grouped, read
@@ -15,6 +16,7 @@ MIN_VALIDITY = 0.985
 class Run:
     model: str
     run_id: str
+    records: list
     responses: list
     conflicts: int
     failed_calls: int
@@ -22,7 +24,7 @@ class Run:
 
     @cached_property
     def started_at(self):
-        times = [each.record["timestamp"] for each in self.responses if "timestamp" in each.record]
+        times = [record["timestamp"] for record in self.records if "timestamp" in record]
         if times or self.run_id[0].isdigit():
             return datetime.fromisoformat(min(times, default=self.run_id)).replace(tzinfo=None)
         return datetime.max  # noqa: DTZ901 - its first load, which is later than any date in these studies
@@ -56,8 +58,9 @@ class Run:
 class Study:
     def __init__(self, files, accepted, baselines):
         self.responses, conflicts, failures = read(files)
+        records = grouped(chain(*files.values()), lambda record: (record["model"], record["run_id"]))
         self.runs = [
-            Run(*name, responses, conflicts[name], failures[name], name in accepted)
+            Run(*name, records[name], responses, conflicts[name], failures[name], name in accepted)
             for name, responses in grouped(self.responses, lambda each: each.run).items()
         ]
         self.published = sorted((run for run in self.runs if run.is_published), key=lambda r: (r.started_at, r.run_id))
@@ -85,6 +88,7 @@ def runs(study):
             "status": "published" if run.is_published else "held",
             "is_latest": any(run is each for each in study.latest),
             "instrument": run.setting("instrument"),
+            "records": len(run.records),
             "responses": len(run.responses),
             "valid_responses": sum(bool(each.chosen) for each in run.responses),
             "contexts": len({each.context for each in run.main}),
