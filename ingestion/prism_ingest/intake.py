@@ -55,14 +55,7 @@ class Intake:
             try:
                 yield from self._read(source)
             except UnreadableError as error:
-                place = source.name if error.line is None else f"{source.name}, line {error.line}"
-                is_other = isinstance(error, NotResponsesError) or not source.is_named_like_data
-                if source.is_named or not is_other or self._has_rows:
-                    raise InputError(f"Cannot load {place}: {error} Nothing was stored.") from error
-                cause = (
-                    str(error).partition(". ")[0] if isinstance(error, NotResponsesError) else "it holds no responses"
-                )
-                self._notes[f"Skipped {source.name}: {cause}."] = None
+                self._skip_or_refuse(source, error)
             except OSError as error:
                 if error.errno in DISK_FULL:
                     raise
@@ -73,6 +66,14 @@ class Intake:
             raise InputError(f"--map {field}={column} matches no column in these files. Check it. Nothing was stored.")
         self._progress.start(f"Storing {sum(file.records for file in self._ledger.new_files):,} records")
 
+    def _skip_or_refuse(self, source: Source, error: UnreadableError) -> None:
+        """Skip what a folder holds besides responses, but never a response file with a fault in it."""
+        is_other = isinstance(error, NotResponsesError) or (error.line is None and not source.is_named_like_data)
+        if source.is_named or not is_other or self._has_rows:
+            place = source.name if error.line is None else f"{source.name}, line {error.line}"
+            raise InputError(f"Cannot load {place}: {error} Nothing was stored.") from error
+        self._notes[f"Skipped {source.name}: {str(error).partition('. ')[0]}."] = None
+
     def _read(self, source: Source) -> Iterator[Rows]:
         self._has_rows = False
         notes: dict[str, None] = {}
@@ -82,8 +83,9 @@ class Intake:
 
         path = local_file(source, self._scratch)
         content = Content(path, path.stat().st_size, note, self._progress.advance)
+        content_hash = content.hash()
         reading = open_file(content, self._fields, source.folder, self._scratch)
-        digest = self._digest(content, reading)
+        digest = self._digest(content_hash, reading)
         copies = self._ledger.copies(digest)
         live_runs = {run for copy in copies for run in copy.runs if run not in copy.dropped_runs}
         is_loaded = bool(copies) and live_runs == set(copies[0].runs)
@@ -148,16 +150,12 @@ class Intake:
             else:
                 note(f"it has no {column}, so --map {field}={column} did not apply to it.")
 
-    def _digest(self, content: Content, reading: Reading) -> str:
+    def _digest(self, content_hash: str, reading: Reading) -> str:
         """Hash the bytes, and all else that decides what they mean."""
         options = self._options
         folder = reading.defaults.get("model") if reading.layout == ARCHIVE and not options.model else None
         meaning = [options.model, options.run, options.repeat, self._fields.mapping, options.date_order, folder]
-        digest = xxhash.xxh3_128(dump(meaning).encode())
-        with content.path.open("rb") as file:
-            while block := file.read(min(limits.MIB, content.size - file.tell())):
-                digest.update(block)
-        return digest.hexdigest()
+        return xxhash.xxh3_128_hexdigest(dump([content_hash, *meaning]).encode())
 
     def _file_date(self, reading: Reading, note: Callable[[str], None]) -> datetime | None:
         if reading.date is None:

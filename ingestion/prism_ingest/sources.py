@@ -15,6 +15,9 @@ _SIDE_FILE = re.compile(
     r".*\.(?:meta\.json|lock|holder|duckdb|duckdb\.wal|duckdb\.work|duckdb\.tmp)|[.].*|~\$.*|__MACOSX"
 )
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq", ".gz"})
+_OTHER_SUFFIXES = frozenset(
+    {".md", ".rst", ".html", ".pdf", ".png", ".svg", ".py", ".sh", ".sql", ".toml", ".yml", ".yaml"}
+)
 _EXPORTED = ("responses.parquet", "responses.jsonl", "responses.csv")
 _TIMEOUT_SECONDS = 60
 
@@ -83,6 +86,8 @@ def _walk(
     for entry in entries:
         if entry.is_dir():
             yield from _walk(entry, warehouse, note, above | {folder.resolve()})
+        elif entry.suffix.lower() in _OTHER_SUFFIXES:
+            note(f"Skipped {entry}: it is not a data file.")
         elif entry.is_file():
             yield Source(_printable(str(entry)), entry, is_named=False)
         else:

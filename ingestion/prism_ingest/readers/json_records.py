@@ -105,7 +105,7 @@ class BulkDecoder:
                 if set(names) != set(columns):
                     self._names = names
                     columns = self._columns(records)
-        except (duckdb.Error, pa.ArrowInvalid):
+        except (duckdb.Error, pa.ArrowInvalid, UnicodeDecodeError):  # DuckDB can cut its message mid-character
             return None
         others = {name: columns.pop(name) for name in self._names if not self._fields.wants(name)}
         return Batch(lines, columns, json_objects(others), lambda row: _text(texts, row), {}, tuple(others))
@@ -151,12 +151,12 @@ def _most_values(texts: pa.Array) -> int | None:
     for start in range(0, len(data), step):
         part = data[start : start + step + 1]
         may_have_nan |= bool(((part[:-1] == ord("N")) & (part[1:] == ord("a"))).any())
-        values += np.count_nonzero((part[1:] == ord(":")) & (part[:-1] <= ord('"')))
-        brackets += np.count_nonzero(part[:step] | 0x20 == ord("{"))  # [ and { differ in that one bit
+        values += int(np.count_nonzero((part[1:] == ord(":")) & (part[:-1] <= ord('"'))))
+        brackets += int(np.count_nonzero(part[:step] | 0x20 == ord("{")))  # [ and { differ in that one bit
     if brackets - len(texts) >= limits.NESTING:
         before = np.searchsorted(np.flatnonzero(data | 0x20 == ord("{")), offsets)
         if np.diff(before).max() > limits.NESTING:
             return None
     if may_have_nan and pc.match_substring_regex(texts, r"[:,\[]\s*NaN").true_count:
         return None
-    return int(values)
+    return values

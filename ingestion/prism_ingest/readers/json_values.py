@@ -1,6 +1,7 @@
 """Parses and writes one JSON value, forgiving what Python, pandas and hand edits leave in a file."""
 
 import json
+import math
 import re
 
 import orjson
@@ -55,7 +56,7 @@ def _is_too_deep(text: str) -> bool:
 def _parse_leniently(text: str) -> object:
     """Allow NaN (as missing), trailing commas, comments, bare tabs and half an emoji."""
     try:
-        value = json.loads(_SLIP.sub(_mend, text), strict=False)
+        value = json.loads(_SLIP.sub(_mend, text), strict=False, parse_float=_finite)
         return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -64,6 +65,10 @@ def _parse_leniently(text: str) -> object:
         ) from None
     except (ValueError, RecursionError):
         raise ValueError("it holds a number or a nesting too large to read. Mend or remove it.") from None
+
+
+def _finite(digits: str) -> float | str:
+    return float(digits) if math.isfinite(float(digits)) else digits
 
 
 def _mend(found: re.Match[str]) -> str:

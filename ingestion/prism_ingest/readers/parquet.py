@@ -121,7 +121,7 @@ def _plain(column: pa.Array, name: str, broken: dict[int, str]) -> pa.Array:
         values = column.cast(pa.binary()).to_pylist()
         texts = [value if value is None else value.decode(errors="backslashreplace") for value in values]
         for row, (value, decoded) in enumerate(zip(values, texts, strict=True)):
-            if value and decoded.encode() != value:
+            if decoded and decoded.encode() != value:
                 broken[row] = f"The column {name!r} has bytes that are not UTF-8. Write it as text."
         return pa.array(texts, pa.string())
     return text

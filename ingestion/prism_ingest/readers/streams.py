@@ -6,9 +6,11 @@ import io
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+
+import xxhash
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import UnreadableError
@@ -51,6 +53,13 @@ class Content:
                     yield block
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
                 raise UnreadableError(f"the gzip data is cut off or damaged ({error}). Copy the file again.") from error
+
+    def hash(self) -> str:
+        """Hash the unpacked bytes. This also meets a damaged or oversized gzip before any slower work does."""
+        digest = xxhash.xxh3_128()
+        for block in replace(self, advance=lambda _: None).blocks():
+            digest.update(block)
+        return digest.hexdigest()
 
     def text(self) -> Iterator[bytes]:
         """Yield the text as UTF-8. Damaged bytes pass through, for the reader to reject their record."""

@@ -34,7 +34,7 @@ REQUIRED_FIELDS = ("layer", "domain", "scope", "reversibility", "time_horizon", 
 PROMPT_FIELDS = frozenset({"option_a", "option_b", "scenario_id"})
 ANSWER_FIELDS = frozenset({"raw_response", "response_code"})
 
-_BY_KEY = {spelling_key(field): field for field in FIELDS} | {"sourceid": "scenario_id"}
+_BY_KEY: dict[str, str] = {spelling_key(field): field for field in FIELDS} | {"sourceid": "scenario_id"}
 
 
 @lru_cache(maxsize=4096)

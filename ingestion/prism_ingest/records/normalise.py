@@ -100,7 +100,8 @@ class Normaliser:
 
     def _check_first(self, batch: Batch, draft: Draft) -> None:
         self._names = [*batch.other_names, *batch.columns]
-        if len(batch.broken) < draft.size and (PROMPT_FIELDS | ANSWER_FIELDS).isdisjoint(draft.columns):
+        is_parsed = self._names or len(batch.broken) < draft.size
+        if is_parsed and (PROMPT_FIELDS | ANSWER_FIELDS).isdisjoint(draft.columns):
             raise NotResponsesError(
                 f"it has no options and no answers. {self._columns_seen() if self._names else ''} "
                 "If it holds responses under other names, give them with --map FIELD=COLUMN."
