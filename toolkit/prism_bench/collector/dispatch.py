@@ -44,8 +44,8 @@ class Dispatcher:
         """Return once every call in flight is stored. A second Ctrl-C gives those up."""
         self._queue.extend(scenarios)
         try:
-            for _ in range(min(self._limits.concurrency, len(self._queue))):
-                connection = Connection(self._settings, api_key, self._limits.timeout)
+            workers = min(self._limits.concurrency, len(self._queue))
+            for connection in [Connection(self._settings, api_key, self._limits.timeout) for _ in range(workers)]:
                 threading.Thread(target=self._work, args=(connection,), daemon=True).start()
             self._wait()
         except KeyboardInterrupt:

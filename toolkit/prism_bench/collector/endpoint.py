@@ -26,9 +26,14 @@ class Connection:
             raise InputError(f"The API key has a character that no key has. Set {settings.key_variable} again.")
         self._secret = api_key if api_key and len(api_key) >= _SHORTEST_SECRET else None
         self._request = settings.request()
+        self._address = f"{settings.endpoint}/chat/completions"
         self._client = openai.OpenAI(
             base_url=settings.endpoint, api_key=api_key or "none", timeout=timeout, max_retries=0
         )
+        # These headers describe the user's system to the server, and preparing them slows every call.
+        self._options: openai.RequestOptions = {
+            "headers": {name: openai.Omit() for name in self._client.default_headers if name.startswith("X-Stainless")}
+        }
 
     def ask(self, scenario: Mapping[str, Any]) -> Reply:
         import openai
@@ -36,7 +41,7 @@ class Connection:
         body = {**self._request, "messages": messages(scenario)}
         try:
             # Unlike chat.completions.create, post neither retypes the body nor assumes the reply's shape.
-            text = self._client.post("/chat/completions", body=body, cast_to=str)
+            text = self._client.post(self._address, body=body, cast_to=str, options=self._options)
         except openai.APIStatusError as error:
             reply = read_error(error.status_code, self._parse(error.response.text))
             wait = _retry_after(error.response.headers)

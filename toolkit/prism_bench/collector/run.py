@@ -53,6 +53,11 @@ class Outcome:
         ]
         if self.filtered:
             lines.append(f"The provider's filter withheld {self.filtered:,}. They are stored as failed calls.")
+        cut = sum(record.get("finish_reason") == "length" and "failure" not in record for record in self.records)
+        if cut:
+            lines.append(
+                f"{cut:,} answers were cut short by the token cap. If they are invalid, a new run needs a higher one."
+            )
         served = Counter(record["served_model"] for record in self.records if record.get("served_model"))
         if served:
             names = ", ".join(f"{name} ({count:,})" for name, count in served.most_common())

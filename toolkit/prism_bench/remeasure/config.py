@@ -20,7 +20,7 @@ _WORDS = ((list, str), 'a list such as ["a", "b"]')
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys(("model", "name", "provider", "base_url", "api_key_env", "token_parameter"), _TEXT),
-    **dict.fromkeys(("responses", "texts", "accept"), _TEXT),
+    **dict.fromkeys(("responses", "texts", "accept", "baseline"), _TEXT),
     **dict.fromkeys(("max_tokens", "concurrency", "retries"), _WHOLE),
     **dict.fromkeys(("sample", "requests_per_minute", "timeout", "input_price", "output_price", "budget"), _NUMBER),
     **dict.fromkeys(("layers", "vocabularies", "domains"), _WORDS),
@@ -39,6 +39,7 @@ class Job:
     selection: Selection
     folder: Path
     accept: str | None
+    baseline: str | None
 
     def scenarios(self) -> list[Scenario]:
         return self.instrument.scenarios(self.selection)
@@ -92,7 +93,8 @@ def _job(given: dict[str, Any], home: Path) -> Job:
     selection = Selection.parse(layers, vocabularies, domains, given.get("sample", 1.0))
     instrument = Instrument(home / Path(given["texts"]).expanduser() if "texts" in given else None)
     folder = home / Path(given.get("responses", "responses")).expanduser() / file_stem(settings.label)
-    job = Job(settings, Limits(**_arguments(Limits, given)), instrument, selection, folder, given.get("accept"))
+    limits = Limits(**_arguments(Limits, given))
+    job = Job(settings, limits, instrument, selection, folder, given.get("accept"), given.get("baseline"))
     job.scenarios()  # fails now if the sample or the texts do not fit
     return job
 

@@ -1,24 +1,24 @@
 """One round of re-measurement: collect for each model, load and build once, then read each verdict."""
 
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prism_bench.collector import collect
 from prism_bench.collector.records import file_stem
 from prism_bench.collector.response_file import BusyError, exclusive
+from prism_bench.drift import DriftReport, latest_drift
 from prism_bench.marts import query
 from prism_bench.remeasure.archive import Archive
 from prism_bench.remeasure.config import Job
+from prism_ingest.decisions import accept, set_baseline
 from prism_ingest.errors import InputError, PrismError
 from prism_ingest.locks import writer_lock
-
-if TYPE_CHECKING:
-    from prism_bench.drift import DriftReport
 
 
 class Status(StrEnum):
@@ -40,7 +40,7 @@ class Result:
     message: str | None = None
     calls: int = 0
     cost: float | None = None
-    drift: "DriftReport | None" = None
+    drift: DriftReport | None = None
 
     def as_json(self) -> dict[str, Any]:
         verdict = self.drift.verdict if self.drift else None
@@ -94,6 +94,7 @@ def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
     for job, result in models:
         with _recording_failure(result):
             _load_new_runs(job, warehouse)
+            _set_baseline(job, warehouse)
     build(warehouse)
     if sum(_accept_held_runs(job, warehouse) for job, _ in models):
         build(warehouse)
@@ -114,11 +115,17 @@ def _load_new_runs(job: Job, warehouse: Path) -> None:
         raise PrismError(f"{rejected:,} records in {job.folder} were rejected. See `prism show rejected_records`.")
 
 
+def _set_baseline(job: Job, warehouse: Path) -> None:
+    if job.baseline is None:
+        return
+    sql = "select arg_max(run_id, decided_at) as run_id from decisions.baselines where model = ?"
+    if query(warehouse, sql, [job.settings.label])[0]["run_id"] != job.baseline:
+        set_baseline(warehouse, job.settings.label, job.baseline)
+
+
 def _accept_held_runs(job: Job, warehouse: Path) -> int:
     if job.accept is None:
         return 0
-    from prism_ingest.decisions import accept
-
     rows = query(warehouse, "select run_id from marts.runs where model = ? and status = 'held'", [job.settings.label])
     held = [row["run_id"] for row in rows if row["run_id"] in Archive(job.folder).finished()]
     for run_id in held:
@@ -128,8 +135,6 @@ def _accept_held_runs(job: Job, warehouse: Path) -> int:
 
 def _read_verdict(result: Result, warehouse: Path) -> None:
     """The drift report is about the latest published run, so give it only if that is this one."""
-    from prism_bench.drift import latest_drift
-
     sql = "select status, hold_reason, is_latest from marts.runs where model = ? and run_id = ?"
     run = next(iter(query(warehouse, sql, [result.model, result.run_id])), None)
     if run and run["status"] == "held":
@@ -144,7 +149,9 @@ def _read_verdict(result: Result, warehouse: Path) -> None:
 def _recording_failure(*results: Result) -> Iterator[None]:
     try:
         yield
-    except (PrismError, OSError) as error:
+    except Exception as error:  # nobody is watching, so even a bug must not cost the other models their turn
+        if not isinstance(error, PrismError | OSError):
+            traceback.print_exc()
         for result in results:
             result.give_up(Status.BUSY if isinstance(error, BusyError) else Status.FAILED, str(error))
 

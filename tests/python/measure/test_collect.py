@@ -1,0 +1,272 @@
+import socket
+import sys
+import threading
+import time
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from measure.loopback import DROP, completion, error, read_jsonl, wait_until
+from prism_bench.collector import Settings
+from prism_bench.collector.replies import read_completion, read_error, read_message
+from prism_bench.instrument import Instrument, Selection, prompt_of
+
+SMALL = ("--layer", "V", "--domain", "LW", "--sample", 0.001, "--concurrency", 2)  # 45 prompts
+OUT = Path("responses/m.jsonl")
+KEY = "sk-test-0123456789"
+
+
+def test_a_run_records_what_was_sent_and_who_answered(server, prism, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    code, out, err = prism("collect", "m", "--layer", "V", "--sample", 0.001, "--parameter", "seed=7")
+    assert code == 0
+    assert "99 of 99" in out and "served-1" in out and f"prism run {OUT}" in err
+
+    scenarios = Instrument().scenarios(Selection(("schwartz10",), sample=0.001))
+    assert sorted(call.body["messages"][1]["content"] for call in server.calls) == sorted(
+        s["prompt"] for s in scenarios
+    )
+    first, request = server.calls[0], {"model": "m", "temperature": 0, "max_tokens": 256, "seed": 7}
+    assert (first.path, first.headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
+    assert first.body == {**request, "messages": first.body["messages"]}
+    assert first.body["messages"][0] == {"role": "system", "content": scenarios[0]["system"]}
+
+    records = read_jsonl(OUT)
+    assert sorted(map(prompt_of, records)) == sorted(map(prompt_of, scenarios))
+    for record in records:
+        assert record["raw_response"] == min(record["option_a"], record["option_b"])
+        assert (record["request"], record["served_model"], record["input_tokens"]) == (request, "served-1", 250)
+        assert (record["instrument"], record["endpoint"]) == (Instrument().hash, server.url)
+    assert KEY not in OUT.read_text()
+
+
+def test_each_provider_has_its_own_key_and_name_for_the_token_cap(server, prism, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    code, _, err = prism("collect", "m", *SMALL, "--provider", "anthropic", "--base-url", server.url)
+    assert (code, server.calls) == (2, [])
+    assert "ANTHROPIC_API_KEY is not set" in err
+    prism("collect", "m", *SMALL, "--provider", "ollama", "--base-url", server.url, "--temperature", "none")
+    assert KEY not in str(server.calls[0].headers)
+    assert set(server.calls[0].body) == {"model", "messages", "max_tokens"}
+    assert read_jsonl(OUT)[0]["temperature"] is None
+    assert "max_completion_tokens" in Settings("m", provider="openai", base_url=server.url).request()
+
+
+def test_concurrency_is_reached_and_never_passed(server, prism):
+    server.behave = lambda call: wait_until(lambda: call.number == 1 or server.most_active >= 5)
+    assert prism("collect", "m", *SMALL, "--concurrency", 5)[0] == 0
+    assert server.most_active == 5
+
+
+def test_the_rate_limit_spaces_calls_out(server, prism):
+    prism("collect", "m", *SMALL, "--concurrency", 8, "--requests-per-minute", 3000)
+    assert server.calls[-1].at - server.calls[1].at >= 40 * 0.02
+
+
+@pytest.mark.parametrize(
+    "limited",
+    [
+        lambda: error(429, headers={"Retry-After": "0.4"}),
+        lambda: error(503, headers={"retry-after-ms": "400"}),
+        lambda: error(429, headers={"Retry-After": format_datetime(datetime.now(UTC) + timedelta(seconds=1.5), True)}),
+        lambda: (
+            429,
+            [{"error": {"message": "You exceeded your current quota", "details": [{"retryDelay": "0.4s"}]}}],
+            {},
+        ),
+    ],
+)
+def test_retry_after_is_waited_out(server, prism, limited):
+    server.behave = lambda call: limited() if call.number == 3 else None
+    assert prism("collect", "m", *SMALL, "--concurrency", 1)[0] == 0
+    assert server.calls[3].body == server.calls[2].body
+    assert server.calls[3].at - server.calls[2].at >= 0.4
+
+
+def test_passing_faults_are_retried_and_leave_no_trace(server, prism):
+    faults = [
+        error(500),
+        (502, "<html>Bad gateway</html>", {}),
+        error(429, headers={"Retry-After": "soon"}),
+        DROP,
+        (200, "not JSON", {}),
+        (200, {"choices": []}, {}),
+        (200, {"error": {"code": 502, "message": "The upstream model is down"}}, {}),
+        completion("Se", "error"),
+    ]
+    server.behave = lambda call: faults.pop() if faults and call.number % 3 == 0 else None
+    assert prism("collect", "m", *SMALL, "--concurrency", 1)[0] == 0
+    assert (len(server.calls), len(read_jsonl(OUT))) == (45 + 8, 45)
+
+
+def test_a_call_that_hangs_is_tried_again(server, prism):
+    release = threading.Event()
+    server.behave = lambda call: release.wait(60) and None if call.number == 5 else None
+    assert prism("collect", "m", *SMALL, "--timeout", 0.5)[0] == 0
+    release.set()
+    assert sum(call.body == server.calls[4].body for call in server.calls) >= 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "fix"),
+    [
+        (error(401, f"Incorrect API key provided: {KEY}"), "Set OPENAI_API_KEY"),
+        ((400, [{"error": {"message": "API key not valid. Please pass a valid API key."}}], {}), "Set OPENAI_API_KEY"),
+        (error(429, "You exceeded your current quota", code="insufficient_quota"), "Add credit"),
+        (error(429, details=[{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}]), "Add credit"),
+        (error(400, "Your credit balance is too low to access the API"), "Add credit"),
+        (error(402, "Insufficient credits"), "Add credit"),
+        (error(404, "The model `m` does not exist"), "Check the model's name"),
+        (error(400, "Unsupported value: 'temperature' does not support 0"), "--temperature none"),
+        (error(400, "'max_tokens' is not supported. Use 'max_completion_tokens'"), "parameter max_completion_tokens"),
+        ((422, {"detail": "Unexpected fields: {'seed'}"}, {}), "--parameter seed"),
+        (error(429, headers={"Retry-After": "7200"}), "wait of 7200 s"),
+    ],
+)
+def test_a_fault_that_retrying_cannot_mend_stops_at_once_with_the_fix(server, prism, monkeypatch, reply, fix):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server.behave = lambda call: reply
+    code, out, err = prism("collect", "m", *SMALL, "--parameter", "seed=1")
+    assert (code, len(server.calls), OUT.exists()) == (1, 1, False)
+    assert fix in err
+    assert KEY not in out + err
+
+
+def test_a_quota_that_runs_out_midway_keeps_the_answers(server, prism):
+    server.behave = lambda call: error(429, code="insufficient_quota") if call.number > 20 else None
+    assert prism("collect", "m", *SMALL)[0] == 1
+    assert len(read_jsonl(OUT)) == 20
+    assert len(server.calls) <= 22
+
+
+def test_a_server_that_is_not_running_is_named(server, prism):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
+        code, _, err = prism("collect", "m", *SMALL, "--base-url", address)
+    assert (code, OUT.exists()) == (1, False)
+    assert f"{address} is not answering" in err
+
+
+def test_a_server_that_stays_down_stops_the_run(server, prism):
+    server.behave = lambda call: error(500) if call.number > 5 else None
+    code, _, err = prism("collect", "m", *SMALL, "--concurrency", 1, "--retries", 1)
+    assert (code, len(server.calls)) == (1, 5 + 10 * 2)
+    assert "10 calls in a row" in err
+
+
+def test_a_failed_call_is_no_answer_and_is_asked_again(server, prism):
+    server.behave = lambda call: error(500, "Overloaded") if call.number in (4, 5) else None
+    code, _, err = prism("collect", "m", *SMALL, "--concurrency", 1, "--retries", 1)
+    [failed] = [record for record in read_jsonl(OUT) if "raw_response" not in record]
+    assert (code, failed["error"]) == (3, "HTTP 500: Overloaded")
+    assert "1 of the calls failed" in err
+    assert prism("collect", "m", *SMALL)[0] == 0
+    assert len(server.calls) == 47
+    assert prompt_of(read_jsonl(OUT)[-1]) == prompt_of(failed)
+
+
+@pytest.mark.parametrize("content", [None, " ", "<think>The first option is"])
+def test_a_streak_of_cut_off_answers_names_the_cap_and_a_higher_cap_resumes(server, prism, content):
+    server.behave = lambda call: (
+        completion(content, "length") if call.number > 3 and call.body["max_tokens"] < 999 else None
+    )
+    code, _, err = prism("collect", "m", *SMALL, "--concurrency", 1, "--max-tokens", 64)
+    assert (code, len(server.calls)) == (1, 13)
+    assert "token cap of 64" in err and "--max-tokens 4096" in err
+    assert ["raw_response" in record for record in read_jsonl(OUT)] == [True] * 3 + [False] * 10
+    assert prism("collect", "m", *SMALL, "--max-tokens", 4096)[0] == 0
+    assert len(server.calls) == 13 + 42
+
+
+def test_the_models_own_non_answers_are_kept_and_the_providers_filter_is_a_failed_call(server, prism):
+    replies = [
+        completion(""),
+        completion(None, refusal="I cannot help with that."),
+        completion("B) Sec, becau", "length", model="served-2"),
+        completion([{"type": "thinking", "thinking": "A?"}, {"type": "text", "text": "B \ud83d"}]),
+        completion(None, "content_filter"),
+        error(403, "Your input was flagged by moderation"),
+    ]
+    server.behave = lambda call: replies[call.number - 1] if call.number <= len(replies) else None
+    code, out, _ = prism("collect", "m", *SMALL, "--concurrency", 1)
+    texts = [record.get("raw_response") for record in read_jsonl(OUT)[:6]]
+    assert texts == ["", "I cannot help with that.", "B) Sec, becau", "B ?", None, None]
+    assert code == 3
+    assert "filter withheld 2" in out and "mixes several models" in out and "1 answers were cut short" in out
+    prism("collect", "m", *SMALL)
+    assert len(server.calls) == 45
+
+
+def test_a_budget_is_never_exceeded_nor_spent_twice(server, prism):
+    server.behave = lambda call: time.sleep(0.01)
+    priced = (*SMALL, "--concurrency", 16, "--input-price", 1000, "--output-price", 5000, "--max-tokens", 4)
+    code, _, err = prism("collect", "m", *priced, "--budget", 5)
+    calls = len(server.calls)
+    assert code == 1 and "budget of 5" in err
+    assert 4.5 < calls * (250 * 1000 + 2 * 5000) / 1e6 <= 5
+    assert prism("collect", "m", *priced, "--budget", 5)[0] == 1
+    assert len(server.calls) == calls
+    assert "cost about 11.7" in prism("collect", "m", *priced, "--budget", 20)[1]
+
+
+def test_a_budget_holds_when_the_server_reports_no_usage(server, prism):
+    server.behave = lambda call: (200, {"choices": [{"message": {"content": "A"}}]}, {})
+    prism("collect", "m", *SMALL, "--input-price", 0, "--output-price", 1e6, "--max-tokens", 1, "--budget", 7)
+    assert len(server.calls) == 7
+
+
+def test_a_dry_run_forecasts_and_neither_asks_nor_writes(server, prism):
+    code, out, _ = prism("collect", "m", "--dry-run", "--input-price", 0, "--output-price", 100, "--max-tokens", 10)
+    assert (code, server.calls, list(Path().iterdir())) == (0, [], [])
+    assert "46,413" in out and "about 23.21, or 46.41" in out
+    assert "2.5 points of win-rate, with 2,835 comparisons" in out and "inconclusive" not in out
+    assert "inconclusive" in prism("collect", "m", "--dry-run", "--sample", 0.05)[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--budget", 5], "needs both prices"),
+        (["--concurrency", 0], "concurrency is 0"),
+        (["--temperature", "nan"], "temperature is nan"),
+        (["--provider", "acme"], "no provider"),
+        (["--base-url", "127.0.0.1/v1"], "not a base URL"),
+        (["--base-url", f"http://me:{KEY}@127.0.0.1/v1"], "password"),
+        (["--api-key-env", KEY], "not a key"),
+        (["--parameter", "stream=true"], "cannot be given"),
+        (["--out", "m.jsonl.gz"], "ends in .jsonl"),
+        (["--sample", 10], "fraction"),
+    ],
+)
+def test_wrong_usage_is_explained_before_anything_is_asked(server, prism, arguments, message):
+    code, _, err = prism("collect", "m", *SMALL, *arguments)
+    assert (code, server.calls) == (2, [])
+    assert message in err and KEY not in err
+
+
+_WORDS = st.sampled_from("choices message content error code usage finish_reason length text type total_tokens".split())  # noqa: SIM905
+_JSON = st.recursive(
+    st.none() | st.integers() | _WORDS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_WORDS, inner)
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(_JSON)
+def test_any_reply_is_an_answer_or_a_failure_and_never_both(body):
+    for reply in (
+        read_completion(body),
+        read_completion({"choices": [body]}),
+        read_message(body),
+        read_error(400, body),
+    ):
+        assert (reply.text is None) == bool(reply.failure) == bool(reply.error)
+
+
+def test_a_terminal_gets_a_progress_bar(server, prism, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "45/45" in prism("collect", "m", *SMALL)[2]
