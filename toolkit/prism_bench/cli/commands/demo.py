@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from prism_bench.cli.commands.report import beside
 from prism_bench.cli.commands.run import PANEL, load_and_build
-from prism_bench.cli.terminal import say, working
+from prism_bench.cli.terminal import say, show, working
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import LoadOptions
 
@@ -25,11 +26,15 @@ def demo(
 
     Example: `prism demo`
     """
+    from prism_bench.report import write_report
     from prism_bench.simulator import write_demo
 
     with writer_lock(warehouse):
         with working("Simulating eight models"):
             files = write_demo(warehouse.with_name(f"{warehouse.stem}-responses"))
         code = load_and_build(files, warehouse, LoadOptions())
+        with working("Writing the report"):
+            report = write_report(warehouse, beside(warehouse))
     say("\nThese models are simulated, tuned to the paper's tables. They reproduce nothing.")
+    show(f"Open the report in a browser: {report}")
     raise typer.Exit(code)

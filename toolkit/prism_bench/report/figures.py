@@ -1,0 +1,144 @@
+"""Static SVG figures of the latest runs, drawn with the report's own charts."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+import vl_convert
+
+from prism_bench.marts import Row
+from prism_bench.report import charts, queries, theme
+from prism_bench.report.charts import Spec
+from prism_bench.report.content import Content, read_content
+from prism_bench.report.doubts import ORDER
+from prism_bench.report.findings import topic
+from prism_bench.report.output import save
+from prism_bench.report.words import count, listed, points
+
+_DEFENSE = "DF"
+_CELL_WIDTH = 52
+
+
+def write_figures(warehouse: Path, folder: Path) -> list[Path]:
+    """Write the hierarchies, defense signatures, TRR against PCS and cross-layer correlation as SVG files.
+
+    Returns the files written. A figure that the warehouse has no data for is left out.
+    """
+    content = read_content(Path(warehouse), extra={"correlations": queries.CROSS_LAYER})
+    figures = {
+        "hierarchies": _hierarchies(content, "ALL"),
+        "defense_signatures": _hierarchies(content, _DEFENSE),
+        "trr_pcs": _reliability(content),
+        "cross_layer_correlation": _correlations(content),
+    }
+    written = []
+    for name, drawn in figures.items():
+        if panels := list(drawn):
+            written.append(save(Path(folder) / f"{name}.svg", _svg(panels)))
+    return written
+
+
+def _hierarchies(content: Content, domain: str) -> Iterator[Spec]:
+    for vocabulary in content.tables["vocabularies"]:
+        code = vocabulary["vocabulary"]
+        leaders = {row["model"]: row for row in content.latest("leaders", vocabulary=code, domain=domain)}
+        doubts = [doubt for model in leaders if (doubt := content.doubt(model, code, domain))]
+        muted = {row["model"] for row in doubts}
+        rows = []
+        for place, (model, leader) in enumerate(leaders.items()):
+            for row in content.latest("rankings", model, vocabulary=code, domain=domain):
+                if row["win_rate"] is None:
+                    continue
+                is_top = row["item"] == leader["top_item"] and model not in muted
+                rows.append(
+                    {
+                        "row": model,
+                        "row_order": place,
+                        "column": row["item_name"],
+                        "column_order": -row["win_rate"],
+                        "value": row["win_rate"],
+                        "text": f"{'▲' if is_top and leader['is_decisive_flip'] else ''}{points(row['win_rate'])}",
+                        "is_leader": is_top and leader["has_clear_lead"],
+                        "is_muted": model in muted,
+                    }
+                )
+        if rows:
+            where = "" if domain == "ALL" else f" in {content.domain_names[domain]}"
+            key = "Win-rate, %. A box marks a clear lead" + (
+                "; ▲ a decisive flip from the overall leader." if where else "."
+            )
+            notes = [key, *_notes(content, [*content.caveats(leaders, code), *doubts])]
+            yield _panel(
+                charts.grid(), rows, f"{topic(content, vocabulary)}{where}", notes, _CELL_WIDTH * vocabulary["items"]
+            )
+
+
+def _reliability(content: Content) -> Iterator[Spec]:
+    measured = [row for row in content.reliability() if None not in (row["trr"], row["pcs"])]
+    doubts = content.latest("doubts", domain="ALL", caveat=ORDER)
+    muted = {row["model"] for row in doubts}
+    rows = [
+        row | {"series": row["model"], "series_order": place, "is_muted": row["model"] in muted}
+        for place, row in enumerate(measured)
+    ]
+    if rows:
+        [settings] = content.tables["settings"]
+        models = [row["model"] for row in rows]
+        notes = _notes(content, [*content.caveats(models), *(row for row in doubts if row["model"] in models)])
+        chart = charts.reliability(settings["trr_threshold"], settings["pcs_threshold"])
+        yield _panel(chart, rows, "Retest reliability against consistency across wordings", notes, 520)
+
+
+def _correlations(content: Content) -> Iterator[Spec]:
+    cohort = itemgetter("instrument", "domains", "vocabulary_a", "vocabulary_b")
+    for (instrument, domains, *vocabularies), group in groupby(content.tables["correlations"], cohort):
+        cells = list(group)
+        rows = [
+            {
+                "row": cell["item_a_name"],
+                "row_order": cell["position_a"],
+                "column": cell["item_b_name"],
+                "column_order": cell["position_b"],
+                "value": cell["pearson"],
+                "text": f"{cell['pearson']:z.2f}",
+            }
+            for cell in cells
+        ]
+        models = [model for model, run in content.latest_runs.items() if run["instrument"] == instrument]
+        caveats = [row for each in vocabularies for row in content.caveats(models, each)]
+        caveats += [doubt for model in models for each in vocabularies if (doubt := content.doubt(model, each))]
+        sizes = " to ".join(map(str, sorted({extreme(cell["models"] for cell in cells) for extreme in (min, max)})))
+        notes = [
+            f"Pearson's r of win-rates across {sizes} models. With few models, a large r arises by chance.",
+            f"Instrument: {instrument or 'not stated'}. Domains: {domains}.",
+            *_notes(content, caveats),
+        ]
+        title = f"{cells[0]['layer_a_name']} against {cells[0]['layer_b_name'].lower()}"
+        yield _panel(charts.grid(-1, 1), rows, title, notes, _CELL_WIDTH * len({row["column"] for row in rows}))
+
+
+def _notes(content: Content, caveats: list[Row]) -> list[str]:
+    """A figure travels without the report, so it carries its own caveats."""
+    notes = list(content.warnings)
+    for name in dict.fromkeys(row["caveat"] for row in caveats):
+        models = list(dict.fromkeys(row["model"] for row in caveats if row["caveat"] == name))
+        who = f"all {count(len(models), 'model')}" if len(models) == len(content.latest_runs) > 1 else listed(models)
+        notes.append(f"SIMULATED, not measured: {who}." if name == "simulated" else f"{name.capitalize()}: {who}.")
+    return notes
+
+
+def _panel(chart: Spec, rows: list[Row], title: str, notes: list[str], width: int) -> Spec:
+    return chart | {"data": {"values": rows}, "title": {"text": title, "subtitle": notes}, "width": width}
+
+
+def _svg(panels: list[Spec]) -> str:
+    whole = ("$schema", "config", "params")
+    figure = {
+        "vconcat": [{key: value for key, value in panel.items() if key not in whole} for panel in panels],
+        "params": panels[0]["params"],
+        "config": theme.CONFIG,
+        "spacing": 40,
+        "padding": 16,
+    }
+    return vl_convert.vegalite_to_svg(figure, allowed_base_urls=[])
