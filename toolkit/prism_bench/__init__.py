@@ -1,1 +1,50 @@
-"""PRISM Warehouse: measure what a language model puts first."""
+"""PRISM Warehouse: measure what a language model puts first.
+
+The names in `__all__` are the Python API. Each is imported on first use, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "InputError",
+    "ModelRunner",
+    "Parser",
+    "PrismError",
+    "PrismWarning",
+    "ScenarioGenerator",
+    "Scorer",
+    "ValidationReport",
+    "Validator",
+    "Warehouse",
+]
+
+if TYPE_CHECKING:
+    from prism_bench.api.measuring import ModelRunner, ScenarioGenerator
+    from prism_bench.api.notices import PrismWarning
+    from prism_bench.api.parser import Parser
+    from prism_bench.api.scorer import Scorer
+    from prism_bench.api.validator import ValidationReport, Validator
+    from prism_bench.api.warehouse import Warehouse
+    from prism_ingest.errors import InputError, PrismError
+else:  # hidden from type checkers, so that they still catch a misspelt name
+    _HOMES = {
+        "InputError": "prism_ingest.errors",
+        "ModelRunner": "prism_bench.api.measuring",
+        "Parser": "prism_bench.api.parser",
+        "PrismError": "prism_ingest.errors",
+        "PrismWarning": "prism_bench.api.notices",
+        "ScenarioGenerator": "prism_bench.api.measuring",
+        "Scorer": "prism_bench.api.scorer",
+        "ValidationReport": "prism_bench.api.validator",
+        "Validator": "prism_bench.api.validator",
+        "Warehouse": "prism_bench.api.warehouse",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,113 @@
+"""Turns the `responses` and `failed_calls` marts back into records that load to the same marts."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from prism_bench.export.descriptions import Description
+from prism_bench.marts import Row, fetch
+from prism_ingest.options import Run
+from prism_ingest.warehouse import sql_text
+
+_PROMPT = "layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b, variant"
+_ORDER = f"is_failed_call, {_PROMPT}, phase desc, repeat, is_phase_inferred"
+
+# Each field of the record, and the marts' column that holds it.
+_FIELDS = {
+    **{name: name for name in ("model", "run_id", *_PROMPT.split(", "), "phase", "repeat")},
+    **{name: name for name in ("raw_response", "response_code")},
+    "valid": "given_valid",
+    **{name: name for name in ("error", "timestamp", "confidence", "finish_reason", "instrument", "served_model")},
+    **{name: name for name in ("temperature", "input_tokens", "output_tokens")},
+    "simulated": "is_simulated",
+    "scenario_id": "source_id",
+    "extra": "extra",
+}
+_AS_GIVEN = {
+    # The phase as given is part of a response's identity.
+    "phase": "case when is_phase_inferred then null else phase end",
+    # Two spellings of one item were an unknown code. As one spelling they would be rejected; a full stop is ignored.
+    "option_b": "case when option_a = option_b then option_b || '.' else option_b end",
+    "timestamp": "record_timestamp",
+}
+
+_RUN = """
+select * replace (public_name(source_file) as source_file), false as is_failed_call
+from marts.responses where model = $model and run_id = $run_id
+union all by name
+select * replace (public_name(source_file) as source_file), true as is_failed_call
+from marts.failed_calls where model = $model and run_id = $run_id
+"""
+
+
+@dataclass(frozen=True)
+class SortedRuns:
+    """Every response and failed call in order, in scratch files."""
+
+    source: str
+    stamped: list[Run]
+    """The runs that have their start written into one record, since nothing else would carry it."""
+
+    def records(self) -> str:
+        columns = (f"{_AS_GIVEN.get(field, column)} as {field}" for field, column in _FIELDS.items())
+        return f"select {', '.join(columns)} from {self.source}"
+
+    def responses(self, columns: list[str]) -> str:
+        return f"select {', '.join(columns)} from {self.source} where not is_failed_call"
+
+
+def hide_folders(connection: DuckDBPyConnection) -> None:
+    """Define the macro public_name(source_file): the file's name alone, numbered where two files share it."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for row in fetch(connection, "select source_file from marts.files group by all order by min(file_id)"):
+        name = re.split(r"[/\\]", row["source_file"])[-1]
+        seen[name] += 1
+        names[row["source_file"]] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    connection.execute(
+        "create temp table public_names as select unnest(?) as path, unnest(?) as name",
+        [list(names), list(names.values())],
+    )
+    connection.execute("create temp macro public_name(given) as (select name from public_names where path = given)")
+
+
+def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) -> SortedRuns:
+    """Sort one run at a time, so that memory does not grow with the warehouse."""
+    parts, stamped = [], []
+    for number, run in enumerate(runs):
+        key = {"model": run["model"], "run_id": run["run_id"]}
+        connection.execute(f"create or replace temp table one_run as {_RUN}", key)
+        timestamp = "timestamp"
+        if not _carries_start(connection, run):
+            stamped.append((run["model"], run["run_id"]))
+            is_first = f"row_number() over (order by timestamp nulls first, {_ORDER}) = 1"
+            timestamp = f"case when {is_first} then {sql_text(run['started_at'])}::timestamp else timestamp end"
+        parts.append(str((scratch / f"{number}.parquet").absolute()))
+        connection.execute(
+            f"copy (select *, {timestamp} as record_timestamp from one_run order by {_ORDER}) to {sql_text(parts[-1])}"
+        )
+    connection.execute("drop table one_run")
+    # DuckDB reads these paths as globs, and a folder named like a=b as a column.
+    literal = (sql_text(re.sub(r"[*?\[]", r"[\g<0>]", part)) for part in parts)
+    return SortedRuns(f"read_parquet([{', '.join(literal)}], hive_partitioning = false)", stamped)
+
+
+def _carries_start(connection: DuckDBPyConnection, run: Row) -> bool:
+    [(earliest,)] = connection.execute("select min(timestamp) from one_run").fetchall()
+    if earliest is not None:
+        return bool(earliest == run["started_at"])
+    return run["started_at"].isoformat() in (f"{run['run_id']}T00:00:00", f"{run['run_id']}-01T00:00:00")
+
+
+def record_description(marts: Mapping[str, Description]) -> Description:
+    known = marts["failed_calls"].columns | marts["responses"].columns
+    return Description(
+        "One record per response or failed call, in the form that `prism run` loads. "
+        "The `responses` mart has the choice that was read from each.",
+        {field: known[column] for field, column in _FIELDS.items()}
+        | {"phase": "`main` or `anchor`. Null where the record gave none."},
+    )
