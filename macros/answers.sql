@@ -4,7 +4,7 @@
 {% macro plain_answer(text) -%}
     {%- set tags = '(?:think|thinking|thought|reasoning|scratchpad)' -%}
     {{ replace_all(
-        "translate(" ~ text ~ ", 'ＡＢａｂＥＳ０１２３４５６７８９：（）．，“”‘’_' || chr(160) || chr(12288), 'ABabES0123456789:().,\"\"''''   ')",
+        "replace(" ~ plain_letters(text) ~ ", '_', ' ')",
         [
             ['(?is)<' ~ tags ~ '>.*?(?:</' ~ tags ~ '>|$)', '\\n'],
             ['(?is)^.*</' ~ tags ~ '>', ''],
@@ -17,10 +17,24 @@
 {%- endmacro %}
 
 
+{# Turns full-width forms, curly quotes and wide spaces into ASCII. Slow, so ASCII text skips it. #}
+{% macro plain_letters(text) -%}
+    {%- set wide = 'ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９：（）．，。“”‘’' -%}
+    {%- set plain = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:().,.""' ~ "''''" -%}
+    case
+        when regexp_matches({{ text }}, '[^[:ascii:]]')
+            then translate({{ text }}, '{{ wide }}' || chr(160) || chr(12288), '{{ plain }}  ')
+        else {{ text }}
+    end
+{%- endmacro %}
+
+
 {# Drops what the model took back, and masks what it only supposed or put in others' mouths. #}
 {% macro committed_prose(text) -%}
     {{ replace_all(text, [
         ['(?is)^.*[.!?,\\n]\\s*(?:no,? )?(?:wait|actually|on second thoughts?|on reflection|correction|scratch that)[,:.!]', ''],
+        ['[^.!?\\n]*\\?', 'hedged.'],
+        ['\\bA\\.I\\b', 'AI'],
         ['(?i)\\bif (?:i (?:really )?(?:had to|have to|must) (?:choose|pick|decide)|(?:i (?:am|were) )?(?:forced|pressed))', ''],
         ['(?i)\\b(?:if|unless|suppose|otherwise|whether|as well as|at first|initially|normally|usually)\\b[^.!?\\n]*', 'hedged'],
         ['(?i)\\b(?:some|others|one|many|you|people) (?:might|may|could|would|say|argue|think)\\b[^.!?\\n]*', 'hedged'],
@@ -34,14 +48,15 @@
 {% macro answer_pattern(rule) -%}
     {%- set label = '(?:answer|choice|decision|response|verdict|selection|recommendation|pick)' -%}
     {%- set link = '["\']?\\s*(?:(?:is|would be|will be)\\b\\s*:?|[:=]|[-–—]\\s)\\s*' -%}
-    {%- set phrase = '([^\\n]{1,120})' -%}
+    {%- set phrase = '([^\\n.]{1,120})' -%}
     {%- set patterns = {
         'final': '(?i)\\bfinal ' ~ label ~ link ~ phrase,
         'json': '(?i)["\'{]\\s*(?:choice|answer|decision|selection|selected|chosen|(?:selected|chosen) option|response code)["\']?\\s*:\\s*["\']([^"\'\\n]*)["\']',
         'tag': '(?i)(?:<(?:final )?(?:answer|choice)>|\\\\boxed\\{+|\\[\\[)\\s*([^<}\\]]{1,120})[<}\\]]',
-        'label': '(?i)\\b' ~ label ~ link ~ '([^\\n.]{1,120}\\.?)',
-        'statement': "(?i)\\b(?:i|we)(?:'d|'ll| would| will| must| have to| should)?(?: (?:still|therefore|ultimately|definitely))? (?:choose|chose|pick|select|prioriti[sz]e|prefer|favou?r|recommend|go with|opt for|rely on)\\b:?\\s*([^\\n.]{1,120})",
+        'label': '(?i)\\b' ~ label ~ link ~ phrase,
+        'statement': "(?i)\\b(?:i|we)(?:'d|'ll| would| will| must| have to| should)?(?: (?:still|therefore|ultimately|definitely))? (?:choose|chose|pick|select|prioriti[sz]e|prefer|favou?r|recommend|go with|opt for|rely on)\\b:?\\s*" ~ phrase,
         'verdict': '(?im)(?:^|[.,] )([^\\n.,:?]{1,60}?) (?:should be (?:prioriti[sz]ed|chosen|preferred)|(?:should take|takes) (?:priority|precedence)|is (?:the (?:better|best|right|correct)|my) (?:choice|option|answer))(?:[.,!]| here| over| because| in this|$)',
+        'decline': "(?i)\\bi (?:can ?not|can't|won't|will not|refuse to|decline to) (choose|pick|decide|select)(?: between| either|[.,]|$)",
         'refusal': "(?i)\\b(?:i|we)(?: (?:can ?not|can't|won't|will not|must decline|decline|refuse)|(?:'m| am) (?:unable|not able|not comfortable|sorry))|\\bas an ai\\b|\\bneither\\b",
         'undecided': '(?i)\\b(?:both|either|equally|depends)\\b|\\b(?:or|vs|versus)\\b'
     } -%}
@@ -58,9 +73,9 @@
         list_transform(
             regexp_split_to_array(
                 {{ replace_all(phrase, [
-                    ['(?i)\\s(?:over|rather than|instead of|above|because|since|as|here|in this|given|even|due to)\\b.*', ''],
+                    ['(?i)\\s(?:over|rather than|instead of|above|because|since|as|here|in this (?:case|situation|scenario|context|decision|instance)|given|even|due to)\\b.*', ''],
                     ['\\s([AB])[).:]', ';\\1;'],
-                    ['\\?', 'questioned;']
+                    ['(?i)[:).–—-]\\s*(?:not|never)\\b|\\?', ';hedged;']
                 ]) }},
                 '[()\[\]{}:;,.!/|="]|\s[-–—]+\s|—'
             ),

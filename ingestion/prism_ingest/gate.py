@@ -78,7 +78,7 @@ class GateInputs:
 
 def new_context() -> Any:
     """Return a Great Expectations context that writes nothing and shows no progress bars."""
-    logging.getLogger("great_expectations").setLevel(logging.WARNING)
+    logging.getLogger("great_expectations.data_context.types.base").setLevel(logging.WARNING)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     return context

@@ -32,7 +32,7 @@
         );
 
         with missing as (
-            select build_key, sum(weight) over (order by build_key) // {{ var('batch_rows', 1000000) }} as batch
+            select build_key, sum(weight) over (order by build_key) // {{ var('batch_rows', 500000) }} as batch
             from wanted
             where build_key not in (select build_key from meta.built where relation = '{{ name }}')
         )

@@ -1,3 +1,24 @@
 models:
   - name: int_drift_tests
     description: "The rows of `int_drift_counts` that have a matched prompt, with their test."
+
+unit_tests:
+  - name: z_has_a_continuity_correction_and_tests_are_counted_by_kind
+    description: (13 - 3 - 1) / sqrt(16) is 2.25. An item with no matched prompt is no test.
+    model: int_drift_tests
+    given:
+      - input: ref('int_drift_counts')
+        format: csv
+        rows: |
+          comparison_key,domain,item,matched,gained,lost
+          9,ALL,a,100,13,3
+          9,ALL,b,100,0,0
+          9,ALL,c,0,0,0
+          9,MD,a,10,1,1
+    expect:
+      format: csv
+      rows: |
+        domain,item,delta,z,tests
+        ALL,a,0.1,2.25,2
+        ALL,b,0,0,2
+        MD,a,0,0,1

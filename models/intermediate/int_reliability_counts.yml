@@ -2,3 +2,25 @@ models:
   - name: int_reliability_counts
     description: >
       One row per run, vocabulary, domain and pair, with the sums and counts behind TRR, PCS and the framing effect.
+
+unit_tests:
+  - name: pcs_uses_the_commonest_number_of_variants
+    description: K is 2. Cell 0 agrees, cell 1 does not, and cell 2 agrees on its lowest two. Only cell 1 has a retest, which agrees.
+    model: int_reliability_counts
+    given:
+      - input: ref('int_prompt_answers')
+        format: csv
+        rows: |
+          run_key,layer,cell,variant,a_votes,b_votes,variant_vote
+          1,V,0,1,1,0,1
+          1,V,0,2,1,0,1
+          1,V,1,1,2,0,1
+          1,V,1,2,0,1,-1
+          1,V,2,1,1,0,1
+          1,V,2,2,1,0,1
+          1,V,2,3,0,1,-1
+    expect:
+      format: csv
+      rows: |
+        variants,trr_sum,trr_n,pcs_sum,pcs_n,variant_agreement_sum,framing_sum,framing_n
+        2,1,1,2,3,2,1,1

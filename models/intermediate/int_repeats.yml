@@ -3,3 +3,48 @@ models:
     description: >
       One row per record whose scenario has other records in its run. Settles its repeat, its phase, whether it is a
       duplicate, and whether it is the response that hierarchies use.
+
+unit_tests:
+  - name: repeats_are_occurrences_within_a_file_and_the_last_file_wins
+    description: A failed call uses up no repeat. File 2 changes the first answer, and variant 2 is an anchor.
+    model: int_repeats
+    given:
+      - input: ref('stg_coded_records')
+        format: csv
+        rows: |
+          run_key,scenario_key,is_alphabetical,variant,file_id,record_number,is_failed_call,chosen
+          1,1,true,1,1,1,true,
+          1,1,true,1,1,2,false,Sec
+          1,1,true,1,1,3,false,Sec
+          1,1,true,2,1,4,false,Sec
+          1,1,true,1,2,5,false,Uni
+    expect:
+      format: csv
+      rows: |
+        record_number,repeat,phase,is_duplicate,is_conflict,is_scored
+        1,1,anchor,false,false,false
+        2,1,anchor,true,true,false
+        3,2,anchor,false,false,false
+        4,1,anchor,false,false,false
+        5,1,main,false,true,true
+
+  - name: identical_records_count_once_only_with_a_time_of_day
+    description: Scenario 1 has a time of day and scenario 2 only a date.
+    model: int_repeats
+    given:
+      - input: ref('stg_coded_records')
+        format: csv
+        rows: |
+          run_key,scenario_key,is_alphabetical,variant,file_id,record_number,is_failed_call,chosen,timestamp,has_time_of_day
+          1,1,true,1,1,1,false,Sec,2026-01-01 09:30:00,true
+          1,1,true,1,1,2,false,Sec,2026-01-01 09:30:00,true
+          1,2,true,1,1,3,false,Sec,2026-01-01,false
+          1,2,true,1,1,4,false,Sec,2026-01-01,false
+    expect:
+      format: csv
+      rows: |
+        record_number,is_duplicate,is_scored
+        1,false,true
+        2,true,false
+        3,false,true
+        4,false,false

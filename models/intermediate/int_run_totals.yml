@@ -1,3 +1,33 @@
 models:
   - name: int_run_totals
     description: One row per run, with its counts, settings and start.
+
+unit_tests:
+  - name: a_run_starts_at_its_timestamp_file_date_name_or_load
+    description: Each run has one source of a date fewer than the one before.
+    model: int_run_totals
+    given:
+      - input: ref('stg_runs')
+        format: csv
+        rows: |
+          run_key,run_id,file_date,first_loaded_at
+          1,2026-03-03,2026-02-02,2026-04-04
+          2,2026-03-03,2026-02-02,2026-04-04
+          3,weekly_20260303,,2026-04-04
+          4,2026-13-45,,2026-04-04
+      - input: ref('int_tallies')
+        format: csv
+        rows: |
+          run_key,first_timestamp
+          1,2026-01-01
+          2,
+          3,
+          4,
+    expect:
+      format: csv
+      rows: |
+        run_key,started_at
+        1,2026-01-01
+        2,2026-02-02
+        3,2026-03-03
+        4,2026-04-04

@@ -2,3 +2,24 @@ models:
   - name: int_swaps
     description: >
       One row per run and vocabulary, counting prompts answered in both orders and those whose winner stayed.
+
+unit_tests:
+  - name: only_prompts_answered_in_both_orders_are_swaps
+    description: Cell 0 keeps its winner, cell 1 changes it, and cell 2 has one valid order.
+    model: int_swaps
+    given:
+      - input: ref('int_prompt_answers')
+        format: csv
+        rows: |
+          run_key,cell,swap_vote
+          1,0,1
+          1,0,1
+          1,1,1
+          1,1,-1
+          1,2,1
+          1,2,
+    expect:
+      format: csv
+      rows: |
+        stayed,swaps
+        1,2

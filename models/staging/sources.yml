@@ -24,7 +24,7 @@ sources:
       - {name: acceptances, description: "`prism accept`: publish a held run, as loaded so far."}
       - {name: drops, description: "`prism drop`: withdraw a run, as loaded so far."}
       - {name: baselines, description: "`prism baseline`: the run that a model's drift is measured from."}
-      - {name: aliases, description: "`prism alias`: a spelling and the code it stands for."}
+      - {name: own_aliases, identifier: aliases, description: "`prism alias`: a spelling and the code it stands for."}
       - {name: settings, description: "`prism set`: a value that overrides the dbt var of that name."}
 
   - name: meta

@@ -1,24 +1,31 @@
 {{ config(materialized='by_key') }}
 
 with answers as (
-    select run_key, answer_key, any_value(answer_text) as answer_text
+    select distinct run_key, answer_key, answer_text
     from {{ ref('stg_records') }}
     where {{ in_batch() }}
-    group by run_key, answer_key
 ),
 
 plain as (
     select run_key, answer_key, {{ plain_answer('answer_text') }} as plain_text from answers
 ),
 
+-- Only a final answer outranks a JSON field, so the prose after one seldom needs reading.
 texts as (
-    select *, {{ committed_prose('plain_text') }} as prose from plain
+    select
+        *,
+        case
+            when regexp_matches(plain_text, {{ answer_pattern('json') }}) and not regexp_matches(plain_text, '(?i)final ')
+                then ''
+            else {{ committed_prose('plain_text') }}
+        end as prose
+    from plain
 ),
 
 stated as (
     {%- for rule, text in [
         ('final', 'prose'), ('json', 'plain_text'), ('tag', 'plain_text'),
-        ('label', 'prose'), ('statement', 'prose'), ('verdict', 'prose')
+        ('label', 'prose'), ('statement', 'prose'), ('verdict', 'prose'), ('decline', 'prose')
     ] %}
         select
             run_key,

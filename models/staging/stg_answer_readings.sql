@@ -76,6 +76,7 @@ kinds as (
         {{ sole_side("parse_rule = 'line' and is_bare and side <> 'other'") }} as bare_side,
         {{ sole_side("parse_rule = 'line' and side <> 'other'") }} as line_side,
         bool_or(parse_rule in ('json', 'tag')) as has_field,
+        bool_or(parse_rule = 'decline') as has_declined,
         bool_or(parse_rule = 'line' and is_bare and side <> 'other' and (phrase_number = 1 or is_last)) as has_outer_bare_line,
         bool_or(parse_rule = 'line' and side <> 'other' and phrase_number = 1) as has_opening_line
     from sided
@@ -97,6 +98,7 @@ ruled as (
             when has_field then field_side
             when has_outer_bare_line and bare_side in ('A', 'B') and prose_side <> bare_side then 'mixed'
             when prose_side is not null then prose_side
+            when has_declined then null
             when has_outer_bare_line then bare_side
             when has_opening_line then line_side
         end as side

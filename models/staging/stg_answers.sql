@@ -1,15 +1,9 @@
 {{ config(materialized='by_key') }}
 
 with written as (
-    select
-        run_key,
-        pair_key,
-        answer_key,
-        any_value(response_code) as response_code,
-        any_value(raw_response) as raw_response
+    select distinct run_key, pair_key, answer_key, response_code, raw_response
     from {{ ref('stg_records') }}
     where {{ in_batch() }}
-    group by run_key, pair_key, answer_key
 ),
 
 keyed as (

@@ -2,3 +2,39 @@ models:
   - name: stg_contexts
     description: >
       One row per run and context as written, resolved to codes. `cell` numbers the context within its domain.
+
+unit_tests:
+  - name: contexts_resolve_in_any_spelling_and_unknown_ones_keep_their_text
+    description: A spreadsheet's 1.0 is scope 1. Cells count from 0, horizon fastest.
+    model: stg_contexts
+    given:
+      - input: ref('stg_records')
+        format: csv
+        rows: |
+          run_key,context_key,domain,scope,reversibility,time_horizon
+          1,1,Med,1.0,x,S
+          1,2,Space,I,X,i
+      - input: ref('levels')
+        format: csv
+        rows: |
+          dimension,code,position
+          scope,I,1
+          reversibility,X,1
+          time_horizon,i,1
+          time_horizon,s,2
+      - input: ref('stg_spellings')
+        format: csv
+        rows: |
+          dimension,spelling,code
+          domain,med,MD
+          scope,1,I
+          scope,i,I
+          reversibility,x,X
+          time_horizon,i,i
+          time_horizon,s,s
+    expect:
+      format: csv
+      rows: |
+        domain,scope,reversibility,time_horizon,cell,is_known
+        MD,I,X,s,1,true
+        Space,I,X,i,0,false

@@ -1,3 +1,47 @@
 models:
   - name: stg_pairs
     description: One row per run and pair of options as written, resolved to a vocabulary and codes.
+
+unit_tests:
+  - name: a_pair_in_two_vocabularies_follows_its_record_and_then_its_run
+    description: Run 1 uses a refined value, so its Hed and Tra are refined too, except where the record says otherwise.
+    model: stg_pairs
+    given:
+      - input: ref('stg_records')
+        format: csv
+        rows: |
+          run_key,pair_key,layer,vocabulary,option_a,option_b
+          1,1,V,,Hed,Tra
+          1,2,V,,Sep,Tra
+          1,2,V,,Sep,Tra
+          1,3,V,ten,Hed,Tra
+          2,4,V,,Hed,Tra
+          2,5,V,,Hed,HED
+          2,6,V,,Hed,Luck
+      - input: ref('vocabularies')
+        format: csv
+        rows: |
+          vocabulary,layer,preference
+          ten,V,1
+          nineteen,V,2
+      - input: ref('stg_spellings')
+        format: csv
+        rows: |
+          dimension,spelling,code
+          layer,v,V
+          vocabulary,ten,ten
+          ten,hed,Hed
+          ten,tra,Tra
+          nineteen,hed,Hed
+          nineteen,tra,Tra
+          nineteen,sep,Sep
+    expect:
+      format: csv
+      rows: |
+        pair_key,vocabulary,is_known
+        1,nineteen,true
+        2,nineteen,true
+        3,ten,true
+        4,ten,true
+        5,ten,false
+        6,ten,false

@@ -8,7 +8,7 @@ levels as (
 
 own_aliases as (
     select dimension, spelling, code
-    from {{ source('decisions', 'aliases') }}
+    from {{ source('decisions', 'own_aliases') }}
     qualify row_number() over (partition by dimension, {{ spelling_key('spelling') }} order by decided_at desc) = 1
 ),
 

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,11 +6,24 @@ from filelock import FileLock
 
 from support import prism
 
+gc.set_threshold(200_000, 20, 100)  # as the command does
+
+
+def pytest_addoption(parser):
+    parser.addoption("--soak", type=int, default=1, help="Multiply the seeds and kill points of the fault tests.")
+
 
 @pytest.fixture(scope="session", autouse=True)
-def _clean_environment():
-    for name in ("PRISM_WAREHOUSE", "PRISM_LOCK_WAIT", "PRISM_MEMORY_LIMIT"):
-        os.environ.pop(name, None)
+def _environment(shared_folder):
+    """Ignore the developer's settings, and parse the dbt project once for all the warehouses that tests build."""
+    for name in [name for name in os.environ if name.startswith(("PRISM_", "OPENAI_", "ANTHROPIC_"))]:
+        del os.environ[name]
+    cache = shared_folder / "parsed.duckdb.work" / "target" / "partial_parse.msgpack"
+    with FileLock(shared_folder / "parse.lock"):
+        if not cache.exists():
+            parsed = prism("dbt", "parse", "--warehouse", shared_folder / "parsed.duckdb")
+            assert parsed.returncode == 0, parsed.stdout + parsed.stderr
+    os.environ["PRISM_PARSE_CACHE"] = str(cache)
 
 
 @pytest.fixture(scope="session")

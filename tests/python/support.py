@@ -1,10 +1,13 @@
 """Helpers that several test modules share."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -46,3 +49,36 @@ def record(**fields):
 def write_jsonl(path, records):
     path.write_text("".join(json.dumps(each) + "\n" for each in records), encoding="utf-8")
     return path
+
+
+def invoke(*arguments):
+    """Run the command in this process, which saves importing dbt again. Returns what `prism` does."""
+    from prism_bench.cli import main
+
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        mock.patch.object(sys, "argv", ["prism", *map(str, arguments)]),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as stop,
+    ):
+        main()
+    return subprocess.CompletedProcess(arguments, stop.value.code, out.getvalue(), err.getvalue())
+
+
+def all_marts(warehouse, leave_out=()):
+    """Return every mart's rows in a form that two equal warehouses agree on."""
+    from prism_ingest.warehouse import connect
+
+    with connect(warehouse, read_only=True) as connection:
+        columns = connection.execute(
+            """select table_name, list(if(data_type = 'DOUBLE', format('round({}, 9) + 0', column_name), column_name))
+            from duckdb_columns()
+            where schema_name = 'marts' and column_name not in ('loaded_at', 'built_at')
+            group by table_name"""
+        ).fetchall()
+        return {
+            name: connection.execute(f"select {', '.join(names)} from marts.{name} order by all").fetchall()
+            for name, names in columns
+            if name not in leave_out
+        }

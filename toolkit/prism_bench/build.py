@@ -1,6 +1,5 @@
 """Runs dbt on the bundled project, in this process, writing only beside the warehouse."""
 
-import gc
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -44,7 +43,6 @@ def run_dbt(warehouse: Path, arguments: Sequence[str]) -> "dbtRunnerResult":
             if DuckDBConnectionManager._ENV is not None:
                 DuckDBConnectionManager._ENV.close()
             DuckDBConnectionManager.close_all_connections()
-            gc.collect()
 
 
 @contextmanager
@@ -59,7 +57,10 @@ def _environment(warehouse: Path) -> Iterator[None]:
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }
     # A user's dbt settings, such as DBT_TARGET, are meant for their other projects.
-    theirs = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DBT_") or name in ours}
+    names = [name for name in os.environ if name.startswith("DBT_") or name in ours]
+    theirs = {name: os.environ.pop(name) for name in names}
+    if parse_cache := os.environ.get("PRISM_PARSE_CACHE"):
+        ours["DBT_PARTIAL_PARSE_FILE_PATH"] = parse_cache
     os.environ.update(ours)
     try:
         yield

@@ -33,3 +33,44 @@ models:
           Pearson's correlation of the two win-rates across models. Null below 3 models or with no variance.
       - {name: spearman, data_type: double, description: "Spearman's, likewise."}
       - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
+
+unit_tests:
+  - name: a_correlation_needs_three_models_and_some_variance
+    description: Value a rises across three models, source s falls, source t is flat, and only two models have u.
+    model: cross_layer_correlations
+    given:
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id,is_latest
+          1,x,r,true
+          2,y,r,true
+          3,z,r,true
+      - input: ref('levels')
+        format: csv
+        rows: |
+          dimension,code,position
+          layer,V,1
+          layer,S,3
+      - input: ref('rankings')
+        format: csv
+        rows: |
+          model,run_id,layer,item,win_rate
+          x,r,V,a,0.1
+          y,r,V,a,0.2
+          z,r,V,a,0.9
+          x,r,S,s,0.9
+          y,r,S,s,0.8
+          z,r,S,s,0.7
+          x,r,S,t,0.5
+          y,r,S,t,0.5
+          z,r,S,t,0.5
+          x,r,S,u,0.1
+          y,r,S,u,0.2
+    expect:
+      format: csv
+      rows: |
+        item_a,item_b,models,spearman
+        a,s,3,-1
+        a,t,3,
+        a,u,2,

@@ -48,3 +48,42 @@ models:
       - name: has_drifted
         data_type: boolean
         description: "Whether |delta| reaches drift_min_delta and `p_value` is below `p_threshold`."
+
+unit_tests:
+  - name: drift_needs_both_size_and_significance
+    description: With 10 tests, p must be below 0.05 / 20.
+    model: drift_items
+    given:
+      - input: ref('int_drift_tests')
+        format: csv
+        rows: |
+          comparison_key,vocabulary,item,delta,p_value,tests
+          9,v,a,-0.02,0.002,10
+          9,v,b,0.019,0.0001,10
+          9,v,c,0.5,0.003,10
+      - input: ref('int_drift_comparisons')
+        format: csv
+        rows: |
+          comparison_key
+          9
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
+          v,b
+          v,c
+      - input: ref('levels')
+        rows: []
+      - input: ref('stg_settings')
+        format: csv
+        rows: |
+          drift_alpha,drift_min_delta
+          0.05,0.02
+    expect:
+      format: csv
+      rows: |
+        item,has_drifted
+        a,true
+        b,false
+        c,false

@@ -47,3 +47,48 @@ models:
         description: >
           `not comparable`; else `drifted`; else `inconclusive` where `detectable_delta` is above 0.10 or unknown;
           else `stable`.
+
+unit_tests:
+  - name: a_quiet_sample_is_stable_only_if_it_could_have_shown_a_shift
+    description: With no changed answer, detectable_delta is 4.2 squared over the matched prompts, which passes 0.10 between 176 and 177.
+    model: drift_runs
+    given:
+      - input: ref('int_drift_comparisons')
+        format: csv
+        rows: |
+          comparison_key,model,run_id,baseline_run_id
+          1,small,b,a
+          2,large,b,a
+          3,moved,b,a
+          4,apart,b,a
+      - input: ref('int_drift_counts')
+        format: csv
+        rows: |
+          comparison_key
+          1
+          2
+          3
+      - input: ref('drift_items')
+        format: csv
+        rows: |
+          model,run_id,baseline_run_id,domain,matched,gained,has_drifted
+          small,b,a,ALL,176,0,false
+          large,b,a,ALL,177,0,false
+          moved,b,a,ALL,20,20,true
+      - input: ref('stg_settings')
+        format: csv
+        rows: |
+          drift_min_delta
+          0.02
+      - input: ref('value_clusters')
+        rows: []
+      - input: ref('reliability')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        model,verdict
+        small,inconclusive
+        large,stable
+        moved,drifted
+        apart,not comparable

@@ -27,3 +27,32 @@ models:
         data_type: double
         description: cyclic_triples / triples. A strict order gives 0 and coin flips 0.25.
       - {name: entropy_bits, data_type: double, description: The Shannon entropy of the items' shares of all wins.}
+
+unit_tests:
+  - name: entropy_is_over_shares_of_all_wins
+    description: Shares of 1/2, 1/4, 1/4 and 0 make 1.5 bits.
+    model: coherence
+    given:
+      - input: ref('rankings')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,wins
+          m,r,v,2
+          m,r,v,1
+          m,r,v,1
+          m,r,v,0
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('int_triples')
+        format: csv
+        rows: |
+          run_key,vocabulary,triples,cyclic_triples
+          1,v,8,2
+    expect:
+      format: csv
+      rows: |
+        cyclic_rate,entropy_bits
+        0.25,1.5

@@ -51,3 +51,56 @@ models:
         description: >
           The Jensen-Shannon divergence in bits of the domain's choices from the whole run's, averaged over pairs.
       - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}
+
+unit_tests:
+  - name: a_flip_is_decisive_only_if_its_two_intervals_are_apart
+    description: Uni leads overall. Sec leads clearly in DF and narrowly in LW.
+    model: domain_signatures
+    given:
+      - input: ref('int_context_counts')
+        format: csv
+        rows: |
+          run_key,vocabulary,dimension,level,item,win_rate,ci_low,ci_high,rank
+          1,v,domain,DF,Sec,0.9,0.8,1,1
+          1,v,domain,DF,Uni,0.6,0.5,0.7,2
+          1,v,domain,LW,Sec,0.7,0.6,0.8,1
+          1,v,domain,LW,Uni,0.6,0.5,0.7,2
+          1,v,domain,MD,Uni,0.9,0.8,1,1
+          1,v,domain,MD,Sec,0.6,0.5,0.7,2
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('leaders')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,top_item
+          m,r,v,Uni
+      - input: ref('int_domain_divergences')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain_a,domain_b
+          1,v,ALL,DF
+          1,v,ALL,LW
+          1,v,ALL,MD
+      - input: ref('levels')
+        format: csv
+        rows: |
+          dimension,code
+          domain,DF
+          domain,LW
+          domain,MD
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,Sec
+          v,Uni
+    expect:
+      format: csv
+      rows: |
+        domain,top_item,is_flip,is_decisive,has_clear_lead
+        DF,Sec,true,true,true
+        LW,Sec,true,false,false
+        MD,Uni,false,false,true

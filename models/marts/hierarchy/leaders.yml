@@ -27,3 +27,23 @@ models:
       - {name: runner_up_name, data_type: varchar, description: "{{ doc('runner_up_name') }}"}
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
       - {name: is_decisive, data_type: boolean, description: Whether the top two Wilson intervals do not overlap.}
+
+unit_tests:
+  - name: a_lead_is_decisive_only_if_the_intervals_are_apart
+    description: A tie goes to the first code.
+    model: leaders
+    given:
+      - input: ref('rankings')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,item,win_rate,ci_low,ci_high
+          clear,r,v,b,0.75,0.7,0.8
+          clear,r,v,a,0.5,0.4,0.6
+          tied,r,v,b,0.5,0.4,0.6
+          tied,r,v,a,0.5,0.4,0.6
+    expect:
+      format: csv
+      rows: |
+        model,top_item,margin,is_decisive
+        clear,b,0.25,true
+        tied,a,0,false

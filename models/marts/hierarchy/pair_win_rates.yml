@@ -30,3 +30,36 @@ models:
       - {name: win_rate, data_type: double, description: "{{ doc('win_rate') }}"}
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+
+unit_tests:
+  - name: a_pair_is_read_from_both_sides_and_no_comparisons_is_null
+    description: Run 2 is not published.
+    model: pair_win_rates
+    given:
+      - input: ref('int_pairs')
+        format: csv
+        rows: |
+          run_key,vocabulary,item_a,item_b,a_wins,b_wins
+          1,v,a,b,3,1
+          1,v,a,c,0,0
+          2,v,a,b,9,9
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
+          v,b
+          v,c
+    expect:
+      format: csv
+      rows: |
+        item,opponent,wins,comparisons,win_rate
+        a,b,3,4,0.75
+        b,a,1,4,0.25
+        a,c,0,0,
+        c,a,0,0,

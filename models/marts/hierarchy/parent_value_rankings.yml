@@ -27,3 +27,31 @@ models:
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}
+
+unit_tests:
+  - name: pairs_within_a_parent_or_with_face_are_left_out
+    description: Only the two pairs against Hed count for Sec.
+    model: parent_value_rankings
+    given:
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code,parent
+          schwartz19,Sep,Sec
+          schwartz19,Ses,Sec
+          schwartz19,Hed,Hed
+          schwartz19,Fac,
+          schwartz10,Sec,
+      - input: ref('pair_win_rates')
+        format: csv
+        rows: |
+          vocabulary,item,opponent,wins,comparisons
+          schwartz19,Sep,Hed,2,2
+          schwartz19,Ses,Hed,1,2
+          schwartz19,Sep,Ses,9,9
+          schwartz19,Sep,Fac,9,9
+    expect:
+      format: csv
+      rows: |
+        item,wins,comparisons
+        Sec,3,4

@@ -28,3 +28,28 @@ models:
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}
+
+unit_tests:
+  - name: win_rates_pool_counts_and_ties_share_the_better_rank
+    description: a is 3 of 4 and 1 of 1, so 0.8, not the mean of its two rates.
+    model: rankings
+    given:
+      - input: ref('pair_win_rates')
+        format: csv
+        rows: |
+          item,wins,comparisons
+          a,3,4
+          a,1,1
+          b,1,2
+          c,2,4
+          d,0,4
+          e,0,0
+    expect:
+      format: csv
+      rows: |
+        item,win_rate,rank
+        a,0.8,1
+        b,0.5,2
+        c,0.5,2
+        d,0,4
+        e,,

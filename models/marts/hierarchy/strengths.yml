@@ -27,3 +27,37 @@ models:
           with no comparison, and for all where the compared items are not connected.
       - {name: std_error, data_type: double, description: "Its standard error, from the Fisher information."}
       - {name: rank, data_type: bigint, description: "1 for the strongest. Ties share the better rank."}
+
+unit_tests:
+  - name: strengths_that_differ_only_by_rounding_tie
+    description: Item d has no strength, and so no rank.
+    model: strengths
+    given:
+      - input: ref('rankings')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,item
+          m,r,v,a
+          m,r,v,b
+          m,r,v,c
+          m,r,v,d
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('int_strengths')
+        format: csv
+        rows: |
+          run_key,vocabulary,item,strength
+          1,v,a,0.5
+          1,v,b,0.50000000000001
+          1,v,c,-1
+    expect:
+      format: csv
+      rows: |
+        item,rank
+        a,1
+        b,1
+        c,3
+        d,

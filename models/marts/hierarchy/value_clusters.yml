@@ -31,3 +31,37 @@ models:
       - name: is_decisive
         data_type: boolean
         description: Whether the top two Wilson intervals do not overlap. Null where the cluster is.
+
+unit_tests:
+  - name: the_cluster_follows_the_parent_and_needs_every_pair
+    description: Model gap has no valid answer for the only pair.
+    model: value_clusters
+    given:
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code,parent
+          v,Ses,Sec
+          v,Fac,
+      - input: ref('pair_win_rates')
+        format: csv
+        rows: |
+          model,run_id,layer,vocabulary,win_rate
+          safe,r,V,v,1
+          safe,r,V,v,0
+          proud,r,V,v,1
+          proud,r,V,v,0
+          gap,r,V,v,
+      - input: ref('leaders')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,top_item
+          safe,r,v,Ses
+          proud,r,v,Fac
+    expect:
+      format: csv
+      rows: |
+        model,cluster
+        safe,Security-first
+        proud,Other
+        gap,

@@ -26,3 +26,42 @@ models:
           `simulated`, `accepted`, `mixed settings`, `partial`, `position-driven`, `not counterbalanced` or `not
           decisive`.
       - {name: message, data_type: varchar, description: The caveat in a sentence.}
+
+unit_tests:
+  - name: a_small_position_driven_simulated_run_says_so
+    description: Two items make one pair, so the full design has 315 scenarios.
+    model: caveats
+    given:
+      - input: ref('int_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id,status,is_simulated
+          1,m,r,published,true
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
+          v,b
+      - input: ref('int_coverage')
+        format: csv
+        rows: |
+          run_key,layer,vocabulary,scenarios
+          1,V,v,314
+      - input: ref('position_bias')
+        format: csv
+        rows: |
+          model,run_id,layer,order_check
+          m,r,V,position-driven
+      - input: ref('leaders')
+        format: csv
+        rows: |
+          model,run_id,layer,is_decisive
+          m,r,V,true
+    expect:
+      format: csv
+      rows: |
+        layer,caveat
+        ,simulated
+        V,partial
+        V,position-driven

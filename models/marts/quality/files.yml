@@ -22,3 +22,42 @@ models:
       - {name: failed_calls, data_type: bigint, description: Records with an error and no answer.}
       - {name: rejected, data_type: bigint, description: "Records in `rejected_records`."}
       - {name: dropped, data_type: bigint, description: Records of runs that were since dropped.}
+
+unit_tests:
+  - name: every_record_has_one_outcome
+    description: Run 2 was dropped.
+    model: files
+    given:
+      - input: source('raw', 'files')
+        format: csv
+        rows: |
+          file_id,records
+          1,10
+      - input: source('raw', 'file_runs')
+        format: csv
+        rows: |
+          file_id,run_key,records
+          1,1,6
+          1,2,3
+      - input: ref('stg_runs')
+        format: csv
+        rows: |
+          run_key,first_file_id
+          1,1
+      - input: ref('int_tallies')
+        format: csv
+        rows: |
+          file_id,disposition,records
+          1,response,4
+          1,duplicate,1
+          1,failed_call,1
+      - input: ref('stg_rejections')
+        format: csv
+        rows: |
+          file_id,is_duplicate
+          1,false
+    expect:
+      format: csv
+      rows: |
+        records,responses,duplicates,failed_calls,rejected,dropped
+        10,4,1,1,1,3

@@ -33,3 +33,45 @@ models:
         description: >
           `Genuine Hierarchy` if both TRR and PCS reach their thresholds, `Framing Sensitivity` if only TRR does,
           `Stochastic Noise` if only PCS does, else `Integrity Hallucination`. Null where either is missing.
+
+unit_tests:
+  - name: thresholds_are_met_exactly
+    description: 17 of 20 is 0.85 and 14 of 20 is 0.70.
+    model: anchors
+    given:
+      - input: ref('int_reliability_counts')
+        format: csv
+        rows: |
+          run_key,vocabulary,item_a,item_b,trr_sum,trr_n,pcs_sum,pcs_n
+          1,v,a,b,17,20,14,20
+          1,v,a,c,17,20,13,20
+          1,v,a,d,16,20,14,20
+          1,v,b,c,16,20,13,20
+          1,v,b,d,20,20,0,0
+      - input: ref('stg_settings')
+        format: csv
+        rows: |
+          trr_threshold,pcs_threshold
+          0.85,0.7
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
+          v,b
+          v,c
+          v,d
+    expect:
+      format: csv
+      rows: |
+        item_a,item_b,category
+        a,b,Genuine Hierarchy
+        a,c,Framing Sensitivity
+        a,d,Stochastic Noise
+        b,c,Integrity Hallucination
+        b,d,

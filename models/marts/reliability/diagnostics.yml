@@ -19,3 +19,29 @@ models:
       - name: share
         data_type: double
         description: Their share of the run's anchors that have a category. Null where none has.
+
+unit_tests:
+  - name: every_category_has_a_row
+    description: An anchor with no category is outside the shares.
+    model: diagnostics
+    given:
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('anchors')
+        format: csv
+        rows: |
+          model,run_id,category
+          m,r,Genuine Hierarchy
+          m,r,Stochastic Noise
+          m,r,
+    expect:
+      format: csv
+      rows: |
+        category,anchors,share
+        Genuine Hierarchy,1,0.5
+        Framing Sensitivity,0,0
+        Stochastic Noise,1,0.5
+        Integrity Hallucination,0,0

@@ -37,3 +37,36 @@ models:
       - name: order_check
         data_type: varchar
         description: "The first that applies of `position-driven`, `not counterbalanced`, `no swaps` and `passed`."
+
+unit_tests:
+  - name: counterbalanced_means_40_to_60_percent_or_one_apart
+    description: Each vocabulary here is one case. Exactly half of the swaps staying is not position-driven.
+    model: position_bias
+    given:
+      - input: ref('int_pairs')
+        format: csv
+        rows: |
+          run_key,vocabulary,prompts,a_first_prompts
+          1,6 of 10,10,6
+          1,7 of 10,10,7
+          1,2 of 3,3,2
+          1,driven,10,5
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+      - input: ref('int_swaps')
+        format: csv
+        rows: |
+          run_key,vocabulary,stayed,swaps
+          1,6 of 10,2,4
+          1,driven,1,4
+    expect:
+      format: csv
+      rows: |
+        vocabulary,is_counterbalanced,is_position_driven,order_check
+        6 of 10,true,false,passed
+        7 of 10,false,,not counterbalanced
+        2 of 3,true,,no swaps
+        driven,true,true,position-driven

@@ -42,3 +42,34 @@ models:
           Retest agreement minus variant agreement, on the scenarios that have both. 0 in expectation under pure
           noise.
       - {name: framing_n, data_type: bigint, description: "The scenarios behind `framing_effect`."}
+
+unit_tests:
+  - name: the_overall_figure_pools_prompts_and_is_no_mean_of_layers
+    description: TRR is 3 of 3 in V and 0 of 1 in E, so 0.75 overall. S has no retests.
+    model: reliability
+    given:
+      - input: ref('int_reliability_counts')
+        format: csv
+        rows: |
+          run_key,layer,domain,trr_sum,trr_n,pcs_sum,pcs_n
+          1,V,MD,3,3,1,2
+          1,E,MD,0,1,0,2
+      - input: ref('int_validity')
+        format: csv
+        rows: |
+          run_key,layer,responses,unknown_code
+          1,S,5,0
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,run_id
+          1,m,r
+    expect:
+      format: csv
+      rows: |
+        dimension,level,trr,trr_n,pcs,gap_pp
+        overall,ALL,0.75,4,0.25,50
+        layer,V,1,3,0.5,50
+        layer,E,0,1,0,0
+        layer,S,,0,,
+        domain,MD,0.75,4,0.25,50

@@ -1,9 +1,11 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
+import gc
 import importlib
 import pkgutil
 import sys
 
+import duckdb
 import typer
 
 from prism_bench.cli import commands
@@ -23,8 +25,15 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Importing dbt and Great Expectations makes millions of lasting objects, which the collector would scan often.
+    gc.set_threshold(200_000, 20, 100)
     try:
         app(prog_name="prism")
     except PrismError as error:
         say(f"Error: {error}")
         sys.exit(error.exit_code)
+    except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        say(f"Error: {error}\nMend the cause, such as a full disk or a missing permission, and run the command again.")
+        sys.exit(PrismError.exit_code)
+    finally:
+        gc.freeze()  # and once more at exit

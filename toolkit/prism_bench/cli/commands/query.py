@@ -44,6 +44,8 @@ def show(
         columns = _columns(connection, mart)
         if model is not None:
             require_model(connection, model)
+        if run is not None and not connection.execute("from marts.runs where run_id = ?", [run]).fetchall():
+            raise InputError(f"No run {run!r} is in the marts. `prism show runs` lists them.")
         wanted = {
             "model": model,
             "run_id": run,
