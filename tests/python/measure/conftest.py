@@ -1,9 +1,7 @@
-import sys
-
 import pytest
 
+import support
 from measure.loopback import serving
-from prism_bench.cli import main
 from prism_bench.collector import dispatch
 from prism_bench.collector.settings import PROVIDERS
 
@@ -21,13 +19,11 @@ def server(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def prism(monkeypatch, capsys):
+def prism():
     """Run the command in this process, and return its exit code, stdout and stderr."""
 
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["prism", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
+        done = support.invoke(*arguments)
+        return done.returncode, done.stdout, done.stderr
 
     return run

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from measure.loopback import DROP, completion, error, read_jsonl, wait_until
-from prism_bench.collector import Settings
+from prism_bench.collector import Limits, Settings, collect
 from prism_bench.collector.replies import read_completion, read_error, read_message
 from prism_bench.instrument import Instrument, Selection, prompt_of
 
@@ -267,6 +267,7 @@ def test_any_reply_is_an_answer_or_a_failure_and_never_both(body):
         assert (reply.text is None) == bool(reply.failure) == bool(reply.error)
 
 
-def test_a_terminal_gets_a_progress_bar(server, prism, monkeypatch):
+def test_a_terminal_gets_a_progress_bar(server, monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "45/45" in prism("collect", "m", *SMALL)[2]
+    collect(Instrument().scenarios(Selection(("source",), ("LW",), 0.001)), Settings("m"), Limits(), OUT)
+    assert "45/45" in capsys.readouterr().err

@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 import threading
@@ -12,6 +13,7 @@ from prism_bench.collector import forecast
 from prism_bench.marts import query
 from prism_bench.remeasure import Status, read_config, remeasure, rounds
 from prism_ingest.decisions import drop
+from prism_ingest.load import load
 
 CONFIG = Path("models.toml")
 WAREHOUSE = Path("w.duckdb")
@@ -101,6 +103,11 @@ def test_two_weeks_from_nothing_to_verdicts(server, on):
     # The files alone rebuild the history, as on a fresh CI runner, and nothing is paid for twice.
     calls = len(server.calls)
     WAREHOUSE.unlink()
+    # Someone has loaded the start of a run by hand, which must not stand in for the whole of it.
+    Path("start.jsonl").write_bytes(
+        gzip.decompress(Path("responses/shifting/2027-01-11.jsonl.gz").read_bytes()).split(b"\n")[0]
+    )
+    load(["start.jsonl"], WAREHOUSE)
     configure(("shifting", ""), ("steady", 'baseline = "2027-01-11"'))
     code, rebuilt = on(NEXT_WEEK, "--no-fail-on-drift")
     assert (code, len(server.calls)) == (0, calls)

@@ -101,11 +101,15 @@ class ResponseFile:
         """Open the file for `append`, first dropping a last line that a kill left unfinished."""
         with self._writing():
             self._file = self.path.open("ab", buffering=0)
-        with self._file:
+        try:
             with self._writing():
                 self._file.truncate(self._whole_bytes)
                 self._file.write(b"\n" if self._lacks_newline else b"")
             yield
+        finally:
+            self._file.close()
+            if not self.records:
+                self.path.unlink(missing_ok=True)  # an empty file would pass for a run that has begun
 
     def append(self, record: Record) -> None:
         """Hand the line to the operating system at once, so that killing the process cannot lose it."""

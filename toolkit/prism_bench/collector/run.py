@@ -107,8 +107,6 @@ def collect(
         dispatcher = Dispatcher(settings, limits, budget, store)
         with file.appending(), progress(len(scenarios) - len(missing), len(scenarios)) as advance:
             dispatcher.run(missing, api_key, notify=lambda message: print(message, file=sys.stderr))
-        if not file.records:
-            path.unlink()
 
     prompts = [prompt_of(scenario) for scenario in scenarios]
     left = sum(not file.is_settled(prompt) for prompt in prompts)

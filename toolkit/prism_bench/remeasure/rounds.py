@@ -40,6 +40,7 @@ class Result:
     message: str | None = None
     calls: int = 0
     cost: float | None = None
+    filtered: int = 0
     drift: DriftReport | None = None
 
     def as_json(self) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def _collect(job: Job, result: Result, run_id: str | None, notify: Callable[[str
         return
     notify(f"{result.model}: collecting run {run_id}.")
     outcome = collect(job.scenarios(), job.settings, job.limits, path, run_id=run_id)
-    result.calls, result.cost = outcome.asked_now, outcome.cost
+    result.calls, result.cost, result.filtered = outcome.asked_now, outcome.cost, outcome.filtered
     for sentence in outcome.sentences():
         notify(sentence)
     if outcome.is_interrupted:
@@ -93,7 +94,7 @@ def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
 
     for job, result in models:
         with _recording_failure(result):
-            _load_new_runs(job, warehouse)
+            _load_runs(job, result, warehouse)
             _set_baseline(job, warehouse)
     build(warehouse)
     if sum(_accept_held_runs(job, warehouse) for job, _ in models):
@@ -104,14 +105,16 @@ def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
                 _read_verdict(result, warehouse)
 
 
-def _load_new_runs(job: Job, warehouse: Path) -> None:
-    """Load every run that this warehouse has never seen. Loading one again would undo `prism drop`."""
+def _load_runs(job: Job, result: Result, warehouse: Path) -> None:
+    """Offer the loader every finished run, but for dropped ones: loading those again would undo `prism drop`."""
     from prism_ingest.load import load
 
-    sql = "select run_id from raw.file_runs where model = ?"
-    seen = {row["run_id"] for row in query(warehouse, sql, [job.settings.label])} if warehouse.exists() else set()
-    new = [path for run_id, path in Archive(job.folder).finished().items() if run_id not in seen]
-    if new and (rejected := load(new, warehouse).rejected):
+    sql = "select run_id from decisions.drops where model = ?"
+    dropped = {row["run_id"] for row in query(warehouse, sql, [result.model])} if warehouse.exists() else set()
+    if result.calls:
+        dropped.discard(result.run_id)  # collected afresh under the same name
+    paths = [path for run_id, path in Archive(job.folder).finished().items() if run_id not in dropped]
+    if paths and (rejected := load(paths, warehouse).rejected):
         raise PrismError(f"{rejected:,} records in {job.folder} were rejected. See `prism show rejected_records`.")
 
 
