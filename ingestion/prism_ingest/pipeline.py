@@ -27,7 +27,7 @@ _ROW_GROUP_BYTES = 48 * 2**20
 _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},
     "restore_from_destination": False,
-    "data_writer": {"buffer_max_items": 1},
+    "data_writer": {"buffer_max_items": 1, "compression": "none"},
     # One attempt: a job that is tried again can insert its rows twice.
     "load": {"workers": 1, "raise_on_max_retries": 1, "delete_completed_jobs": True},
 }

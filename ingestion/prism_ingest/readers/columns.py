@@ -31,6 +31,13 @@ def null_where(column: pa.Array, condition: pa.Array) -> pa.Array:
 
 
 def blank_to_null(column: pa.Array) -> pa.Array:
+    if column.null_count == len(column):
+        return column
+    data, offsets = characters(column)
+    if (offsets[1:] > offsets[:-1]).all():
+        initials = data.take(offsets[:-1])
+        if initials.min() > ord(" ") and initials.max() < 0x80:  # the usual case, at a third of the cost
+            return column
     return null_where(column, pc.or_(pc.utf8_is_space(column), pc.equal(pc.binary_length(column), 0)))
 
 

@@ -22,7 +22,7 @@ _OTHER_FORMATS = {
 
 def open_file(content: Content, fields: Fields, folder: str | None, scratch: Path) -> Reading:
     """Open a file. `folder` is the name of the one that holds it, and `scratch` is for unpacking."""
-    start = next(content.blocks(), b"")
+    start = next(content.blocks(512), b"")
     if start.startswith(PARQUET_MAGIC):
         return open_parquet(_seekable(content, scratch), fields)
     for marks, kind in _OTHER_FORMATS.items():

@@ -19,13 +19,15 @@ def split_lines(blocks: Iterable[bytes]) -> Iterator[tuple[pa.Array, Integers]]:
     first_line = 1
     rest = b""
     for block in blocks:
-        data = rest + block
-        end = data.rfind(b"\n") + 1
-        rest = data[end:]
-        if data.isspace():
-            first_line += data.count(b"\n")
-        elif end:
-            ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        end = block.rfind(b"\n") + 1
+        if not end:
+            rest += block
+        elif block.isspace() and not rest.strip():
+            first_line += block.count(b"\n")
+            rest = block[end:]
+        else:
+            data, rest = _joined(rest, memoryview(block)[:end]), block[end:]
+            ends = _line_ends(data)
             for start in range(0, len(ends), limits.BATCH_ROWS):
                 offsets = np.r_[ends[start - 1] if start else -1, ends[start : start + limits.BATCH_ROWS]] + 1
                 yield from _records(data, offsets, first_line + start)
@@ -36,7 +38,20 @@ def split_lines(blocks: Iterable[bytes]) -> Iterator[tuple[pa.Array, Integers]]:
         yield from _records(rest, np.array([0, len(rest)]), first_line)
 
 
-def _records(data: bytes, offsets: Integers, first_line: int) -> Iterator[tuple[pa.Array, Integers]]:
+def _joined(start: bytes, end: memoryview) -> pa.Buffer:
+    """Join in Arrow's memory pool, which reuses its pages where the system's allocator would fetch new ones."""
+    data = pa.allocate_buffer(len(start) + len(end))
+    view = memoryview(data).cast("B")
+    view[: len(start)], view[len(start) :] = start, end
+    return data
+
+
+def _line_ends(data: pa.Buffer) -> Integers:
+    view, step = np.frombuffer(data, np.uint8), limits.SCAN_BYTES
+    return np.concatenate([at + np.flatnonzero(view[at : at + step] == ord("\n")) for at in range(0, len(view), step)])
+
+
+def _records(data: bytes | pa.Buffer, offsets: Integers, first_line: int) -> Iterator[tuple[pa.Array, Integers]]:
     lengths = np.diff(offsets)
     if lengths.max() > limits.RECORD_BYTES:
         raise limits.too_long(first_line + int(lengths.argmax()))

@@ -147,7 +147,7 @@ def _most_values(texts: pa.Array) -> int | None:
         return None
     values = brackets = 0
     may_have_nan = False
-    step = 2**17  # small enough to stay in the processor's cache
+    step = limits.SCAN_BYTES
     for start in range(0, len(data), step):
         part = data[start : start + step + 1]
         may_have_nan |= bool(((part[:-1] == ord("N")) & (part[1:] == ord("a"))).any())

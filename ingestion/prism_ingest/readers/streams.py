@@ -37,7 +37,7 @@ class Content:
     note: Callable[[str], None]
     advance: Callable[[float], None]
 
-    def blocks(self) -> Iterator[bytes]:
+    def blocks(self, size: int | None = None) -> Iterator[bytes]:
         """Yield the bytes, unpacked if they are gzipped."""
         with self.path.open("rb", buffering=0) as file:
             is_packed = file.read(2) == GZIP_MAGIC
@@ -46,7 +46,7 @@ class Content:
             stream = gzip.GzipFile(fileobj=prefix) if is_packed else prefix
             unpacked = 0
             try:
-                while block := stream.read(limits.BLOCK_BYTES):
+                while block := stream.read(size or limits.BLOCK_BYTES):
                     unpacked += len(block)
                     limits.check_expansion(file.tell(), unpacked)
                     self.advance(file.tell() / self.size)
@@ -57,7 +57,7 @@ class Content:
     def hash(self) -> str:
         """Hash the unpacked bytes. This also meets a damaged or oversized gzip before any slower work does."""
         digest = xxhash.xxh3_128()
-        for block in replace(self, advance=lambda _: None).blocks():
+        for block in replace(self, advance=lambda _: None).blocks(limits.SCAN_BYTES):
             digest.update(block)
         return digest.hexdigest()
 
