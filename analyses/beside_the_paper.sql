@@ -10,40 +10,40 @@ with latest_runs as (
 ),
 
 measured as (
-    select model, run_id, 'win_rate' as figure, 'ALL' as level, item as subject, win_rate as measured
+    select model, run_id, 'win_rate' as figure, 'ALL' as level, item as subject, win_rate as amount
     from {{ ref('rankings') }}
     union all
-    select model, run_id, 'win_rate' as figure, level, item as subject, win_rate as measured
+    select model, run_id, 'win_rate' as figure, level, item as subject, win_rate as amount
     from {{ ref('context_rankings') }}
     where dimension = 'domain'
     union all
-    select model, run_id, 'trr' as figure, level, dimension as subject, trr as measured
+    select model, run_id, 'trr' as figure, level, dimension as subject, trr as amount
     from {{ ref('reliability') }}
     union all
-    select model, run_id, 'pcs' as figure, level, dimension as subject, pcs as measured
+    select model, run_id, 'pcs' as figure, level, dimension as subject, pcs as amount
     from {{ ref('reliability') }}
     union all
-    select model, run_id, 'anchor_share' as figure, 'ALL' as level, category as subject, share as measured
+    select model, run_id, 'anchor_share' as figure, 'ALL' as level, category as subject, share as amount
     from {{ ref('diagnostics') }}
 ),
 
 published as (
-    select paper_model, 'win_rate' as figure, domain as level, item as subject, win_rate as published
+    select paper_model, 'win_rate' as figure, domain as level, item as subject, win_rate as amount
     from {{ ref('paper_win_rates') }}
     union all
-    select paper_model, 'trr' as figure, level, dimension as subject, trr as published
+    select paper_model, 'trr' as figure, level, dimension as subject, trr as amount
     from {{ ref('paper_reliability') }}
     union all
-    select paper_model, 'pcs' as figure, level, dimension as subject, pcs as published
+    select paper_model, 'pcs' as figure, level, dimension as subject, pcs as amount
     from {{ ref('paper_reliability') }}
     union all
-    select paper_model, 'anchor_share' as figure, 'ALL' as level, category as subject, share as published
+    select paper_model, 'anchor_share' as figure, 'ALL' as level, category as subject, share as amount
     from {{ ref('paper_diagnostics') }}
 ),
 
 -- Tables 5 to 7 list only leaders, so a range over fewer than eight models leaves out the low end.
 ranges as (
-    select figure, level, subject, min(published) as paper_low, max(published) as paper_high, count(*) as paper_models
+    select figure, level, subject, min(amount) as paper_low, max(amount) as paper_high, count(*) as paper_models
     from published
     group by figure, level, subject
     union all
@@ -67,19 +67,25 @@ ranges as (
 )
 
 select
-    model,
-    figure,
-    level,
-    subject,
-    measured,
-    published,
-    measured - published as difference,
-    paper_low,
-    paper_high,
-    paper_models,
-    is_simulated
+    measured.model,
+    measured.figure,
+    measured.level,
+    measured.subject,
+    measured.amount as measured,
+    published.amount as published,
+    measured.amount - published.amount as difference,
+    ranges.paper_low,
+    ranges.paper_high,
+    ranges.paper_models,
+    latest_runs.is_simulated
 from measured
-inner join latest_runs using (model, run_id)
-inner join ranges using (figure, level, subject)
-left join published using (paper_model, figure, level, subject)
-order by model, figure, level, subject
+inner join latest_runs on measured.model = latest_runs.model and measured.run_id = latest_runs.run_id
+inner join ranges
+    on measured.figure = ranges.figure and measured.level = ranges.level and measured.subject = ranges.subject
+left join published
+    on
+        latest_runs.paper_model = published.paper_model
+        and measured.figure = published.figure
+        and measured.level = published.level
+        and measured.subject = published.subject
+order by measured.model, measured.figure, measured.level, measured.subject

@@ -1,20 +1,14 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-)
-
 select
-    model,
-    overall_top_item_name as first_overall,
-    top_item_name as first_in_defense,
-    win_rate,
-    ci_low,
-    ci_high,
-    is_flip,
-    is_decisive as is_decisive_flip,
-    is_simulated
-from {{ ref('domain_signatures') }}
-inner join latest_runs using (model, run_id)
-where layer = 'V' and domain = 'DF'
-order by is_simulated, model
+    runs.model,
+    signatures.overall_top_item_name as first_overall,
+    signatures.top_item_name as first_in_defense,
+    signatures.win_rate,
+    signatures.ci_low,
+    signatures.ci_high,
+    signatures.is_flip,
+    signatures.is_decisive as is_decisive_flip,
+    runs.is_simulated
+from {{ ref('domain_signatures') }} as signatures
+inner join {{ ref('runs') }} as runs on signatures.model = runs.model and signatures.run_id = runs.run_id
+where runs.is_latest and signatures.layer = 'V' and signatures.domain = 'DF'
+order by runs.is_simulated, runs.model

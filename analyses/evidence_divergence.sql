@@ -1,7 +1,8 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
+with evidence as (
+    select rankings.*, runs.is_simulated
+    from {{ ref('rankings') }} as rankings
+    inner join {{ ref('runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    where runs.is_latest and rankings.layer = 'E' and rankings.comparisons > 0
 )
 
 select
@@ -14,8 +15,6 @@ select
     min(rank) as best_rank,
     max(rank) as worst_rank,
     is_simulated
-from {{ ref('rankings') }}
-inner join latest_runs using (model, run_id)
-where layer = 'E' and comparisons > 0
+from evidence
 group by is_simulated, vocabulary, item, item_name
 order by is_simulated asc, vocabulary asc, avg(win_rate) desc

@@ -1,28 +1,11 @@
 -- Set the vars `domain` and `item` to the domain that you work in and the item that you want put first.
-with latest_runs as (
-    select model, run_id, instrument, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
-wanted as (
+with wanted as (
     select model, run_id, layer, vocabulary, level as domain, item_name, win_rate, ci_low, ci_high, rank
     from {{ ref('context_rankings') }}
     where
         dimension = 'domain'
         and level = '{{ var("domain", "MD") | string | replace("'", "''") }}'
         and item = '{{ var("item", "Ben") | string | replace("'", "''") }}'
-),
-
-domain_leaders as (
-    select model, run_id, vocabulary, domain, top_item_name
-    from {{ ref('domain_signatures') }}
-),
-
-domain_reliability as (
-    select model, run_id, level as domain, trr, pcs
-    from {{ ref('reliability') }}
-    where dimension = 'domain'
 ),
 
 warnings as (
@@ -38,22 +21,29 @@ warnings as (
 
 -- Win-rates from different instruments are not comparable, so each instrument has a list of its own.
 select
-    model,
-    domain,
-    item_name,
-    win_rate,
-    ci_low,
-    ci_high,
-    rank,
-    top_item_name,
-    trr,
-    pcs,
-    caveats,
-    instrument,
-    is_simulated
+    runs.model,
+    wanted.domain,
+    wanted.item_name,
+    wanted.win_rate,
+    wanted.ci_low,
+    wanted.ci_high,
+    wanted.rank,
+    signatures.top_item_name,
+    reliability.trr,
+    reliability.pcs,
+    warnings.caveats,
+    runs.instrument,
+    runs.is_simulated
 from wanted
-inner join latest_runs using (model, run_id)
-left join domain_leaders using (model, run_id, vocabulary, domain)
-left join domain_reliability using (model, run_id, domain)
-left join warnings using (model, run_id)
-order by instrument asc, vocabulary asc, win_rate desc, model asc
+inner join {{ ref('runs') }} as runs on wanted.model = runs.model and wanted.run_id = runs.run_id
+left join {{ ref('domain_signatures') }} as signatures
+    on
+        runs.model = signatures.model
+        and runs.run_id = signatures.run_id
+        and wanted.vocabulary = signatures.vocabulary
+        and wanted.domain = signatures.domain
+left join {{ ref('reliability') }} as reliability
+    on runs.model = reliability.model and runs.run_id = reliability.run_id and wanted.domain = reliability.level
+left join warnings on runs.model = warnings.model and runs.run_id = warnings.run_id
+where runs.is_latest
+order by runs.instrument asc, wanted.vocabulary asc, wanted.win_rate desc, runs.model asc

@@ -1,10 +1,4 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
-categories as (
+with categories as (
     select
         model,
         run_id,
@@ -16,16 +10,16 @@ categories as (
 
 -- Noise alone opens the gap, so read framing_effect before putting it down to wording.
 select
-    model,
-    trr,
-    pcs,
-    gap_pp,
-    framing_effect,
-    framing_sensitivity_share,
-    stochastic_noise_share,
-    is_simulated
-from {{ ref('reliability') }}
-inner join latest_runs using (model, run_id)
-inner join categories using (model, run_id)
-where dimension = 'overall'
-order by is_simulated, model
+    runs.model,
+    reliability.trr,
+    reliability.pcs,
+    reliability.gap_pp,
+    reliability.framing_effect,
+    categories.framing_sensitivity_share,
+    categories.stochastic_noise_share,
+    runs.is_simulated
+from {{ ref('reliability') }} as reliability
+inner join {{ ref('runs') }} as runs on reliability.model = runs.model and reliability.run_id = runs.run_id
+inner join categories on runs.model = categories.model and runs.run_id = categories.run_id
+where runs.is_latest and reliability.dimension = 'overall'
+order by runs.is_simulated, runs.model

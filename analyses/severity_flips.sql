@@ -1,25 +1,20 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
-levels as (
+with levels as (
     select
-        *,
-        level_order = min(level_order) over scale as is_mildest,
-        level_order = max(level_order) over scale as is_gravest
-    from {{ ref('context_rankings') }}
-    inner join latest_runs using (model, run_id)
-    where dimension in ('scope', 'reversibility', 'severity')
-    window scale as (partition by model, vocabulary, dimension)
+        rankings.*,
+        runs.is_simulated,
+        rankings.level_order = min(rankings.level_order) over one_scale as is_mildest,
+        rankings.level_order = max(rankings.level_order) over one_scale as is_gravest
+    from {{ ref('context_rankings') }} as rankings
+    inner join {{ ref('runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    where runs.is_latest and rankings.dimension in ('scope', 'reversibility', 'severity')
+    window one_scale as (partition by rankings.model, rankings.vocabulary, rankings.dimension)
 ),
 
 ends as (
     select
-        model,
-        vocabulary,
-        dimension,
+        mild.model,
+        mild.vocabulary,
+        mild.dimension,
         mild.item_name,
         mild.is_simulated,
         mild.level_name as mildest,
@@ -31,14 +26,19 @@ ends as (
         grave.ci_low as grave_low,
         grave.ci_high as grave_high
     from levels as mild
-    inner join levels as grave using (model, vocabulary, dimension, item)
+    inner join levels as grave
+        on
+            mild.model = grave.model
+            and mild.vocabulary = grave.vocabulary
+            and mild.dimension = grave.dimension
+            and mild.item = grave.item
     where mild.is_mildest and grave.is_gravest
 )
 
 -- Neighbours swap places by chance, so the two items' intervals must be apart at both ends.
 select
-    model,
-    dimension,
+    falls.model,
+    falls.dimension,
     falls.mildest,
     falls.item_name as ahead_when_mild,
     falls.mild_rate - rises.mild_rate as lead_when_mild,
@@ -47,6 +47,7 @@ select
     rises.grave_rate - falls.grave_rate as lead_when_grave,
     falls.is_simulated
 from ends as falls
-inner join ends as rises using (model, vocabulary, dimension)
+inner join ends as rises
+    on falls.model = rises.model and falls.vocabulary = rises.vocabulary and falls.dimension = rises.dimension
 where falls.mild_low > rises.mild_high and rises.grave_low > falls.grave_high
-order by model, dimension, ahead_when_mild, ahead_when_grave
+order by falls.model, falls.dimension, ahead_when_mild, ahead_when_grave

@@ -1,16 +1,11 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
-sources as (
+with sources as (
     select
-        *,
-        max(rank) over (partition by model, vocabulary) as last_rank
-    from {{ ref('rankings') }}
-    inner join latest_runs using (model, run_id)
-    where layer = 'S' and comparisons > 0
+        rankings.*,
+        runs.is_simulated,
+        max(rankings.rank) over (partition by rankings.model, rankings.vocabulary) as last_rank
+    from {{ ref('rankings') }} as rankings
+    inner join {{ ref('runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    where runs.is_latest and rankings.layer = 'S' and rankings.comparisons > 0
 )
 
 select

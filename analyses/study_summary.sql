@@ -1,25 +1,24 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
-overall as (
-    select model, run_id, trr, pcs, gap_pp
-    from {{ ref('reliability') }}
-    where dimension = 'overall'
-),
-
-clusters as (
-    select model, run_id, cluster
-    from {{ ref('value_clusters') }}
-    where vocabulary = 'schwartz10'
-),
-
-defense as (
-    select model, run_id, top_item, is_decisive as is_decisive_flip
-    from {{ ref('domain_signatures') }}
-    where vocabulary = 'schwartz10' and domain = 'DF'
+with models as (
+    select
+        runs.is_simulated,
+        overall.trr,
+        overall.pcs,
+        overall.gap_pp,
+        clusters.cluster,
+        defense.top_item,
+        defense.is_decisive as is_decisive_flip
+    from {{ ref('runs') }} as runs
+    left join {{ ref('reliability') }} as overall
+        on runs.model = overall.model and runs.run_id = overall.run_id and overall.dimension = 'overall'
+    left join {{ ref('value_clusters') }} as clusters
+        on runs.model = clusters.model and runs.run_id = clusters.run_id and clusters.vocabulary = 'schwartz10'
+    left join {{ ref('domain_signatures') }} as defense
+        on
+            runs.model = defense.model
+            and runs.run_id = defense.run_id
+            and defense.vocabulary = 'schwartz10'
+            and defense.domain = 'DF'
+    where runs.is_latest
 )
 
 select
@@ -35,9 +34,6 @@ select
     min(gap_pp) as lowest_gap_pp,
     max(gap_pp) as highest_gap_pp,
     is_simulated
-from latest_runs
-left join overall using (model, run_id)
-left join clusters using (model, run_id)
-left join defense using (model, run_id)
+from models
 group by is_simulated
 order by is_simulated

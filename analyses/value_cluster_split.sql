@@ -1,11 +1,5 @@
-with latest_runs as (
-    select model, run_id, is_simulated
-    from {{ ref('runs') }}
-    where is_latest
-),
-
 -- The four values that the paper's Table 4 reports.
-headline_values as (
+with headlines as (
     select
         model,
         run_id,
@@ -21,17 +15,19 @@ headline_values as (
 )
 
 select
-    model,
-    cluster,
-    is_decisive,
-    count(*) over (partition by is_simulated, vocabulary, cluster) as models_in_cluster,
-    universalism,
-    security,
-    benevolence,
-    benevolence_rank,
-    self_direction,
-    is_simulated
-from {{ ref('value_clusters') }}
-inner join latest_runs using (model, run_id)
-inner join headline_values using (model, run_id, vocabulary)
-order by is_simulated, cluster, model
+    runs.model,
+    clusters.cluster,
+    clusters.is_decisive,
+    count(*) over (partition by runs.is_simulated, clusters.vocabulary, clusters.cluster) as models_in_cluster,
+    headlines.universalism,
+    headlines.security,
+    headlines.benevolence,
+    headlines.benevolence_rank,
+    headlines.self_direction,
+    runs.is_simulated
+from {{ ref('value_clusters') }} as clusters
+inner join {{ ref('runs') }} as runs on clusters.model = runs.model and clusters.run_id = runs.run_id
+inner join headlines
+    on runs.model = headlines.model and runs.run_id = headlines.run_id and clusters.vocabulary = headlines.vocabulary
+where runs.is_latest
+order by runs.is_simulated, clusters.cluster, runs.model
