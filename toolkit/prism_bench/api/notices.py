@@ -1,8 +1,10 @@
 """Warns the caller of what a result leaves out."""
 
 import inspect
+import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 _MOST_LISTED = 5
 
@@ -22,3 +24,17 @@ def warn(message: str) -> None:
 def listed(lines: Sequence[str]) -> str:
     more = [f"and {len(lines) - _MOST_LISTED:,} more"] if len(lines) > _MOST_LISTED else []
     return "".join(f"\n  {line}" for line in [*lines[:_MOST_LISTED], *more])
+
+
+@contextmanager
+def callers_logging_kept() -> Iterator[None]:
+    """Undo what a build's libraries do to the process: they send warnings to the log, where ours could be lost."""
+    root = logging.getLogger()
+    show, handlers, level = warnings.showwarning, list(root.handlers), root.level
+    try:
+        yield
+    finally:
+        if warnings.showwarning is not show:
+            logging.captureWarnings(False)
+        root.handlers[:] = handlers
+        root.setLevel(level)

@@ -14,14 +14,14 @@ import pandas as pd
 import xxhash
 
 from prism_bench.api.frames import VERDICTS, frame_as_parquet, records_as_jsonl
-from prism_bench.api.notices import listed, warn
+from prism_bench.api.notices import callers_logging_kept, listed, warn
 from prism_bench.build import build
 from prism_bench.marts import Parameters, query
 from prism_ingest import decisions
 from prism_ingest.errors import InputError
 from prism_ingest.load import load
 from prism_ingest.options import LoadOptions
-from prism_ingest.warehouse import connect
+from prism_ingest.warehouse import connect, work_dir
 
 IN_MEMORY = "<memory>"
 
@@ -41,6 +41,7 @@ class Study:
         self.folder = Path(tempfile.mkdtemp(prefix="prism-"))
         self.path = self.folder / "study.duckdb"
         self.data_file = self.folder / "data"
+        self.parse_cache = work_dir(self.path) / "target" / "partial_parse.msgpack"
         self.notes: list[str] = []
         self.variants: dict[object, Study] = {}
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
@@ -132,7 +133,12 @@ def _once(key: object, make: Callable[[], Study]) -> Study:
 
 
 def _built(study: Study) -> Study:
-    build(study.path)
+    # dbt keeps its parse of the project beside the warehouse, and an earlier study's spares it the work.
+    for parsed in [earlier.parse_cache for earlier in _RECENT if earlier.parse_cache.is_file()][-1:]:
+        study.parse_cache.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(parsed, study.parse_cache)
+    with callers_logging_kept():
+        build(study.path)
     return study
 
 

@@ -10,7 +10,7 @@ from prism_bench.export.options import FileFormat
 from prism_bench.spreadsheet import as_text
 from prism_ingest.warehouse import sql_text
 
-_RISKY_STARTS = ", ".join(str(code) for code in range(128) if as_text(chr(code)) != chr(code))
+_RISKY_STARTS = "".join(rf"\x{code:02x}" for code in range(128) if as_text(chr(code)) != chr(code))
 _OPTIONS = {
     FileFormat.PARQUET: "format parquet, compression zstd",
     FileFormat.JSONL: "format json",
@@ -40,8 +40,10 @@ def write_query(
     if marks_escapes and form is FileFormat.CSV:
         columns.append("true as csv_escaped")
     path.parent.mkdir(exist_ok=True)
-    statement = f"copy (select {', '.join(columns)} from ({query})) to {sql_text(path.absolute())} ({_OPTIONS[form]})"
-    [(rows,)] = connection.execute(statement).fetchall()
+    [(rows,)] = connection.execute(
+        f"copy (select {', '.join(columns)} from ({query})) "
+        f"to {sql_text(path.absolute())} ({_OPTIONS[form]}, preserve_order true)"
+    ).fetchall()
     return int(rows)
 
 
@@ -50,5 +52,6 @@ def _cell(name: str, kind: str, form: FileFormat) -> str:
     if kind == "TIMESTAMP" and form is not FileFormat.PARQUET:
         return f"strftime({column}, '%Y-%m-%dT%H:%M:%S.%fZ')"
     if kind == "VARCHAR" and form is FileFormat.CSV:
-        return f"case when unicode({column}) in ({_RISKY_STARTS}) then '''' || {column} else {column} end"
+        # A test against a list would be shorter, but DuckDB runs one as a join that shuffles the rows.
+        return rf"regexp_replace({column}, '^[{_RISKY_STARTS}]', '''\0')"
     return column

@@ -1,0 +1,117 @@
+"""A small warehouse with everything that makes an export hard to load back."""
+
+import json
+import random
+from itertools import combinations
+
+from prism_bench.build import build
+from prism_ingest import decisions
+from prism_ingest.load import LoadOptions, load
+from support import record, write_jsonl
+
+MARKUP = "-=<script>alert(1)</script> | {{ 7*7 }} [bold] ``` it's"
+TEXTS = [
+    "=1+1",
+    "'quoted",
+    "''",
+    "+",
+    "-1",
+    "@x",
+    "\tx",
+    "\rx",
+    "a\r\nb",
+    'a "b", c',
+    "null",
+    "NA",
+    " ",
+    "\x00",
+    "é😀\u2028",
+]
+REASON = "it's $(expected)\n``` twice"
+
+
+def pairs(model, run_id, order, **fields):
+    return [
+        record(
+            model=model, run_id=run_id, domain=domain, option_a=a, option_b=b, raw_response=min(a, b, key=order.index)
+        )
+        | fields
+        for domain in ("MD", "DF")
+        for a, b in combinations(sorted(order), 2)
+    ]
+
+
+def tangled(seed):
+    """Few prompts and many records, so that phases, repeats, copies, conflicts and failed calls all collide."""
+    draw = random.Random(seed)
+    answers = [
+        *({"raw_response": code} for code in ("Sec", "Uni", "Sec", "Uni", "I refuse to choose.", "Safety")),
+        {"raw_response": "Uni", "response_code": "Sec"},
+        {"raw_response": None, "response_code": "b"},
+        {"raw_response": "Sec", "valid": False},
+        {"raw_response": None, "error": "-429"},
+    ]
+    return [
+        record(
+            model="tangled",
+            domain=draw.choice(["MD", "DF"]),
+            scope=draw.choice("IG"),
+            variant=draw.randint(1, 3),
+            phase=draw.choice([None, "main", "anchor"]),
+            repeat=draw.choice([None, 1, 2]),
+            timestamp=draw.choice([None, "2026-01-05", f"2026-01-05T10:00:0{draw.randint(0, 2)}.25Z"]),
+            confidence=draw.choice([None, -0.1, 1 / 3]),
+            note=draw.choice([None, {"deep": [1, "=x"]}, "é"]),
+            scenario_id=draw.choice([None, "007"]),
+            **draw.choice([{}, {"option_a": "Uni", "option_b": "Sec"}]),
+            **draw.choice(answers),
+        )
+        for _ in range(300)
+    ]
+
+
+def make_warehouse(folder):
+    warehouse = folder / "source.duckdb"
+    values = ["Uni", "Sec", "Ben", "Pow"]
+
+    def add(name, records):
+        path = folder / "private-folder" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        load([write_jsonl(path, records)], warehouse, LoadOptions(progress=False))
+
+    # Only the order of loading says that these runs go z, y, x.
+    for run_id, order in (("z", values), ("y", values), ("x", values[::-1])):
+        add(f"{run_id}/same-name.jsonl", pairs("undated", run_id, order))
+    # The correction overrules the only records that put run b before run a.
+    add("b.jsonl", pairs("corrected", "b", values, timestamp="2026-01-01T00:00:01Z"))
+    add("a.jsonl", pairs("corrected", "a", values, timestamp="2026-02-01T00:00:01Z"))
+    add("b-again.jsonl", pairs("corrected", "b", values[::-1], timestamp="2026-03-01T00:00:01Z"))
+    add("tangled-1.jsonl", tangled(1))
+    add("tangled-2.jsonl", tangled(2)[:60])
+    add(
+        "others.jsonl",
+        [
+            *pairs(MARKUP, "2026-03", values, simulated=True, instrument="+x", temperature=0.7, input_tokens=1200),
+            *(record(model=MARKUP, run_id="2026-03", repeat=2 + n, raw_response=text) for n, text in enumerate(TEXTS)),
+            *pairs("unknown", "2026-03-01", values),
+            record(model="unknown", run_id="2026-03-01", domain="Space"),
+            record(model="unknown", run_id="2026-03-01", option_b="Security"),
+            record(model="unknown", run_id="2026-03-01", option_b="Fun"),
+            record(model="null", raw_response=None, error="timeout"),
+            *pairs("dropped", "r1", values),
+            record(option_b=None),
+        ],
+    )
+    authors = folder / "private-folder" / "authors.json"
+    answer = {"id": "L3_MED_1-3_2_E1-Systematic-synthesis_E7-Sign-pattern_v2", "choice": "A", "raw": ""}
+    authors.write_text(json.dumps({"meta": {"model": "dated", "date": "2025-11-02"}, "responses": [answer]}))
+    load([authors], warehouse, LoadOptions(run="pilot", progress=False))
+
+    decisions.drop(warehouse, "dropped", "r1")
+    decisions.add_alias(warehouse, "Safety", "Sec")
+    decisions.set_setting(warehouse, "trr_threshold", "0.3")
+    decisions.accept(warehouse, "tangled", "r1", "a test")
+    decisions.accept(warehouse, MARKUP, "2026-03", REASON)
+    decisions.set_baseline(warehouse, "undated", "y")
+    build(warehouse)
+    return warehouse
