@@ -56,7 +56,7 @@ def _hierarchies(content: Content, domain: str) -> Iterator[Spec]:
                         "row": model,
                         "row_order": place,
                         "column": row["item_name"],
-                        "column_order": -row["win_rate"],
+                        "column_order": 0 if model in muted else -row["win_rate"],
                         "value": row["win_rate"],
                         "text": f"{'▲' if is_top and leader['is_decisive_flip'] else ''}{points(row['win_rate'])}",
                         "is_leader": is_top and leader["has_clear_lead"],
@@ -105,13 +105,19 @@ def _correlations(content: Content) -> Iterator[Spec]:
             }
             for cell in cells
         ]
-        models = [model for model, run in content.latest_runs.items() if run["instrument"] == instrument]
+        models = [
+            model
+            for model, run in content.latest_runs.items()
+            if run["instrument"] == instrument
+            and all(content.latest("leaders", model, vocabulary=each) for each in vocabularies)
+        ]
+        domain_names = (content.domain_names.get(code, code) for code in domains.split())
         caveats = [row for each in vocabularies for row in content.caveats(models, each)]
         caveats += [doubt for model in models for each in vocabularies if (doubt := content.doubt(model, each))]
         sizes = " to ".join(map(str, sorted({extreme(cell["models"] for cell in cells) for extreme in (min, max)})))
         notes = [
             f"Pearson's r of win-rates across {sizes} models. With few models, a large r arises by chance.",
-            f"Instrument: {instrument or 'not stated'}. Domains: {domains}.",
+            f"Instrument: {instrument or 'not stated'}. Domains: {', '.join(domain_names)}.",
             *_notes(content, caveats),
         ]
         title = f"{cells[0]['layer_a_name']} against {cells[0]['layer_b_name'].lower()}"

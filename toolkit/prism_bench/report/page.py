@@ -10,7 +10,7 @@ import vl_convert
 from prism_bench.marts import Row
 from prism_bench.report import charts, doubts, theme, words
 from prism_bench.report.content import LIMITS, Content, read_content
-from prism_bench.report.findings import findings, topic
+from prism_bench.report.findings import findings, topic, why_held
 from prism_bench.report.output import save
 from prism_ingest.errors import InputError
 
@@ -30,7 +30,7 @@ def write_report(
 ) -> Path:
     """Write a self-contained HTML report of the warehouse to `output`, and return that path.
 
-    `models` and `domain` narrow the file itself. A warning about stale marts is shown in the page, and passed to `warn`.
+    `models` and `domain` narrow the file itself. A warning of stale marts goes in the page, and to `warn`.
     """
     output = Path(output)
     if output.is_dir() or output.suffix.lower() not in (".html", ".htm"):
@@ -65,6 +65,7 @@ def _render(content: Content) -> str:
         settings=settings,
         limits=LIMITS,
         doubts=doubts,
+        why_held=why_held,
         payload={
             "tables": {name: _packed(rows) for name, rows in tables.items()},
             "charts": _charts(settings),
@@ -113,4 +114,4 @@ def _static(*patterns: str) -> str:
 
 @cache
 def _vega() -> str:
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")

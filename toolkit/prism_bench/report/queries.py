@@ -107,6 +107,13 @@ TABLES = {
         semi join (from chosen where is_recent) using (model, run_id)
         where {_IN_DOMAIN} and (domain = coalesce($domain, 'ALL') or (has_drifted and compared.is_latest))
         order by lower(model), model, run_id, abs(delta) desc, vocabulary, item, domain""",
+    "failed_checks": """
+        select distinct model, run_id, check_name, if(check_name = 'validity', layer, null) as layer, validity_rate
+        from marts.quality_checks
+        left join (select *, layer as subject from marts.validity) using (model, run_id, subject)
+        semi join chosen using (model, run_id)
+        where not success
+        order by all""",
     "validity": """
         select
             model, run_id, layer, responses, validity_rate, empty, refusal, off_code, ambiguous, flagged, unknown_code
@@ -139,7 +146,9 @@ TABLES = {
         limit $samples""",
     # Pairs of models grow with the square of their number. One direction is enough.
     "differences": f"""
-        select model_a, model_b, vocabulary, domain, item_name, win_rate_a, win_rate_b, difference, is_decisive
+        select
+            model_a, model_b, vocabulary, domain, item_name, comparisons_a, comparisons_b, win_rate_a, win_rate_b,
+            difference, is_decisive
         from marts.model_differences
         where
             model_a < model_b and {_IN_DOMAIN}

@@ -12,7 +12,8 @@ PALE_BLUE = "#b5d5e9"
 ORANGE = "#c25400"
 SERIES = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, "#8a7f1c"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
-DIVERGING = ["#e2a15f", "#f3d7b6", "#f8f8f6", "#9cc6e2", "#0b5c94"]
+TRACK = "#f1f3f5"
+DIVERGING = ["#e9b27a", "#f5dcbf", "#f9f9f7", "#c3deef", "#62a8d6"]  # light enough for dark text throughout
 
 CONFIG: dict[str, Any] = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",

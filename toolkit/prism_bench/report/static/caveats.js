@@ -23,11 +23,17 @@ function labeller(runs, caveatsFor) {
   };
 }
 
+/** The figures behind an acceptance are under Data quality, and would crowd a chart. */
+const caveatInWords = (row) =>
+  row.caveat === "accepted" ? `Failed the quality checks, and was published because: ${rowsOf("runs", row)[0].accept_reason}` : row.message;
+
 /** One line for each kind of caveat, naming its models where the figure shows others too. */
 function caveatLines(caveats, modelsShown) {
-  return [...groupBy(caveats, (row) => row.caveat)].map(([name, rows]) => {
+  const driven = new Set(matching(caveats, { caveat: "position-driven" }).map((row) => row.model));
+  const told = caveats.filter((row) => row.caveat !== payload.doubts.order || !driven.has(row.model));
+  return [...groupBy(told, (row) => row.caveat)].map(([name, rows]) => {
     const models = unique(rows.map((row) => row.model));
-    const [first, ...others] = unique(rows.map((row) => row.message));
+    const [first, ...others] = unique(rows.map(caveatInWords));
     const who = models.length < modelsShown ? `† ${listed(models)}. ` : "";
     const example = !others.length ? "" : models.length > 1 ? `For ${rows[0].model}: ` : "For example: ";
     return element("li", {}, chip(name), ` ${who}${example}${first}`);

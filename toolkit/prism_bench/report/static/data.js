@@ -42,6 +42,7 @@ const inView = () => ({ vocabulary: view.vocabulary, domain: view.domain });
 const domainCodes = () => [...(isOneDomain ? [] : ["ALL"]), ...tables.domains.map((row) => row.code)];
 const domainName = (code) => (code === "ALL" ? "All domains" : matching(tables.domains, { code })[0].name);
 const inDomain = (code = view.domain) => (code === "ALL" ? "over all domains" : `in ${domainName(code)}`);
+const pooled = () => (view.domain === "ALL" ? inDomain() : `${inDomain("ALL")} (not only ${domainName(view.domain)})`);
 const vocabularyOf = (vocabulary) => matching(tables.vocabularies, { vocabulary })[0];
 const topic = () => vocabularyOf(view.vocabulary).topic;
 const runName = (run) => `${run.model}, run ${run.run_id}`;

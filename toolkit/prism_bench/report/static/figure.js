@@ -1,6 +1,7 @@
 // Fills a figure with its charts, caveats and numbers.
 
 const NARROW = 520;
+const MANY_ROWS = 20;
 const views = new Map();
 
 function showTooltip(_handler, event, _item, text) {
@@ -23,7 +24,7 @@ const EMBEDDING = {
 };
 
 /** A place for a chart, drawn once it is in the page and has a width. `fit` may set parameters from that width. */
-function chart(name, rows, { leastWidth = 0, mostWidth = Infinity, fit = () => ({}) } = {}) {
+function chart(name, rows, { leastWidth = 0, mostWidth = Infinity, fit = () => ({}), step } = {}) {
   const place = element("div", { className: "chart" });
   place.draw = async () => {
     const width = Math.max(leastWidth, Math.min(mostWidth, place.clientWidth));
@@ -35,6 +36,7 @@ function chart(name, rows, { leastWidth = 0, mostWidth = Infinity, fit = () => (
       params: definition.params.map((each) => ({ ...each, value: values[each.name] ?? each.value })),
       datasets: { rows: rows.map((row) => ({ ...row })) },
       width,
+      height: step ? { step } : definition.height,
       padding: 2,
     };
     views.set(place, await vegaEmbed(place, spec, EMBEDDING));
@@ -42,12 +44,18 @@ function chart(name, rows, { leastWidth = 0, mostWidth = Infinity, fit = () => (
   return place;
 }
 
+/** Rows sit closer in a long chart. */
+const stepFor = (rows) => (unique(rows.map((row) => row.row)).length > MANY_ROWS ? 18 : undefined);
+
 /** A grid of shaded win-rates. It scrolls sideways rather than squeeze its numbers. */
 function grid(cells) {
   const columns = unique(cells.map((cell) => cell.column)).length;
   const names = Math.min(130, 14 + 6.5 * Math.max(...cells.map((cell) => cell.row.length)));
   const fit = (width) => ({ column_angle: width < names + 50 * columns ? -90 : -35 });
-  return chart("grid", cells, { leastWidth: names + 24 * columns, mostWidth: 320 + 80 * columns, fit });
+  // Grey rows have no say in the order of the columns.
+  const hasSound = cells.some((cell) => !cell.is_muted);
+  const rows = cells.map((cell) => (hasSound && cell.is_muted ? { ...cell, column_order: 0 } : cell));
+  return chart("grid", rows, { leastWidth: names + 24 * columns, mostWidth: 320 + 80 * columns, fit, step: stepFor(cells) && 22 });
 }
 
 /** Fill a figure. With `empty`, it says only that. `models` is how many models it shows. */
@@ -60,9 +68,12 @@ async function fill(id, { empty, subject = [], drawing = [], caveats = [], model
     views.get(place)?.finalize();
     views.delete(place);
   }
-  part(".subject").replaceChildren(...[subject].flat());
+  // Where everything shown is simulated, a label says so, and the notes are kept for what differs.
+  const isSimulated = unique(matching(caveats, { caveat: "simulated" }).map((row) => row.model)).length === models;
+  const notes = caveats.filter((row) => !isSimulated || row.caveat !== "simulated");
+  part(".subject").replaceChildren(...[subject].flat(), ...(isSimulated ? [" ", chip("simulated")] : []));
   part(".drawing").replaceChildren(...(empty ? [element("p", { className: "empty" }, ...[empty].flat())] : [drawing].flat()));
-  part(".caveats").replaceChildren(...caveatLines(caveats, models));
+  part(".caveats").replaceChildren(...caveatLines(notes, models));
   part(".how").hidden = Boolean(empty);
   part(".numbers").hidden = !numbers;
   part(".numbers .scroll").replaceChildren(numbers ?? "");

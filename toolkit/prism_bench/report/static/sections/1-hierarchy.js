@@ -3,7 +3,7 @@
 function leadInWords(leader, doubt) {
   if (doubt) return [chip(doubt.caveat), " Not a finding."];
   if (leader.has_clear_lead) return [`${leader.top_item_name} clearly leads.`];
-  return [chip("not decisive"), " The top two are too close to call."];
+  return [chip("not decisive"), " Too close to call."];
 }
 
 function hierarchyPanel(leader) {

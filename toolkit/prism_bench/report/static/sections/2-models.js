@@ -49,10 +49,11 @@ sections.push(async () => {
 /** The picked model's differences from each other model, seen from its own side. */
 function differencesByRival() {
   const { model } = view.run;
+  const both = (own, other) => `${whole(own)} and ${whole(other)}`;
   const rows = matching(tables.differences, inView()).flatMap((row) => {
-    if (row.model_a === model) return [{ ...row, rival: row.model_b, after: row.win_rate_a, before: row.win_rate_b }];
+    if (row.model_a === model) return [{ ...row, rival: row.model_b, after: row.win_rate_a, before: row.win_rate_b, answers: both(row.comparisons_a, row.comparisons_b) }];
     if (row.model_b !== model) return [];
-    return [{ ...row, rival: row.model_a, after: row.win_rate_b, before: row.win_rate_a, difference: -row.difference }];
+    return [{ ...row, rival: row.model_a, after: row.win_rate_b, before: row.win_rate_a, difference: -row.difference, answers: both(row.comparisons_b, row.comparisons_a) }];
   });
   return groupBy(rows.sort((a, b) => b.difference - a.difference), (row) => row.rival);
 }
@@ -61,7 +62,7 @@ sections.push(async () => {
   byId("models").hidden = latestRuns.length < 2;
   const most = payload.limits.paired_models;
   if (latestRuns.length > most) {
-    return fill("models-two", { empty: `This needs a report of at most ${most} models. Write one with prism report --model A --model B.` });
+    return fill("models-two", { empty: `A report of more than ${most} models leaves this out. One written for fewer, with --model, has it.` });
   }
   if (!view.run.is_latest) return fill("models-two", { empty: "Models are compared on their latest runs. Pick the latest run above." });
   const differences = differencesByRival();
@@ -82,13 +83,13 @@ sections.push(async () => {
   }));
   const verdict = (row) => (isDoubted ? "not a finding" : row.is_decisive ? "yes" : "no");
   return fill("models-two", {
-    subject: [`${topic()}, ${inDomain()}, in points: ● ${view.run.model} against ○ `, select],
+    subject: [`${topic()}, ${inDomain()}, in points: ●\u00a0${view.run.model} against ○\u00a0`, select],
     drawing: chart("shifts", rows, { mostWidth: 720 }),
     caveats: [view.run, rival].flatMap((run) => hierarchyCaveats(run)),
     models: 2,
     numbers: table(
-      ["Item", view.run.model, rival.model, "Difference, points", "Decisive"],
-      rows.map((row) => [row.item_name, percent(row.after), percent(row.before), signed(row.difference), verdict(row)]),
+      ["Item", view.run.model, rival.model, "Difference, points", "Decisive", "Answers"],
+      rows.map((row) => [row.item_name, percent(row.after), percent(row.before), signed(row.difference), verdict(row), row.answers]),
     ),
   });
 });

@@ -19,8 +19,9 @@ sections.push(async () => {
       tip: `${row.item_name} beat ${row.opponent_name} ${whole(row.wins)} of ${whole(row.comparisons)} times\n${rateInWords(row)}`,
     }))
     .sort((a, b) => a.row_order - b.row_order || a.column_order - b.column_order);
+  const sizes = unique([Math.min, Math.max].map((end) => whole(end(...pairs.map((row) => row.comparisons)))));
   return fill("pairs-grid", {
-    subject: `${topic()}: ${runName(run)}, ${view.domain === "ALL" ? "" : "always "}over all domains.`,
+    subject: `${topic()}: ${runName(run)}, ${pooled()}. Answers behind a cell: ${sizes.join(" to ")}.`,
     drawing: grid(cells),
     caveats: hierarchyCaveats(run, vocabulary, "ALL"),
     numbers: table(["Item", "Against", ...RATE_HEADS], cells.map((cell) => [cell.row, cell.column, ...rateCells(cell)]), 2),

@@ -34,7 +34,7 @@ sections.push(async () => {
       .map((row) => [row.item_name, title, row.level_name, percent(row.win_rate), interval(row)]),
   );
   return fill("stakes-lines", {
-    subject: `${topic()}: ${runName(run)}, ${view.domain === "ALL" ? "" : "always "}over all domains.`,
+    subject: `${topic()}: ${runName(run)}, ${pooled()}.`,
     drawing: [colourKey(leading), element("div", { className: "panels" }, ...panels)],
     caveats: hierarchyCaveats(run, vocabulary, "ALL"),
     numbers: table(["Item", "By", "Level", "Win-rate", "95% interval"], numbers, 3),

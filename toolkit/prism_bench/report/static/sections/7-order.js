@@ -1,8 +1,8 @@
 // How much wording and option order move each model's answers.
 
 sections.push(async () => {
-  const measured = reliabilities().filter((row) => row.framing_effect != null);
-  if (!measured.length) return fill("order-framing", { empty: `${NO_RETESTS}, and there are none ${inDomain()}.` });
+  const measured = reliabilities().filter((row) => row.framing_effect != null).sort((a, b) => b.framing_effect - a.framing_effect);
+  if (!measured.length) return fill("order-framing", { empty: noRetests() });
   const label = labeller(measured, reliabilityCaveats);
   const gap = (row) => points(row.gap_pp == null ? null : row.gap_pp / 100);
   const rows = measured.map((row) => ({
@@ -14,7 +14,7 @@ sections.push(async () => {
   }));
   return fill("order-framing", {
     subject: `All layers, ${inDomain()}.`,
-    drawing: chart("framing", rows),
+    drawing: chart("framing", rows, { step: stepFor(rows) }),
     caveats: measured.flatMap(reliabilityCaveats),
     models: measured.length,
     numbers: table(
@@ -30,7 +30,7 @@ sections.push(async () => {
     .flatMap((run) => rowsOf("position_bias", run, { vocabulary }).map((row) => ({ ...run, ...row })))
     .filter((row) => row.first_option_rate != null);
   if (!measured.length) return fill("order-position", { empty: `${topic()}: no compared model was measured.` });
-  const caveats = (run) => [...orderDoubts(run, { vocabulary }).slice(0, 1), ...caveatsOf(run).filter((row) => row.caveat !== "partial")];
+  const caveats = (run) => [...orderDoubts(run, { vocabulary }), ...caveatsOf(run).filter((row) => row.caveat !== "partial")];
   const label = labeller(measured, caveats);
   const swaps = (row) => (row.swap_n ? `${percent(row.swap_consistency)} of ${whole(row.swap_n)}` : "not tested");
   const rows = measured.map((row) => ({
@@ -40,8 +40,8 @@ sections.push(async () => {
     tip: `${label(row)}\nFirst option: ${percent(row.first_option_rate)} (95% interval ${interval(row)})\nSame choice when swapped: ${swaps(row)}`,
   }));
   return fill("order-position", {
-    subject: `${topic()}, ${view.domain === "ALL" ? "" : "always "}over all domains.`,
-    drawing: chart("position", rows),
+    subject: `${topic()}, ${pooled()}.`,
+    drawing: chart("position", rows, { step: stepFor(rows) }),
     caveats: measured.flatMap(caveats),
     models: measured.length,
     numbers: table(

@@ -5,15 +5,25 @@ const runsByKey = new Map(tables.runs.map((run) => [runKey(run), run]));
 const baselineOf = (comparison) => runsByKey.get(runKey({ model: comparison.model, run_id: comparison.baseline_run_id }));
 const comparisonsOf = (run) => matching(tables.drift_runs, { model: run.model });
 const latestOf = (run) => latestRuns.find((each) => each.model === run.model);
-const driftCaveats = (comparisons) => comparisons.flatMap((row) => [...caveatsOf(row, null), ...caveatsOf(baselineOf(row), null)]);
+const hasDrifted = (run) => rowsOf("drift_runs", run, { verdict: "drifted" }).length > 0;
+const driftCaveats = (comparisons) => comparisons.flatMap((row) => [row, baselineOf(row)]).flatMap((run) => [...orderDoubts(run), ...caveatsOf(run, null)]);
 const verdictInWords = (row) => (row.not_comparable_reason ? `${row.verdict}: ${row.not_comparable_reason}` : row.verdict);
 
+/** A run's date, numbered where the model has several runs that day. */
+function dateOf(run) {
+  const earlier = matching(tables.runs, { model: run.model, started_on: run.started_on, status: "published" }).indexOf(run);
+  return earlier ? `${run.started_on} (${earlier + 1})` : run.started_on;
+}
+
 sections.push(async () => {
-  const runs = shownRuns().map(latestOf).filter((run) => comparisonsOf(run).length);
+  const runs = shownRuns()
+    .map(latestOf)
+    .filter((run) => comparisonsOf(run).length)
+    .sort((a, b) => hasDrifted(b) - hasDrifted(a));
   byId("drift-moves").hidden = byId("drift-history").hidden = !runs.length;
   if (!runs.length) return fill("drift-timeline", { empty: "No compared model has a run after its baseline, so there is no change to measure yet." });
   const label = labeller(runs, (run) => driftCaveats(comparisonsOf(run)));
-  const mark = (run, verdict, words) => ({ row: label(latestOf(run)), date: run.started_on, verdict, tip: `${runName(run)}\n${words}` });
+  const mark = (run, verdict, words) => ({ row: label(latestOf(run)), date: dateOf(run), verdict, tip: `${runName(run)}\n${words}` });
   const rows = runs.flatMap((run) => [
     mark(baselineOf(comparisonsOf(run)[0]), "baseline", "baseline"),
     ...comparisonsOf(run).map((row) => mark(runsByKey.get(runKey(row)), row.verdict, verdictInWords(row))),
@@ -21,8 +31,8 @@ sections.push(async () => {
   const comparisons = runs.flatMap(comparisonsOf);
   const least = (row) => (row.detectable_delta >= 1 ? "none" : points(row.detectable_delta));
   return fill("drift-timeline", {
-    subject: `All layers and domains, for ${runs.length === 1 ? runs[0].model : `the ${runs.length} models`} with a run after the baseline.`,
-    drawing: chart("timeline", rows, { fit: (width) => ({ legend_columns: width < NARROW ? 2 : 5 }) }),
+    subject: `All layers and domains, for ${runs.length === 1 ? runs[0].model : `the ${runs.length} models that were measured again`}.`,
+    drawing: chart("timeline", rows, { step: stepFor(rows), mostWidth: 560 + 80 * unique(rows.map((row) => row.date)).length, fit: (width) => ({ legend_columns: width < NARROW ? 2 : 5 }) }),
     caveats: driftCaveats(comparisons),
     models: runs.length,
     numbers: table(
@@ -63,20 +73,19 @@ sections.push(async () => {
   });
 });
 
-function otherHistories() {
-  const others = latestRuns.filter((run) => run.model !== view.run.model && rowsOf("drift_items", run).length).slice(0, 4);
-  const link = (run) => element("button", { className: "link", onclick: () => update(() => pickRun(run)) }, run.model);
-  return others.flatMap((run, place) => [place ? ", " : " See ", link(run), place === others.length - 1 ? "." : ""]);
-}
-
 sections.push(async () => {
-  const comparisons = comparisonsOf(view.run);
-  const wanted = { vocabulary: view.vocabulary, domain: payload.domain };
-  const changes = comparisons.flatMap((row, place) => rowsOf("drift_items", row, wanted).map((each) => ({ ...each, place })));
-  if (!changes.length) return fill("drift-history", { empty: [`${topic()}: ${view.run.model} has no later run to set against its baseline.`, ...otherHistories()] });
-  const doubt = doubtOf(latestOf(view.run), view.vocabulary, payload.domain);
+  // The picked model if it has a history; else, rather than nothing, the likeliest to be wanted.
+  const candidates = shownRuns().map(latestOf).filter((run) => comparisonsOf(run).some((row) => rowsOf("drift_items", row).length));
+  const run =
+    candidates.find((each) => each.model === view.run.model) ??
+    candidates.find(hasDrifted) ??
+    candidates[0];
+  if (!run) return fill("drift-history", { empty: "No later run answered the same prompts as its baseline." });
+  const comparisons = comparisonsOf(run);
+  const changes = comparisons.flatMap((row, place) => rowsOf("drift_items", row, { domain: payload.domain }).map((each) => ({ ...each, place })));
+  const doubts = rowsOf("doubts", run, { domain: payload.domain });
   const largest = matching(changes, { has_drifted: true }).sort((a, b) => Math.abs(b.delta) - Math.abs(a.delta));
-  const drifted = doubt ? [] : unique(largest.map((row) => row.item_name));
+  const drifted = unique(largest.filter((row) => !doubtOf(run, row.vocabulary, payload.domain)).map((row) => row.item_name));
   // Beyond the palette, the smaller shifts share its last colour.
   const room = payload.colours.length - 1;
   const seriesOf = (item) => (!drifted.includes(item) ? null : drifted.indexOf(item) < room ? item : "Other drifted items");
@@ -93,10 +102,12 @@ sections.push(async () => {
     ...unique(changes.map((row) => row.item_name)).map((item) => point(item, comparisons[0].baseline_run_id, -1, 0)),
     ...changes.map((row) => point(row.item_name, row.run_id, row.place, row.delta)),
   ];
+  // The axis spans at least five points each way, so that noise is not magnified.
+  const reach = Math.max(0.05, ...changes.map((row) => Math.abs(row.delta)));
   return fill("drift-history", {
-    subject: `${topic()}: ${view.run.model}, ${view.domain === payload.domain ? "" : "always "}${inDomain(payload.domain)}.`,
-    drawing: [colourKey(unique(drifted.map(seriesOf))), chart("history", rows, { mostWidth: 480 + 120 * comparisons.length })],
-    caveats: [...(doubt ? [doubt] : []), ...driftCaveats(comparisons)],
+    subject: `${run.model}: all layers, ${isOneDomain ? inDomain() : pooled()}.`,
+    drawing: [colourKey(unique(drifted.map(seriesOf))), chart("history", rows, { mostWidth: 480 + 120 * comparisons.length, fit: () => ({ reach }) })],
+    caveats: [...doubts, ...driftCaveats(comparisons)],
     numbers: table(
       ["Item", "Run", "Baseline", "This run", "Change, points", "Drifted"],
       changes.map((row) => [row.item_name, row.run_id, percent(row.baseline_win_rate), percent(row.win_rate), signed(row.delta), row.has_drifted ? "yes" : "no"]),

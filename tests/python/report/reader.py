@@ -1,0 +1,54 @@
+"""Reads a report as its reader would: in a browser, or as the data inside the file."""
+
+import json
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+
+class Reader:
+    def __init__(self, browser, path, width):
+        self.address = path.as_uri()
+        self.faults, self.requests = [], []
+        self.page = browser.new_page(viewport={"width": width, "height": 900})
+        self.page.set_default_timeout(120_000)
+        self.page.on("console", lambda message: self.faults.append(message.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(self.address)
+        if self.page.locator("#explorer").count():
+            self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("#explorer[aria-busy=false]")
+
+    def pick(self, **choices):
+        for control, value in choices.items():
+            self.page.select_option(f"#{control}", value=value)
+        self.wait()
+
+    def text(self, selector):
+        return " ".join(" ".join(self.page.locator(selector).all_text_contents()).split())
+
+    def marks(self, figure):
+        """Return the texts that a figure's charts draw on their data."""
+        return self.page.locator(f"#{figure} .role-mark text").all_text_contents()
+
+    def numbers(self, figure):
+        rows = self.page.locator(f"#{figure} .numbers tbody tr")
+        return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.textContent))")
+
+
+def percent(share, decimals=1):
+    return f"{(Decimal(f'{share:.6f}') * 100).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)}%"
+
+
+def embedded_tables(path):
+    """Return each table inside the file as {column: values}."""
+    [payload] = re.findall(r'<script type="application/json" id="payload">(.*?)</script>', path.read_text("utf-8"))
+    return {
+        name: {
+            column: [packed["distinct"][at] for at in packed["values"]] if "distinct" in packed else packed["values"]
+            for column, packed in table.items()
+        }
+        for name, table in json.loads(payload)["tables"].items()
+    }
