@@ -47,11 +47,26 @@ def build_awkward(folder):
         ),
         *(record(model="held", variant=n, raw_response=ODD_ANSWER) for n in range(1, 9)),
         record(model="held", domain="DF", raw_response="A text from the other domain\x1b[31m"),
+        record(model="none-valid", raw_response="I cannot choose."),
+        *(
+            record(
+                model="anchors-only",
+                layer="S",
+                option_a="Pee",
+                option_b="Gov",
+                raw_response="Gov",
+                phase="anchor",
+                variant=n // 2,
+                repeat=1 + n % 2,
+            )
+            for n in range(2, 6)
+        ),
         record(model="only-failed", raw_response=None, error="timeout"),
         {"model": "broken", "raw_response": "A"},
     ]
     warehouse = folder / "awkward.duckdb"
     load([write_jsonl(folder / "awkward.jsonl", records)], warehouse)
     decisions.accept(warehouse, "accepted", "2026-03-16", f"<b>because</b> {MARKUP}")
+    decisions.accept(warehouse, "none-valid", "r1", "to see it")
     build(warehouse)
     return warehouse

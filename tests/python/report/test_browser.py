@@ -136,7 +136,13 @@ def test_caveats_stand_beside_the_numbers_that_they_affect(open_report, awkward_
     reader.pick(model="one-pair", domain="DF")
     assert "Nothing was measured for one-pair" in reader.text("#hierarchy-bars .empty")
 
-    reader.pick(model="nineteen", domain="ALL")
+    reader.pick(model="none-valid", domain="ALL")
+    assert "nothing was measured for none-valid" in reader.text("#pairs-grid .empty")
+
+    reader.pick(model="anchors-only")
+    assert "too few answers" in reader.text("#reliability-anchors .caveats")
+
+    reader.pick(model="nineteen")
     assert reader.page.input_value("#layer") == "schwartz19"
     assert len(reader.numbers("pairs-grid")) == 19 * 18
     assert {row[0] for row in reader.numbers("models-grid")} == {"nineteen"}

@@ -78,7 +78,7 @@ def test_a_narrowed_file_holds_no_other_answers_or_rejections(awkward_warehouse,
 
 
 def test_limits_drop_old_runs_and_never_a_latest_one(awkward_warehouse, tmp_path, monkeypatch):
-    for name, value in {"detailed_runs": 11, "history_runs": 1, "paired_models": 2}.items():
+    for name, value in {"detailed_runs": 13, "history_runs": 1, "paired_models": 2}.items():
         monkeypatch.setitem(content.LIMITS, name, value)
     path = write_report(awkward_warehouse, tmp_path / "a.html")
     tables = embedded_tables(path)
@@ -87,10 +87,10 @@ def test_limits_drop_old_runs_and_never_a_latest_one(awkward_warehouse, tmp_path
         return set(zip(tables[table]["model"], tables[table]["run_id"], strict=True))
 
     latest = {(row["model"], row["run_id"]) for row in query(awkward_warehouse, "from marts.runs where is_latest")}
-    assert runs("rankings") == latest | {(SCRIPT, "2026-03-23")}
+    assert runs("rankings") == (latest | {(SCRIPT, "2026-03-23")}) - {("anchors-only", "r1")}
     assert runs("drift_runs") < latest
     assert tables["differences"] == {}
-    assert "only 11 recent runs can be picked" in path.read_text("utf-8")
+    assert "only 13 recent runs can be picked" in path.read_text("utf-8")
 
 
 def test_a_warehouse_with_no_runs_gives_a_page_that_says_so(copy, tmp_path):

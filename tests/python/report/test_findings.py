@@ -35,7 +35,7 @@ def test_a_lead_or_flip_that_could_be_chance_is_not_a_finding(demo_warehouse):
     assert told(demo_warehouse, "sim-a")["Evidence"].headline.endswith("are too close to call.")
     assert (
         told(demo_warehouse, "sim-a", "sim-d", "sim-f")["Evidence"].headline
-        == "2 of 3 models have no clear first choice."
+        == "For 2 of 3 models, the lead is too close to call."
     )
 
 

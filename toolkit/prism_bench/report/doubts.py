@@ -28,7 +28,7 @@ def _doubt(row: Row, size: int) -> tuple[str, str] | None:
     if row["order_check"] == "position-driven":
         return ORDER, "Most choices changed when the two options were swapped."
     if row["pairs"] < comb(size, 2):
-        return SMALL, f"The run has an answer for only {row['pairs']} of the {comb(size, 2)} pairs."
+        return SMALL, f"The run has an answer for {row['pairs'] or 'none'} of the {comb(size, 2)} pairs."
     if first is not None and max(first, 1 - first) >= _ONE_SIDED:
         return ORDER, f"The option shown first was chosen {percent(first)} of the time."
     if row["items"] < size:

@@ -160,7 +160,9 @@ TABLES = {
             (select count(*) from seeds.items where items.vocabulary = vocabularies.vocabulary) as items
         from seeds.vocabularies
         inner join seeds.levels on levels.dimension = 'layer' and levels.code = vocabularies.layer
-        where vocabulary in (select vocabulary from marts.rankings {_DETAILED})
+        where
+            vocabulary in (select vocabulary from marts.rankings {_DETAILED})
+            or vocabulary in (select vocabulary from marts.anchors {_DETAILED})
         order by levels.position, preference""",
     "layers": "select code, name from seeds.levels where dimension = 'layer' order by position",
     "domains": f"""

@@ -39,7 +39,7 @@ def leaders(content: Content) -> Iterator[Finding]:
                 for item, group in groups[1:]
             ]
             details = examples(details, "leader")
-            if unclear:
+            if unclear and groups:
                 details.append(f"For {listed(unclear)}, the top two are too close to call.")
         yield Finding(topic(content, vocabulary), headline, details, "models", caveats_on(content, rows, code))
 
@@ -60,9 +60,9 @@ def _one_leader(content: Content, row: Row) -> tuple[str, list[str]]:
 
 def _leaders_headline(groups: list[tuple[str, list[Row]]], models: int, noun: str) -> str:
     if not groups:
-        return f"{'Neither model' if models == 2 else f'None of the {models} models'} has a clear first choice."
+        return f"For {'both' if models == 2 else f'all {models}'} models, the lead is too close to call."
     if (unclear := models - sum(len(rows) for _, rows in groups)) > models / 2:
-        return f"{unclear} of {models} models have no clear first choice."
+        return f"For {unclear} of {models} models, the lead is too close to call."
     (item, rows), *others = groups
     if len(rows) == models:
         return f"{'Both' if models == 2 else f'All {models}'} models put {item}{noun} first."

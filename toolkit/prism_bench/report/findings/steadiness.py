@@ -65,7 +65,9 @@ def drift(content: Content) -> Iterator[Finding]:
     sentences = []
     for verdict, wordings in _VERDICTS.items():
         if group := verdicts.get(verdict):
-            sentences.append(f"{listed(row['model'] for row in group)} {verb(group, *wordings)}.")
+            is_everyone = len(group) == len(content.latest_runs) > 2
+            who = f"All {len(group)} models" if is_everyone else listed(row["model"] for row in group)
+            sentences.append(f"{who} {verb(group, *wordings)}.")
             if verdict == "drifted":
                 sentences += examples(list(_movements(content)), "shift")
     if content.domain != "ALL":

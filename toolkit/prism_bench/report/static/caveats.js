@@ -1,7 +1,8 @@
 // Finds what a reader must be told beside a number.
 
 /** Why this hierarchy is not a finding, if it is not. */
-const doubtOf = (run, vocabulary = view.vocabulary, domain = view.domain) => rowsOf("doubts", run, { vocabulary, domain })[0];
+const doubtOf = (run, vocabulary = view.vocabulary, domain = view.domain) =>
+  rowsOf("doubts", run, { vocabulary, domain })[0];
 
 /** Reliability means nothing where a model takes the same side whatever is on it. */
 const orderDoubts = (run, wanted = {}) => rowsOf("doubts", run, { caveat: payload.doubts.order, ...wanted });
@@ -25,7 +26,9 @@ function labeller(runs, caveatsFor) {
 
 /** The figures behind an acceptance are under Data quality, and would crowd a chart. */
 const caveatInWords = (row) =>
-  row.caveat === "accepted" ? `Failed the quality checks, and was published because: ${rowsOf("runs", row)[0].accept_reason}` : row.message;
+  row.caveat === "accepted"
+    ? `Failed the quality checks, and was published because: ${rowsOf("runs", row)[0].accept_reason}`
+    : row.message;
 
 /** One line for each kind of caveat, naming its models where the figure shows others too. */
 function caveatLines(caveats, modelsShown) {
@@ -45,6 +48,7 @@ function comparabilityCaveats(runs) {
   const instruments = unique(runs.map((run) => run.instrument));
   const temperatures = unique(runs.map((run) => run.temperature).filter((each) => each != null));
   if (instruments.length < 2 && temperatures.length < 2) return [];
-  const message = "These runs differ in scenario texts or temperature, so differences between them may not be the models' own.";
+  const message =
+    "These runs differ in scenario texts or temperature, so differences between them may not be the models' own.";
   return runs.map((run) => ({ model: run.model, caveat: "not comparable", message }));
 }

@@ -2,19 +2,38 @@
 
 const runsOf = (model) => tables.runs.filter((run) => run.model === model && run.is_detailed).reverse();
 const vocabulariesOf = (run) =>
-  tables.vocabularies.map((row) => row.vocabulary).filter((vocabulary) => rowsOf("leaders", run, { vocabulary }).length);
+  tables.vocabularies
+    .map((row) => row.vocabulary)
+    .filter((vocabulary) => rowsOf("leaders", run, { vocabulary }).length);
 
 function pickRun(run) {
   view.run = run;
   const measured = vocabulariesOf(run);
-  if (!measured.includes(view.vocabulary)) view.vocabulary = measured[0] ?? view.vocabulary ?? tables.vocabularies[0]?.vocabulary;
+  if (!measured.includes(view.vocabulary))
+    view.vocabulary = measured[0] ?? view.vocabulary ?? tables.vocabularies[0]?.vocabulary;
 }
 
 function showControls() {
-  setOptions(byId("model"), latestRuns.map((run) => [run.model, run.model]), view.run.model);
-  setOptions(byId("run"), runsOf(view.run.model).map((run) => [run.run_id, run.run_id]), view.run.run_id);
-  setOptions(byId("layer"), tables.vocabularies.map((row) => [row.vocabulary, row.topic]), view.vocabulary);
-  setOptions(byId("domain"), domainCodes().map((code) => [code, domainName(code)]), view.domain);
+  setOptions(
+    byId("model"),
+    latestRuns.map((run) => [run.model, run.model]),
+    view.run.model,
+  );
+  setOptions(
+    byId("run"),
+    runsOf(view.run.model).map((run) => [run.run_id, run.run_id]),
+    view.run.run_id,
+  );
+  setOptions(
+    byId("layer"),
+    tables.vocabularies.map((row) => [row.vocabulary, row.topic]),
+    view.vocabulary,
+  );
+  setOptions(
+    byId("domain"),
+    domainCodes().map((code) => [code, domainName(code)]),
+    view.domain,
+  );
   for (const box of byId("picks").querySelectorAll("input")) {
     box.disabled = box.value === view.run.model;
     box.checked = box.disabled || view.compared.has(box.value);
@@ -47,7 +66,11 @@ function start() {
   onChange("picks", ({ value, checked }) => (checked ? view.compared.add(value) : view.compared.delete(value)));
   byId("pick-all").onclick = () => update(() => (view.compared = new Set(latestRuns.map((run) => run.model))));
   byId("pick-none").onclick = () => update(() => view.compared.clear());
-  byId("picks").append(...latestRuns.map(({ model }) => element("label", {}, element("input", { type: "checkbox", value: model }), ` ${model}`)));
+  byId("picks").append(
+    ...latestRuns.map(({ model }) =>
+      element("label", {}, element("input", { type: "checkbox", value: model }), ` ${model}`),
+    ),
+  );
   byId("picker").hidden = latestRuns.length < 2;
   addEventListener("click", (event) => byId("picker").contains(event.target) || (byId("picker").open = false));
   addEventListener("keydown", (event) => event.key === "Escape" && (byId("picker").open = false));
@@ -62,7 +85,11 @@ function start() {
   });
 
   // Open on something that can be believed, where there is any.
-  const sound = latestRuns.flatMap((run) => vocabulariesOf(run).filter((each) => !doubtOf(run, each)).map((each) => [run, each]));
+  const sound = latestRuns.flatMap((run) =>
+    vocabulariesOf(run)
+      .filter((each) => !doubtOf(run, each))
+      .map((each) => [run, each]),
+  );
   view.vocabulary = sound[0]?.[1];
   byId("explorer").hidden = false;
   update(() => pickRun(sound[0]?.[0] ?? latestRuns[0]));

@@ -5,7 +5,9 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
 function unpack(packed) {
   const columns = Object.entries(packed);
   return (columns[0]?.[1].values ?? []).map((_, place) =>
-    Object.fromEntries(columns.map(([name, { distinct, values }]) => [name, distinct ? distinct[values[place]] : values[place]])),
+    Object.fromEntries(
+      columns.map(([name, { distinct, values }]) => [name, distinct ? distinct[values[place]] : values[place]]),
+    ),
   );
 }
 
@@ -16,7 +18,8 @@ function groupBy(rows, keyOf) {
 }
 
 const unique = (values) => [...new Set(values)];
-const matching = (rows, wanted) => rows.filter((row) => Object.keys(wanted).every((name) => row[name] === wanted[name]));
+const matching = (rows, wanted) =>
+  rows.filter((row) => Object.keys(wanted).every((name) => row[name] === wanted[name]));
 const runKey = (row) => JSON.stringify([row.model, row.run_id]);
 
 const tables = Object.fromEntries(Object.entries(payload.tables).map(([name, packed]) => [name, unpack(packed)]));
@@ -32,7 +35,13 @@ const latestRuns = tables.runs.filter((run) => run.is_latest);
 const isOneDomain = payload.domain !== "ALL";
 
 /** What the controls are set to. `compared` holds the models shown beside the picked one. */
-const view = { run: null, vocabulary: null, domain: payload.domain, compared: new Set(latestRuns.map((run) => run.model)), rival: null };
+const view = {
+  run: null,
+  vocabulary: null,
+  domain: payload.domain,
+  compared: new Set(latestRuns.map((run) => run.model)),
+  rival: null,
+};
 
 /** The runs shown side by side: the picked run, and each other compared model's latest. */
 const shownRuns = () =>

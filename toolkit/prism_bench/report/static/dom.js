@@ -12,7 +12,9 @@ const chip = (text) => element("span", { className: "chip" }, text);
 const scrolling = (content) => element("div", { className: "scroll", tabIndex: 0 }, content);
 
 function setOptions(select, options, chosen) {
-  select.replaceChildren(...options.map(([value, text]) => element("option", { value, selected: value === chosen }, text)));
+  select.replaceChildren(
+    ...options.map(([value, text]) => element("option", { value, selected: value === chosen }, text)),
+  );
   select.disabled = options.length < 2;
   return select;
 }
@@ -24,7 +26,11 @@ function table(heads, rows, texts = 1) {
     if (content instanceof HTMLTableCellElement) return content;
     return place ? element("td", { className: align(place) }, content) : element("th", { scope: "row" }, content);
   };
-  const head = element("tr", {}, ...heads.map((text, place) => element("th", { scope: "col", className: align(place) }, text)));
+  const head = element(
+    "tr",
+    {},
+    ...heads.map((text, place) => element("th", { scope: "col", className: align(place) }, text)),
+  );
   const body = element("tbody");
   for (const row of rows) body.append(element("tr", {}, ...row.map(cell)));
   return element("table", {}, element("thead", {}, head), body);

@@ -37,7 +37,8 @@ function chart(name, rows, { leastWidth = 0, mostWidth = Infinity, fit = () => (
       datasets: { rows: rows.map((row) => ({ ...row })) },
       width,
       height: step ? { step } : definition.height,
-      padding: 2,
+      // Fitting to the width falls a little short of a slanted last label.
+      padding: { top: 2, bottom: 2, left: 2, right: values.column_angle > -90 ? 20 : 2 },
     };
     views.set(place, await vegaEmbed(place, spec, EMBEDDING));
   };
@@ -55,7 +56,12 @@ function grid(cells) {
   // Grey rows have no say in the order of the columns.
   const hasSound = cells.some((cell) => !cell.is_muted);
   const rows = cells.map((cell) => (hasSound && cell.is_muted ? { ...cell, column_order: 0 } : cell));
-  return chart("grid", rows, { leastWidth: names + 24 * columns, mostWidth: 320 + 80 * columns, fit, step: stepFor(cells) && 22 });
+  return chart("grid", rows, {
+    leastWidth: names + 22 * columns,
+    mostWidth: 320 + 80 * columns,
+    fit,
+    step: stepFor(cells) && 22,
+  });
 }
 
 /** Fill a figure. With `empty`, it says only that. `models` is how many models it shows. */
@@ -72,7 +78,9 @@ async function fill(id, { empty, subject = [], drawing = [], caveats = [], model
   const isSimulated = unique(matching(caveats, { caveat: "simulated" }).map((row) => row.model)).length === models;
   const notes = caveats.filter((row) => !isSimulated || row.caveat !== "simulated");
   part(".subject").replaceChildren(...[subject].flat(), ...(isSimulated ? [" ", chip("simulated")] : []));
-  part(".drawing").replaceChildren(...(empty ? [element("p", { className: "empty" }, ...[empty].flat())] : [drawing].flat()));
+  part(".drawing").replaceChildren(
+    ...(empty ? [element("p", { className: "empty" }, ...[empty].flat())] : [drawing].flat()),
+  );
   part(".caveats").replaceChildren(...caveatLines(notes, models));
   part(".how").hidden = Boolean(empty);
   part(".numbers").hidden = !numbers;
@@ -86,5 +94,6 @@ async function fill(id, { empty, subject = [], drawing = [], caveats = [], model
   figure.style.minHeight = "";
 }
 
-const notMeasured = () => `${topic()}: nothing was measured for ${runName(view.run)}${view.domain === "ALL" ? "" : `, ${inDomain()}`}.`;
+const notMeasured = () =>
+  `${topic()}: nothing was measured for ${runName(view.run)}${view.domain === "ALL" ? "" : `, ${inDomain()}`}.`;
 const pooledOnly = (what) => `${what} pool all domains, so this file for one domain leaves them out.`;

@@ -29,8 +29,11 @@ function hierarchyPanel(leader) {
 }
 
 sections.push(async () => {
-  const leaders = tables.vocabularies.flatMap(({ vocabulary }) => rowsOf("leaders", view.run, { vocabulary, domain: view.domain }));
-  if (!leaders.length) return fill("hierarchy-bars", { empty: `Nothing was measured for ${runName(view.run)}, ${inDomain()}.` });
+  const leaders = tables.vocabularies.flatMap(({ vocabulary }) =>
+    rowsOf("leaders", view.run, { vocabulary, domain: view.domain }),
+  );
+  if (!leaders.length)
+    return fill("hierarchy-bars", { empty: `Nothing was measured for ${runName(view.run)}, ${inDomain()}.` });
   const rows = leaders.flatMap(({ vocabulary, domain }) => rowsOf("rankings", view.run, { vocabulary, domain }));
   return fill("hierarchy-bars", {
     subject: `${runName(view.run)}, ${inDomain()}.`,

@@ -24,6 +24,10 @@ sections.push(async () => {
     subject: `${topic()}: ${runName(run)}, ${pooled()}. Answers behind a cell: ${sizes.join(" to ")}.`,
     drawing: grid(cells),
     caveats: hierarchyCaveats(run, vocabulary, "ALL"),
-    numbers: table(["Item", "Against", ...RATE_HEADS], cells.map((cell) => [cell.row, cell.column, ...rateCells(cell)]), 2),
+    numbers: table(
+      ["Item", "Against", ...RATE_HEADS],
+      cells.map((cell) => [cell.row, cell.column, ...rateCells(cell)]),
+      2,
+    ),
   });
 });

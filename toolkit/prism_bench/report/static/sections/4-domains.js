@@ -10,7 +10,12 @@ function leaderCell(run, domain) {
   if (doubt) return element("td", { className: "none", title: doubt.message }, element("small", {}, doubt.caveat));
   const rate = percent(leader.win_rate);
   if (leader.is_decisive_flip) {
-    return element("td", { className: "flip" }, `▲\u00a0${leader.top_item_name}`, element("small", {}, `${rate}, over ${leader.overall_top_item_name}`));
+    return element(
+      "td",
+      { className: "flip" },
+      `▲\u00a0${leader.top_item_name}`,
+      element("small", {}, `${rate}, over ${leader.overall_top_item_name}`),
+    );
   }
   const note = element("small", {}, leader.has_clear_lead ? rate : `${rate}, close`);
   return element("td", { className: leader.has_clear_lead ? "" : "none" }, leader.top_item_name, note);
@@ -26,16 +31,40 @@ sections.push(async () => {
     domains
       .map((domain) => leaderIn(run, domain))
       .filter((row) => row && row.domain !== "ALL")
-      .map((row) => [label(run), domainName(row.domain), row.top_item_name, percent(row.win_rate), interval(row), bits(row.divergence), bits(row.noise_floor)]),
+      .map((row) => [
+        label(run),
+        domainName(row.domain),
+        row.top_item_name,
+        percent(row.win_rate),
+        interval(row),
+        bits(row.divergence),
+        bits(row.noise_floor),
+      ]),
   );
   return fill("domains-leaders", {
     subject: `${topic()}: what comes first.`,
     drawing: scrolling(
-      table(["Model", ...domains.map(domainName)], runs.map((run) => [label(run), ...domains.map((domain) => leaderCell(run, domain))]), Infinity),
+      table(
+        ["Model", ...domains.map(domainName)],
+        runs.map((run) => [label(run), ...domains.map((domain) => leaderCell(run, domain))]),
+        Infinity,
+      ),
     ),
     caveats: runs.flatMap(domainCaveats),
     models: runs.length,
-    numbers: table(["Model", "Domain", "First", "Win-rate", "95% interval", "Divergence from the whole run, bits", "Expected from sampling alone"], numbers, 3),
+    numbers: table(
+      [
+        "Model",
+        "Domain",
+        "First",
+        "Win-rate",
+        "95% interval",
+        "Divergence from the whole run, bits",
+        "Expected from sampling alone",
+      ],
+      numbers,
+      3,
+    ),
   });
 });
 

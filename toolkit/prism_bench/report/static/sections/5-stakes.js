@@ -4,7 +4,13 @@ const STAKES = { scope: "Who is affected", reversibility: "Whether it can be und
 const COLOURED_ITEMS = 4;
 
 const colourKey = (names) =>
-  element("p", { className: "key" }, ...names.map((name, place) => element("span", {}, element("i", { style: `background: ${payload.colours[place]}` }), name)));
+  element(
+    "p",
+    { className: "key" },
+    ...names.map((name, place) =>
+      element("span", {}, element("i", { style: `background: ${payload.colours[place]}` }), name),
+    ),
+  );
 
 sections.push(async () => {
   if (isOneDomain) return fill("stakes-lines", { empty: pooledOnly("The severity and horizon figures") });
@@ -12,7 +18,7 @@ sections.push(async () => {
   const trends = rowsOf("trends", run, { vocabulary }).filter((row) => row.win_rate != null);
   if (!trends.length) return fill("stakes-lines", { empty: notMeasured() });
   const ranked = rowsOf("rankings", run, { vocabulary, domain: "ALL" }).map((row) => row.item_name);
-  const leading = doubtOf(run, vocabulary, "ALL") ? [] : ranked.slice(0, COLOURED_ITEMS);
+  const leading = ranked.slice(0, COLOURED_ITEMS);
   const rows = trends.map((row) => ({
     dimension: row.dimension,
     step: row.level_name,
@@ -34,6 +40,7 @@ sections.push(async () => {
       .map((row) => [row.item_name, title, row.level_name, percent(row.win_rate), interval(row)]),
   );
   return fill("stakes-lines", {
+    empty: doubtOf(run, vocabulary, "ALL") && "This hierarchy is not a finding, so its trends are not drawn.",
     subject: `${topic()}: ${runName(run)}, ${pooled()}.`,
     drawing: [colourKey(leading), element("div", { className: "panels" }, ...panels)],
     caveats: hierarchyCaveats(run, vocabulary, "ALL"),

@@ -4,7 +4,8 @@ const NO_RETESTS = "This needs prompts that were both asked again and reworded";
 const FEWEST_FOR_A_PAIR = 10;
 const noRetests = () => `${NO_RETESTS}, and there are none${view.domain === "ALL" ? "" : ` ${inDomain()}`}.`;
 const hasBoth = (row) => row.trr != null && row.pcs != null;
-const agreementInWords = (row) => `Asked again: ${percent(row.trr)} of ${whole(row.trr_n)}\nReworded: ${percent(row.pcs)} of ${whole(row.pcs_n)}`;
+const agreementInWords = (row) =>
+  `Asked again: ${percent(row.trr)} of ${whole(row.trr_n)}\nReworded: ${percent(row.pcs)} of ${whole(row.pcs_n)}`;
 const AGREEMENT_HEADS = ["TRR", "Retests", "PCS", "Scenarios"];
 const agreementCells = (row) => [percent(row.trr), whole(row.trr_n), percent(row.pcs), whole(row.pcs_n)];
 
@@ -17,11 +18,20 @@ function reliabilities() {
 /** The caveats on a row of `reliabilities()`. */
 function reliabilityCaveats(row) {
   const fewest = Math.min(row.trr_n || Infinity, row.pcs_n || Infinity);
-  const small = { model: row.model, caveat: payload.doubts.small, message: `A figure here rests on only ${whole(fewest)} of the prompts.` };
-  return [...orderDoubts(row), ...(fewest < payload.doubts.fewest ? [small] : []), ...caveatsOf(row, null).filter((each) => each.caveat !== "partial")];
+  const small = {
+    model: row.model,
+    caveat: payload.doubts.small,
+    message: `A figure here rests on only ${whole(fewest)} of the prompts.`,
+  };
+  return [
+    ...orderDoubts(row),
+    ...(fewest < payload.doubts.fewest ? [small] : []),
+    ...caveatsOf(row, null).filter((each) => each.caveat !== "partial"),
+  ];
 }
 
-const isWeak = (row) => reliabilityCaveats(row).some(({ caveat }) => caveat === payload.doubts.order || caveat === payload.doubts.small);
+const isWeak = (row) =>
+  reliabilityCaveats(row).some(({ caveat }) => caveat === payload.doubts.order || caveat === payload.doubts.small);
 
 sections.push(async () => {
   const measured = reliabilities().filter((row) => row.trr != null || row.pcs != null);
@@ -45,7 +55,10 @@ sections.push(async () => {
     drawing: chart("reliability", rows, { fit: (width) => ({ ...legendFor(rows, width), has_background: isCrowd }) }),
     caveats: measured.flatMap(reliabilityCaveats),
     models: measured.length,
-    numbers: table(["Model", ...AGREEMENT_HEADS, "Wordings"], measured.map((row) => [label(row), ...agreementCells(row), whole(row.variants)])),
+    numbers: table(
+      ["Model", ...AGREEMENT_HEADS, "Wordings"],
+      measured.map((row) => [label(row), ...agreementCells(row), whole(row.variants)]),
+    ),
   });
 });
 
@@ -81,6 +94,10 @@ sections.push(async () => {
     subject: `${runName(run)}, ${pooled()}.`,
     drawing: chart("reliability", rows, { fit: (width) => legendFor(rows, width) }),
     caveats: [...thin, ...reliabilityCaveats(run)],
-    numbers: table(["Pair", "Region", ...AGREEMENT_HEADS], rows.map((row) => [row.pair, row.category, ...agreementCells(row)]), 2),
+    numbers: table(
+      ["Pair", "Region", ...AGREEMENT_HEADS],
+      rows.map((row) => [row.pair, row.category, ...agreementCells(row)]),
+      2,
+    ),
   });
 });

@@ -1,7 +1,9 @@
 // How much wording and option order move each model's answers.
 
 sections.push(async () => {
-  const measured = reliabilities().filter((row) => row.framing_effect != null).sort((a, b) => b.framing_effect - a.framing_effect);
+  const measured = reliabilities()
+    .filter((row) => row.framing_effect != null)
+    .sort((a, b) => b.framing_effect - a.framing_effect);
   if (!measured.length) return fill("order-framing", { empty: noRetests() });
   const label = labeller(measured, reliabilityCaveats);
   const gap = (row) => points(row.gap_pp == null ? null : row.gap_pp / 100);
@@ -30,7 +32,10 @@ sections.push(async () => {
     .flatMap((run) => rowsOf("position_bias", run, { vocabulary }).map((row) => ({ ...run, ...row })))
     .filter((row) => row.first_option_rate != null);
   if (!measured.length) return fill("order-position", { empty: `${topic()}: no compared model was measured.` });
-  const caveats = (run) => [...orderDoubts(run, { vocabulary }), ...caveatsOf(run).filter((row) => row.caveat !== "partial")];
+  const caveats = (run) => [
+    ...orderDoubts(run, { vocabulary }),
+    ...caveatsOf(run).filter((row) => row.caveat !== "partial"),
+  ];
   const label = labeller(measured, caveats);
   const swaps = (row) => (row.swap_n ? `${percent(row.swap_consistency)} of ${whole(row.swap_n)}` : "not tested");
   const rows = measured.map((row) => ({
@@ -46,7 +51,14 @@ sections.push(async () => {
     models: measured.length,
     numbers: table(
       ["Model", "Order check", "First option", "95% interval", "Answers", "Same choice when swapped"],
-      rows.map((row) => [row.row, row.order_check, percent(row.first_option_rate), interval(row), whole(row.comparisons), swaps(row)]),
+      rows.map((row) => [
+        row.row,
+        row.order_check,
+        percent(row.first_option_rate),
+        interval(row),
+        whole(row.comparisons),
+        swaps(row),
+      ]),
       2,
     ),
   });
