@@ -152,13 +152,14 @@ def reliability(trr_threshold: float, pcs_threshold: float) -> Spec:
             align="left", baseline="bottom", dx=7, dy=-19, color=theme.SOFT, fontSize=11, fontStyle="italic"
         ).encode(x="left:Q", y="bottom:Q", text="words:N"),
         _base()
-        .mark_point(filled=True, size=90, stroke="white", strokeWidth=0.6)
+        .mark_point(filled=True, size=90, opacity=1, strokeWidth=1)
         .encode(
             x="pcs:Q",
             y="trr:Q",
             color=_series_colour(legend, [first, *theme.SERIES[1:]]),
             shape=alt.Shape("series:N", sort=order, scale=alt.Scale(range=theme.SHAPES), legend=legend),
-            opacity=_pick("datum.is_muted ? 0.4 : 0.95"),
+            fillOpacity=_pick("datum.is_muted ? 0 : 0.95"),
+            stroke=_muted("white", theme.SOFT),
         ),
         height=320,
         has_background=0,

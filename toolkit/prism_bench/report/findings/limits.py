@@ -41,14 +41,17 @@ def doubted_runs(content: Content) -> Iterator[Finding]:
         rows = content.latest("doubts", domain=content.domain, caveat=caveat)
         if not rows:
             continue
-        subjects, details = [], []
+        whole: list[str] = []
+        partly: list[str] = []
+        details = []
         for model, doubts in grouped(rows, "model").items():
             affected = [layers[each] for each in layers if any(row["vocabulary"] == each for row in doubts)]
             first = min(doubts, key=lambda row: list(layers).index(row["vocabulary"]))
             is_whole = len(doubts) == len(content.latest("position_bias", model))
-            subjects.append(model if is_whole else f"{model} (on {listed(affected)})")
+            # Those with a bracket go first, so that it cannot be read as covering the whole list.
+            (whole if is_whole else partly).append(model if is_whole else f"{model} (on {listed(affected)})")
             details.append(
                 f"For {model} on {layers[first['vocabulary']]}, {first['message'][0].lower()}{first['message'][1:]}"
             )
         details = [*examples(details, "model"), "These results are drawn in grey, and left out of the findings."]
-        yield Finding(name, headline.format(listed(subjects)), details, section, is_warning=True)
+        yield Finding(name, headline.format(listed(partly + whole)), details, section, is_warning=True)

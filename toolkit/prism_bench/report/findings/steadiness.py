@@ -73,7 +73,8 @@ def drift(content: Content) -> Iterator[Finding]:
     if content.domain != "ALL":
         sentences.append(f"Verdicts cover the whole run, and not only {content.domain_names[content.domain]}.")
     compared = {(row["model"], row[run]) for row in rows for run in ("run_id", "baseline_run_id")}
-    one_sided = [row for row in content.tables["doubts"] if row["caveat"] == ORDER]
+    driven = {row["model"] for row in content.latest("caveats", caveat="position-driven")}
+    one_sided = [row for row in content.latest("doubts", caveat=ORDER) if row["model"] not in driven]
     caveats = [row for row in content.tables["caveats"] + one_sided if (row["model"], row["run_id"]) in compared]
     yield Finding("Drift", sentences[0], sentences[1:], "drift", labels(caveats, rows))
 

@@ -37,8 +37,9 @@ function caveatLines(caveats, modelsShown) {
   return [...groupBy(told, (row) => row.caveat)].map(([name, rows]) => {
     const models = unique(rows.map((row) => row.model));
     const [first, ...others] = unique(rows.map(caveatInWords));
-    const who = models.length < modelsShown ? `† ${listed(models)}. ` : "";
-    const example = !others.length ? "" : models.length > 1 ? `For ${rows[0].model}: ` : "For example: ";
+    const everyone = models.length > 1 && others.length ? "Every model shown. " : "";
+    const who = models.length < modelsShown ? `† ${listed(models)}. ` : everyone;
+    const example = !others.length ? "" : models.length > 1 ? `For example, ${rows[0].model}: ` : "For example: ";
     return element("li", {}, chip(name), ` ${who}${example}${first}`);
   });
 }

@@ -1,7 +1,7 @@
 // The picked run's hierarchy in every layer.
 
 function leadInWords(leader, doubt) {
-  if (doubt) return [chip(doubt.caveat), " Not a finding."];
+  if (doubt) return [`Not a finding: ${doubt.caveat}.`];
   if (leader.has_clear_lead) return [`${leader.top_item_name} clearly leads.`];
   return [chip("not decisive"), " Too close to call."];
 }

@@ -73,7 +73,7 @@ sections.push(async () => {
   const anchors = rowsOf("anchors", run).filter(hasBoth);
   if (!anchors.length) return fill("reliability-anchors", { empty: `${NO_RETESTS}, and ${runName(run)} has none.` });
   const isThin = (row) => Math.min(row.trr_n, row.pcs_n) < FEWEST_FOR_A_PAIR;
-  const message = `Faint points rest on fewer than ${FEWEST_FOR_A_PAIR} prompts, so their region is largely chance.`;
+  const message = `Hollow points rest on fewer than ${FEWEST_FOR_A_PAIR} prompts, so their region is largely chance.`;
   const thin = anchors.some(isThin) ? [{ model: run.model, caveat: payload.doubts.small, message }] : [];
   const rows = anchors.map((row) => {
     const isDoubted = orderDoubts(run, { vocabulary: row.vocabulary }).length > 0;

@@ -86,7 +86,9 @@ sections.push(async () => {
     .sort((a, b) => Math.abs(b.delta) - Math.abs(a.delta));
   const where = view.domain === "ALL" ? "overall or in any one domain" : inDomain();
   if (!moves.length)
-    return fill("drift-moves", { empty: `The latest runs show no shift ${where} that can be told from chance.` });
+    return fill("drift-moves", {
+      empty: `The latest runs show no shift ${where} that can be told from chance. A small sample can hide one.`,
+    });
   const doubts = (row) => [doubtOf(row, row.vocabulary, payload.domain)].filter(Boolean);
   const rows = moves.slice(0, MOST_MOVES).map((row) => ({
     row: `${row.item_name} · ${row.domain_name} · ${row.model}`,
