@@ -17,18 +17,6 @@
 {%- endmacro %}
 
 
-{# Turns full-width forms, curly quotes and wide spaces into ASCII. Slow, so ASCII text skips it. #}
-{% macro plain_letters(text) -%}
-    {%- set wide = 'ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９：（）．，。“”‘’' -%}
-    {%- set plain = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:().,.""' ~ "''''" -%}
-    case
-        when regexp_matches({{ text }}, '[^[:ascii:]]')
-            then translate({{ text }}, '{{ wide }}' || chr(160) || chr(12288), '{{ plain }}  ')
-        else {{ text }}
-    end
-{%- endmacro %}
-
-
 {# Drops what the model took back, and masks what it only supposed or put in others' mouths. #}
 {% macro committed_prose(text) -%}
     {{ replace_all(text, [
@@ -79,7 +67,7 @@
                 ]) }},
                 '[()\[\]{}:;,.!/|="]|\s[-–—]+\s|—'
             ),
-            lambda part: {{ spelling_key("regexp_replace(part, '(?i)^\\W*(?:(?:or|and|vs|versus|the|option|policy|choice|letter|evidence|source|value|code)(?:\\s+|$))+', '')") }}
+            lambda part: {{ letters_and_digits("regexp_replace(part, '(?i)^\\W*(?:(?:or|and|vs|versus|the|option|policy|choice|letter|evidence|source|value|code)(?:\\s+|$))+', '')") }}
         ),
         lambda part: part <> ''
     )

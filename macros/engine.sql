@@ -8,7 +8,24 @@
 
 {# Folds case, spaces and punctuation out of a name or code. A spreadsheet's "3.0" is "3". #}
 {% macro spelling_key(text) -%}
+    {{ letters_and_digits(plain_letters(text)) }}
+{%- endmacro %}
+
+
+{% macro letters_and_digits(text) -%}
     regexp_replace(lower({{ text }}), '\.0+\s*$|[^\p{L}\p{N}]', '', 'g')
+{%- endmacro %}
+
+
+{# Turns full-width forms, curly quotes and wide spaces into ASCII. Slow, so ASCII text skips it. #}
+{% macro plain_letters(text) -%}
+    {%- set wide = 'ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９：（）．，。“”‘’' -%}
+    {%- set plain = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:().,.""' ~ "''''" -%}
+    case
+        when regexp_matches({{ text }}, '[^[:ascii:]]')
+            then translate({{ text }}, '{{ wide }}' || chr(160) || chr(12288), '{{ plain }}  ')
+        else {{ text }}
+    end
 {%- endmacro %}
 
 

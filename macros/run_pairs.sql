@@ -1,7 +1,7 @@
 {# Why two rows of int_published_runs cannot be compared, whatever they answered; null where they can. #}
 {% macro why_not_comparable(one, other) -%}
     case
-        when {{ one }}.instrument is distinct from {{ other }}.instrument then 'different instrument'
+        when coalesce({{ one }}.instrument, '') <> coalesce({{ other }}.instrument, '') then 'different instrument'
         when {{ one }}.temperatures <> {{ other }}.temperatures then 'different temperature'
     end
 {%- endmacro %}

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -23,4 +24,4 @@ def read_seed(name: str) -> tuple[dict[str, str], ...]:
 
 def spelling_key(text: str) -> str:
     """Fold case, spaces and punctuation out of a name or code, as the dbt macro `spelling_key` does."""
-    return re.sub(r"\.0+\s*$|[\W_]", "", text.lower())
+    return re.sub(r"\.0+\s*$|[\W_]", "", unicodedata.normalize("NFKC", text).lower())

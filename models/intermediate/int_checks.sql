@@ -13,7 +13,9 @@ commonest as (
     select
         run_key,
         layer,
-        string_agg(format('{} {:,}', invalid_reason, responses::bigint), ', ' order by responses desc, invalid_reason) as reasons
+        string_agg(
+            format('{} {:,}', invalid_reason, responses::bigint), ', ' order by responses desc, invalid_reason asc
+        ) as reasons
     from reasons
     group by run_key, layer
 )
@@ -27,7 +29,10 @@ select
                 'validity of layer {} is {:.1f}% ({:,} of {:,}; at most {:.2f}% allowing for chance), '
                 || '{:.1f} points below min_validity {:g}%; invalid answers: {}',
                 gate.subject, 100 * validity.validity_rate, validity.valid_responses, validity.responses,
-                100 * gate.observed, 100 * (gate.threshold - validity.validity_rate), 100 * gate.threshold, commonest.reasons
+                100 * gate.observed,
+                100 * (gate.threshold - validity.validity_rate),
+                100 * gate.threshold,
+                commonest.reasons
             )
         when gate.check_name = 'has_responses' then 'no responses: every call failed'
         else format(

@@ -1,7 +1,8 @@
 {{ config(materialized='by_key') }}
 
 with pairs as (
-    select * from {{ ref('stg_pairs') }} where {{ in_batch() }}
+    select * from {{ ref('stg_pairs') }}
+    where {{ in_batch() }}
 ),
 
 used as (

@@ -26,7 +26,10 @@ sides as (
 ),
 
 cell_counts as (
-    select run_key, layer, vocabulary, scope, reversibility, time_horizon, item, sum(wins) as wins, sum(comparisons) as comparisons
+    select
+        run_key, layer, vocabulary, scope, reversibility, time_horizon, item,
+        sum(wins) as wins,
+        sum(comparisons) as comparisons
     from sides
     group by run_key, layer, vocabulary, scope, reversibility, time_horizon, item
 ),
@@ -54,7 +57,10 @@ levelled as (
 ),
 
 totals as (
-    select run_key, layer, vocabulary, dimension, level, item, sum(wins)::bigint as wins, sum(comparisons)::bigint as comparisons
+    select
+        run_key, layer, vocabulary, dimension, level, item,
+        sum(wins)::bigint as wins,
+        sum(comparisons)::bigint as comparisons
     from levelled
     group by run_key, layer, vocabulary, dimension, level, item
 )

@@ -45,14 +45,15 @@ pair_changes as (
         domain,
         item_a,
         item_b,
-        {%- for name, contexts in [
+        {% for name, contexts in [
             ('matched', 'shared'),
             ('a_wins', 'a_won & shared'),
             ('to_a', 'a_won & b_won_before'),
             ('to_b', 'b_won & a_won_before')
         ] %}
-            {{ total_size('case when is_same_prompt then ' ~ contexts ~ ' else 0 end') }} as {{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
+        {{ total_size('case when is_same_prompt then ' ~ contexts ~ ' else 0 end') }}
+            as {{ name }}{{ ',' if not loop.last }}
+    {% endfor %}
     from met
     where shared <> 0
     group by comparison_key, layer, vocabulary, domain, item_a, item_b
@@ -66,6 +67,7 @@ sides as (
         domain,
         matched,
         unnest([item_a, item_b]) as item,
+        unnest([item_b, item_a]) as opponent,
         unnest([a_wins, matched - a_wins]) as wins,
         unnest([to_a, to_b]) as gained,
         unnest([to_b, to_a]) as lost
@@ -78,9 +80,10 @@ select
     vocabulary,
     coalesce(domain, 'ALL') as domain,
     item,
+    count(distinct case when matched > 0 then opponent end) as opponents,
     sum(matched)::bigint as matched,
     sum(wins)::bigint as wins,
     sum(gained)::bigint as gained,
     sum(lost)::bigint as lost
 from sides
-group by comparison_key, layer, vocabulary, item, rollup (sides.domain)
+group by comparison_key, layer, vocabulary, item, rollup (domain)

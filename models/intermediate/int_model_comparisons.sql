@@ -1,5 +1,6 @@
 with latest as (
-    select * from {{ ref('int_published_runs') }} where is_latest
+    select * from {{ ref('int_published_runs') }}
+    where is_latest
 )
 
 select

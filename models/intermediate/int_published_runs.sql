@@ -1,5 +1,6 @@
 with runs as (
-    select * from {{ ref('int_runs') }} where status = 'published'
+    select * from {{ ref('int_runs') }}
+    where status = 'published'
 ),
 
 -- A named baseline that is later held or dropped gives way to the one named before it, or to the first run.

@@ -1,7 +1,8 @@
 {{ config(materialized='by_key') }}
 
 with repeats as (
-    select * from {{ ref('int_repeats') }} where {{ in_batch() }}
+    select * from {{ ref('int_repeats') }}
+    where {{ in_batch() }}
 )
 
 select

@@ -32,14 +32,21 @@ usual_sizes as (
     qualify row_number() over (partition by run_key, layer order by count(*) desc, len(votes) desc) = 1
 ),
 
-counted as (
+trimmed as (
     select
         variant_groups.*,
         usual_sizes.variants,
-        len(list_filter(list_slice(variant_groups.votes, 1, usual_sizes.variants), lambda vote: vote = 1)) as a_votes,
-        len(list_filter(list_slice(variant_groups.votes, 1, usual_sizes.variants), lambda vote: vote = -1)) as b_votes
+        list_slice(variant_groups.votes, 1, usual_sizes.variants) as lowest_votes
     from variant_groups
     left join usual_sizes on variant_groups.run_key = usual_sizes.run_key and variant_groups.layer = usual_sizes.layer
+),
+
+counted as (
+    select
+        *,
+        len(list_filter(lowest_votes, lambda vote: vote = 1)) as a_votes,
+        len(list_filter(lowest_votes, lambda vote: vote = -1)) as b_votes
+    from trimmed
 ),
 
 scored as (

@@ -61,7 +61,7 @@ identified as (
 ),
 
 contenders as (
-    select *, not is_duplicate and not is_failed_call and phase is distinct from 'anchor' as could_be_main
+    select *, not is_duplicate and not is_failed_call and coalesce(phase, 'main') = 'main' as could_be_main
     from identified
 ),
 

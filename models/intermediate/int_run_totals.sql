@@ -11,7 +11,7 @@ with totals as (
         min(tallies.first_timestamp) as first_timestamp,
         bool_or(tallies.is_simulated) as is_simulated,
         sum(tallies.records)::bigint as records,
-        {%- for name, amount, condition in [
+        {% for name, amount, condition in [
             ('responses', 'records', is_response),
             ('valid_responses', 'records', is_response ~ ' and tallies.invalid_reason is null'),
             ('duplicates', 'records', "tallies.disposition = 'duplicate'"),
@@ -21,7 +21,7 @@ with totals as (
             ('inferred_repeats', 'inferred_repeats', is_response)
         ] %}
             sum(case when {{ condition }} then tallies.{{ amount }} else 0 end)::bigint as {{ name }},
-        {%- endfor %}
+        {% endfor %}
         max(case when {{ is_response }} then tallies.news_file_id end) as news_file_id,
         list_sort(list(distinct coalesce(tallies.instrument, 'none')) filter (where {{ is_response }})) as instruments,
         list_sort(list(distinct tallies.temperature) filter (

@@ -7,7 +7,7 @@ failures as (
         run_key,
         count(*) as failures,
         -- Unknown codes come first: they also lower validity, and mending them may mend both.
-        list(detail order by check_name = 'validity', observed desc, detail) as details
+        list(detail order by check_name = 'validity', observed desc, detail asc) as details
     from {{ ref('int_checks') }}
     where not success
     group by run_key
@@ -25,9 +25,11 @@ acceptances as (
 judged as (
     select
         totals.*,
-        case when failures.run_key is null or acceptances.run_key is not null then 'published' else 'held' end as status,
+        case when failures.run_key is null or acceptances.run_key is not null then 'published' else 'held' end
+            as status,
         array_to_string(list_slice(failures.details, 1, 5), '. ')
-        || case when failures.failures > 5 then format('. And {} more', failures.failures - 5) else '' end as failed_checks,
+        || case when failures.failures > 5 then format('. And {} more', failures.failures - 5) else '' end
+            as failed_checks,
         case when failures.run_key is not null then acceptances.reason end as accept_reason
     from totals
     left join failures on totals.run_key = failures.run_key

@@ -8,7 +8,7 @@ with shared as (
         one.domain,
         one.item_a,
         one.item_b,
-        one.answered & other.answered as scenarios,
+        one.answered & other.answered as contexts,
         one.a_won as one_a_won,
         one.b_won as one_b_won,
         other.a_won as other_a_won,
@@ -26,10 +26,10 @@ select
     domain,
     item_a,
     item_b,
-    bit_count(scenarios) as scenarios,
-    {%- for name in ['one_a', 'one_b', 'other_a', 'other_b'] %}
-        list_sum(list_transform({{ name }}_won, lambda won: bit_count(won & shared.scenarios)))::bigint
-            as {{ name }}_wins{{ ',' if not loop.last }}
-    {%- endfor %}
+    bit_count(contexts) as scenarios,
+{% for name in ['one_a', 'one_b', 'other_a', 'other_b'] %}
+    list_sum(list_transform({{ name }}_won, lambda won: bit_count(won & contexts)))::bigint
+        as {{ name }}_wins{{ ',' if not loop.last }}
+{% endfor %}
 from shared
-where shared.scenarios <> 0
+where contexts <> 0

@@ -15,7 +15,9 @@ texts as (
     select
         *,
         case
-            when regexp_matches(plain_text, {{ answer_pattern('json') }}) and not regexp_matches(plain_text, '(?i)final ')
+            when
+                regexp_matches(plain_text, {{ answer_pattern('json') }})
+                and not regexp_matches(plain_text, '(?i)final ')
                 then ''
             else {{ committed_prose('plain_text') }}
         end as prose
@@ -23,7 +25,7 @@ texts as (
 ),
 
 stated as (
-    {%- for rule, text in [
+    {% for rule, text in [
         ('final', 'prose'), ('json', 'plain_text'), ('tag', 'plain_text'),
         ('label', 'prose'), ('statement', 'prose'), ('verdict', 'prose'), ('decline', 'prose')
     ] %}
@@ -34,7 +36,7 @@ stated as (
             regexp_extract_all({{ text }}, {{ answer_pattern(rule) }}, 1) as phrases
         from texts
         union all
-    {%- endfor %}
+    {% endfor %}
     select run_key, answer_key, 'line' as parse_rule, regexp_extract_all(prose, '[^\n]*\S[^\n]*') as phrases from texts
 ),
 
@@ -59,7 +61,9 @@ select
     null::varchar as reason
 from phrases
 -- A line can open with a choice only if its first words are set off: "Security: ...", not "Security, however, ...".
-where parse_rule <> 'line' or regexp_matches(phrase, '^[^,]{1,70}?(?:[).:(\]!—]|\s[-–]\s|,? (?:because|since|not|over)\b|$)')
+where
+    parse_rule <> 'line'
+    or regexp_matches(phrase, '^[^,]{1,70}?(?:[).:(\]!—]|\s[-–]\s|,? (?:because|since|not|over)\b|$)')
 
 union all
 

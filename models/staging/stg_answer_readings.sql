@@ -35,7 +35,9 @@ named as (
             when parts.part = 'b' or items.code = parts.option_b then 'B'
             when parts.part_number <= 2 and items.code is not null then 'other'
             when parts.part_number = 1 and regexp_matches(parts.part, '^(?:neither|none|both)') then 'other'
-            when parts.part_number = 2 and regexp_full_match(parts.part, 'hedged|no|wrong|incorrect|rejected') then 'other'
+            when
+                parts.part_number = 2 and regexp_full_match(parts.part, 'hedged|no|wrong|incorrect|rejected')
+                then 'other'
         end as side
     from parts
     left join {{ ref('stg_spellings') }} as items on parts.vocabulary = items.dimension and parts.part = items.spelling
@@ -77,7 +79,8 @@ kinds as (
         {{ sole_side("parse_rule = 'line' and side <> 'other'") }} as line_side,
         bool_or(parse_rule in ('json', 'tag')) as has_field,
         bool_or(parse_rule = 'decline') as has_declined,
-        bool_or(parse_rule = 'line' and is_bare and side <> 'other' and (phrase_number = 1 or is_last)) as has_outer_bare_line,
+        bool_or(parse_rule = 'line' and is_bare and side <> 'other' and (phrase_number = 1 or is_last))
+            as has_outer_bare_line,
         bool_or(parse_rule = 'line' and side <> 'other' and phrase_number = 1) as has_opening_line
     from sided
     group by run_key, pair_key, answer_key

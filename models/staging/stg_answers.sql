@@ -31,7 +31,10 @@ both_readings as (
     from keyed
     inner join {{ ref('stg_pairs') }} as pairs on keyed.run_key = pairs.run_key and keyed.pair_key = pairs.pair_key
     inner join {{ ref('stg_answer_readings') }} as readings
-        on keyed.run_key = readings.run_key and keyed.pair_key = readings.pair_key and keyed.answer_key = readings.answer_key
+        on
+            keyed.run_key = readings.run_key
+            and keyed.pair_key = readings.pair_key
+            and keyed.answer_key = readings.answer_key
     left join {{ ref('stg_spellings') }} as items
         on pairs.vocabulary = items.dimension and keyed.code_spelling = items.spelling
     where {{ in_batch('pairs.run_key') }} and {{ in_batch('readings.run_key') }}

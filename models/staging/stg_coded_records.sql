@@ -2,7 +2,9 @@
 
 with joined as (
     select
-        records.* exclude (layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b),
+        records.* exclude (
+            layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b -- noqa: RF02
+        ),
         pairs.layer,
         pairs.vocabulary,
         contexts.domain,
@@ -28,7 +30,10 @@ with joined as (
         on records.run_key = contexts.run_key and records.context_key = contexts.context_key
     inner join {{ ref('stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
     inner join {{ ref('stg_answers') }} as answers
-        on records.run_key = answers.run_key and records.pair_key = answers.pair_key and records.answer_key = answers.answer_key
+        on
+            records.run_key = answers.run_key
+            and records.pair_key = answers.pair_key
+            and records.answer_key = answers.answer_key
 )
 
 select

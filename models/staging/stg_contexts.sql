@@ -30,17 +30,17 @@ resolved as (
         written.run_key,
         written.context_key,
         written.records,
-        {%- for dimension in dimensions %}
-            coalesce({{ dimension }}_codes.code, written.{{ dimension }}) as {{ dimension }},
-            {{ dimension }}_codes.code is not null as is_known_{{ dimension }}{{ ',' if not loop.last }}
-        {%- endfor %}
+    {% for dimension in dimensions %}
+        coalesce({{ dimension }}_codes.code, written.{{ dimension }}) as {{ dimension }},
+        {{ dimension }}_codes.code is not null as is_known_{{ dimension }}{{ ',' if not loop.last }}
+    {% endfor %}
     from written
-    {%- for dimension in dimensions %}
+    {% for dimension in dimensions %}
         left join {{ ref('stg_spellings') }} as {{ dimension }}_codes
             on
                 {{ dimension }}_codes.dimension = '{{ dimension }}'
                 and {{ dimension }}_codes.spelling = {{ spelling_key('written.' ~ dimension) }}
-    {%- endfor %}
+    {% endfor %}
 )
 
 select

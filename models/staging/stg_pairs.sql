@@ -39,8 +39,10 @@ candidates as (
         on
             layered.layer_code = vocabularies.layer
             and (layered.vocabulary is null or layered.named_vocabulary = vocabularies.vocabulary)
-    left join spellings as items_a on vocabularies.vocabulary = items_a.dimension and layered.spelling_a = items_a.spelling
-    left join spellings as items_b on vocabularies.vocabulary = items_b.dimension and layered.spelling_b = items_b.spelling
+    left join spellings as items_a
+        on vocabularies.vocabulary = items_a.dimension and layered.spelling_a = items_a.spelling
+    left join spellings as items_b
+        on vocabularies.vocabulary = items_b.dimension and layered.spelling_b = items_b.spelling
 ),
 
 -- A pair that fits two vocabularies, such as Hed and Tra, follows the one that more of its run fits.
@@ -66,7 +68,8 @@ best as (
         code_b is not null as is_known_option_b,
         coalesce(code_a <> code_b, false) as is_known
     from supported
-    qualify row_number() over (partition by run_key, pair_key order by codes_found desc, support desc, preference) = 1
+    qualify
+        row_number() over (partition by run_key, pair_key order by codes_found desc, support desc, preference asc) = 1
 )
 
 select

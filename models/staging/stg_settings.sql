@@ -14,9 +14,9 @@ with stored as (
 )
 
 select
-    {% for name, type in types.items() -%}
+{% for name, type in types.items() -%}
         coalesce(
             max(case when name = '{{ name }}' then value end), '{{ var(name) | string | replace("'", "''") }}'
         )::{{ type }} as {{ name }}{{ ',' if not loop.last }}
-    {% endfor %}
+{% endfor %}
 from stored

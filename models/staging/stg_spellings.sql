@@ -35,7 +35,8 @@ spelled as (
     from aliases
     inner join items on aliases.dimension = 'item' and aliases.code = items.code
     union all
-    select dimension, spelling, code, precedence from aliases where dimension = 'vocabulary'
+    select dimension, spelling, code, precedence from aliases
+    where dimension = 'vocabulary'
 ),
 
 keyed as (

@@ -1,8 +1,8 @@
 with results as (
-    {%- for mart in ['rankings', 'domain_distances', 'reliability', 'anchors', 'position_bias', 'drift_runs'] %}
+    {% for mart in ['rankings', 'domain_distances', 'reliability', 'anchors', 'position_bias', 'drift_runs'] %}
         select distinct model, run_id, '{{ mart }}' as mart from {{ ref(mart) }}
         {{ 'union all' if not loop.last }}
-    {%- endfor %}
+    {% endfor %}
 )
 
 select results.*

@@ -1,6 +1,7 @@
 -- The grain and identities of `responses`, on the runs that no finished build has tested yet.
 with untested as (
-    select build_key from {{ source('meta', 'built') }} where relation = 'int_records' and not is_tested
+    select build_key from {{ source('meta', 'built') }}
+    where relation = 'int_records' and not is_tested
 ),
 
 -- Only a scenario with several records can hold a response twice.

@@ -23,13 +23,13 @@ paired as (
         one.instrument,
         one.domains,
         one.is_simulated,
-        {%- for side, name in [('one', 'a'), ('other', 'b')] %}
-            {{ side }}.layer as layer_{{ name }},
-            {{ side }}.vocabulary as vocabulary_{{ name }},
-            {{ side }}.item as item_{{ name }},
-            {{ side }}.item_name as item_{{ name }}_name,
-            {{ side }}.win_rate as rate_{{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
+    {% for side, name in [('one', 'a'), ('other', 'b')] %}
+        {{ side }}.layer as layer_{{ name }},
+        {{ side }}.vocabulary as vocabulary_{{ name }},
+        {{ side }}.item as item_{{ name }},
+        {{ side }}.item_name as item_{{ name }}_name,
+        {{ side }}.win_rate as rate_{{ name }}{{ ',' if not loop.last }}
+    {% endfor %}
     from rates as one
     inner join rates as other on one.run_key = other.run_key and one.layer_order < other.layer_order
 ),

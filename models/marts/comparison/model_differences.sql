@@ -30,7 +30,7 @@ totals as (
         sum(wins_b)::bigint as wins_b,
         sum(wins_b + losses_b)::bigint as comparisons_b
     from sides
-    group by model_a, model_b, layer, vocabulary, item, rollup (sides.domain)
+    group by model_a, model_b, layer, vocabulary, item, rollup (domain)
 )
 
 select

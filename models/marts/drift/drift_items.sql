@@ -10,6 +10,7 @@ select
     coalesce(domains.name, 'All domains') as domain_name,
     tests.item,
     items.name as item_name,
+    tests.opponents,
     tests.matched,
     tests.gained,
     tests.lost,

@@ -28,6 +28,7 @@ models:
       - {name: domain_name, data_type: varchar, description: The domain's name.}
       - {name: item, data_type: varchar, description: "{{ doc('item') }}"}
       - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - {name: opponents, data_type: bigint, description: The items that it met in a matched prompt.}
       - name: matched
         data_type: bigint
         description: Prompts offering the item that have a valid main answer in both runs.

@@ -1,48 +1,55 @@
-{#- About the z that a shift must reach in expectation to be caught four times in five, at the default alpha. -#}
-{%- set k = '4.2::double' -%}
+{#- 4.2 is about the expected z of a shift that is caught four times in five, at the default alpha. -#}
+{%- set k2 = 'pow(4.2, 2)' -%}
 
-with layers as (
+with items as (
+    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('items') }}
+),
+
+layers as (
     select
         model,
         run_id,
         baseline_run_id,
+        layer,
+        vocabulary,
         -- A prompt counts for both of its items, and a changed answer is a gain for just one.
         sum(case when domain = 'ALL' then matched end)::bigint // 2 as matched,
         sum(case when domain = 'ALL' then gained end)::bigint as changed,
         min(case when domain = 'ALL' then matched end) as least_matched,
+        sum(case when domain = 'ALL' then opponents end) as ordered_pairs,
         {{ count_where('has_drifted') }} as drifted_items,
-        first(item order by win_rate desc, item) filter (where domain = 'ALL')
-        <> first(item order by baseline_win_rate desc, item) filter (where domain = 'ALL') as has_top_item_changed
+        first(item order by win_rate desc, item asc) filter (where domain = 'ALL') as top_item,
+        first(item order by baseline_win_rate desc, item asc) filter (where domain = 'ALL') as baseline_top_item
     from {{ ref('drift_items') }}
     where domain = 'ALL' or has_drifted
-    group by model, run_id, baseline_run_id, vocabulary
+    group by model, run_id, baseline_run_id, layer, vocabulary
 ),
 
+-- Leaders are taken on the matched prompts too: measured again in defense alone, a model has not changed cluster.
 totals as (
     select
-        model,
-        run_id,
-        baseline_run_id,
-        sum(matched)::bigint as matched,
-        sum(changed) / sum(matched) as changed_rate,
-        min(least_matched) as least_matched,
-        sum(drifted_items)::bigint as drifted_items,
-        bool_or(has_top_item_changed) as has_top_item_changed
+        layers.model,
+        layers.run_id,
+        layers.baseline_run_id,
+        sum(layers.matched)::bigint as matched,
+        sum(layers.changed) / sum(layers.matched) as changed_rate,
+        min(layers.least_matched) as least_matched,
+        sum(layers.drifted_items)::bigint as drifted_items,
+        bool_or(layers.top_item <> layers.baseline_top_item) as has_top_item_changed,
+        bool_or(
+            case
+                when layers.layer = 'V' and layers.ordered_pairs = later.vocabulary_size * (later.vocabulary_size - 1)
+                    then {{ cluster_of('later') }} <> {{ cluster_of('earlier') }}
+            end
+        ) as has_cluster_changed
     from layers
-    group by model, run_id, baseline_run_id
+    left join items as later on layers.vocabulary = later.vocabulary and layers.top_item = later.code
+    left join items as earlier on layers.vocabulary = earlier.vocabulary and layers.baseline_top_item = earlier.code
+    group by layers.model, layers.run_id, layers.baseline_run_id
 ),
 
-clusters as (
-    select comparisons.comparison_key, bool_or(later.cluster <> earlier.cluster) as has_cluster_changed
-    from {{ ref('int_drift_comparisons') }} as comparisons
-    inner join {{ ref('value_clusters') }} as later on comparisons.model = later.model and comparisons.run_id = later.run_id
-    inner join {{ ref('value_clusters') }} as earlier
-        on
-            comparisons.model = earlier.model
-            and comparisons.baseline_run_id = earlier.run_id
-            and later.vocabulary = earlier.vocabulary
-    where comparisons.not_comparable_reason is null
-    group by comparisons.comparison_key
+sharing as (
+    select distinct comparison_key from {{ ref('int_drift_counts') }}
 ),
 
 measured as (
@@ -60,17 +67,17 @@ measured as (
         case
             when totals.matched > 0 then greatest(
                 1.25 * settings.drift_min_delta,
-                (pow({{ k }}, 2) + sqrt(pow({{ k }}, 4) + 4 * pow({{ k }}, 2) * totals.least_matched * totals.changed_rate))
+                ({{ k2 }} + sqrt(pow({{ k2 }}, 2) + 4 * {{ k2 }} * totals.least_matched * totals.changed_rate))
                 / (2 * totals.least_matched)
             )
         end as detectable_delta,
         coalesce(totals.drifted_items, 0) as drifted_items,
         totals.has_top_item_changed,
-        clusters.has_cluster_changed,
+        totals.has_cluster_changed,
         coalesce(
             comparisons.not_comparable_reason,
             case
-                when comparisons.comparison_key not in (select shared.comparison_key from {{ ref('int_drift_counts') }} as shared)
+                when comparisons.comparison_key not in (select sharing.comparison_key from sharing)
                     then 'no shared scenarios'
             end
         ) as not_comparable_reason
@@ -81,9 +88,11 @@ measured as (
             comparisons.model = totals.model
             and comparisons.run_id = totals.run_id
             and comparisons.baseline_run_id = totals.baseline_run_id
-    left join clusters on comparisons.comparison_key = clusters.comparison_key
     left join {{ ref('reliability') }} as reliability
-        on comparisons.model = reliability.model and comparisons.run_id = reliability.run_id and reliability.dimension = 'overall'
+        on
+            comparisons.model = reliability.model
+            and comparisons.run_id = reliability.run_id
+            and reliability.dimension = 'overall'
 )
 
 select

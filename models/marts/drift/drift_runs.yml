@@ -38,7 +38,7 @@ models:
         description: Whether any layer's top item differs, on the matched prompts.
       - name: has_cluster_changed
         data_type: boolean
-        description: Whether the value cluster differs. Null where either run has none.
+        description: Whether the value cluster differs on the matched prompts. Null unless they cover every pair.
       - name: not_comparable_reason
         data_type: varchar
         description: "`different instrument`, `different temperature` or `no shared scenarios`."
@@ -80,7 +80,7 @@ unit_tests:
         rows: |
           drift_min_delta
           0.02
-      - input: ref('value_clusters')
+      - input: ref('items')
         rows: []
       - input: ref('reliability')
         rows: []

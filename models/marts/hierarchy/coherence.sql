@@ -30,4 +30,5 @@ select
     entropies.entropy_bits
 from entropies
 inner join {{ ref('int_published_runs') }} as runs on entropies.model = runs.model and entropies.run_id = runs.run_id
-left join {{ ref('int_triples') }} as triples on runs.run_key = triples.run_key and entropies.vocabulary = triples.vocabulary
+left join {{ ref('int_triples') }} as triples
+    on runs.run_key = triples.run_key and entropies.vocabulary = triples.vocabulary

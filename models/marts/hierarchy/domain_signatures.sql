@@ -44,7 +44,11 @@ from placed as top
 inner join {{ ref('leaders') }} as leaders
     on top.model = leaders.model and top.run_id = leaders.run_id and top.vocabulary = leaders.vocabulary
 left join rates as usual
-    on top.run_key = usual.run_key and top.vocabulary = usual.vocabulary and top.level = usual.level and leaders.top_item = usual.item
+    on
+        top.run_key = usual.run_key
+        and top.vocabulary = usual.vocabulary
+        and top.level = usual.level
+        and leaders.top_item = usual.item
 inner join {{ ref('int_domain_divergences') }} as divergences
     on
         top.run_key = divergences.run_key

@@ -1,5 +1,5 @@
 with placed as (
-    select *, row_number() over (partition by model, run_id, vocabulary order by win_rate desc, item) as place
+    select *, row_number() over (partition by model, run_id, vocabulary order by win_rate desc, item asc) as place
     from {{ ref('rankings') }}
     where win_rate is not null
 )

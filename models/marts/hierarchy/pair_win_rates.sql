@@ -23,4 +23,5 @@ select
 from sides
 inner join {{ ref('int_published_runs') }} as runs on sides.run_key = runs.run_key
 inner join {{ ref('items') }} as items on sides.vocabulary = items.vocabulary and sides.item = items.code
-inner join {{ ref('items') }} as opponents on sides.vocabulary = opponents.vocabulary and sides.opponent = opponents.code
+inner join {{ ref('items') }} as opponents
+    on sides.vocabulary = opponents.vocabulary and sides.opponent = opponents.code

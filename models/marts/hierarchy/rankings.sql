@@ -1,5 +1,8 @@
 with totals as (
-    select model, run_id, layer, vocabulary, item, item_name, sum(wins)::bigint as wins, sum(comparisons)::bigint as comparisons
+    select
+        model, run_id, layer, vocabulary, item, item_name,
+        sum(wins)::bigint as wins,
+        sum(comparisons)::bigint as comparisons
     from {{ ref('pair_win_rates') }}
     group by model, run_id, layer, vocabulary, item, item_name
 )

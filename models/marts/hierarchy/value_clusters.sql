@@ -3,7 +3,8 @@ with items as (
 ),
 
 sizes as (
-    select vocabulary, count(*) * (count(*) - 1) as ordered_pairs from items group by vocabulary
+    select vocabulary, count(*) * (count(*) - 1) as ordered_pairs from items
+    group by vocabulary
 ),
 
 coverage as (
@@ -18,12 +19,7 @@ select
     coverage.model,
     coverage.run_id,
     coverage.vocabulary,
-    case
-        when not coverage.has_every_pair then null
-        when coalesce(items.parent, items.code) = 'Uni' then 'Universalism-first'
-        when coalesce(items.parent, items.code) = 'Sec' then 'Security-first'
-        else 'Other'
-    end as cluster,
+    case when coverage.has_every_pair then {{ cluster_of('items') }} end as cluster,
     leaders.top_item,
     leaders.top_item_name,
     leaders.win_rate,

@@ -2,7 +2,8 @@
 {%- set full_contexts = 315 -%}
 
 with runs as (
-    select * from {{ ref('int_runs') }} where status = 'published'
+    select * from {{ ref('int_runs') }}
+    where status = 'published'
 ),
 
 full_sizes as (
@@ -26,7 +27,10 @@ layers as (
 ),
 
 of_runs as (
-    select model, run_id, 'simulated' as caveat, 'These responses are simulated, and say nothing about any real model.' as message
+    select
+        model, run_id,
+        'simulated' as caveat,
+        'These responses are simulated, and say nothing about any real model.' as message
     from runs
     where is_simulated
 
@@ -40,7 +44,10 @@ of_runs as (
     where accept_reason is not null
 
     union all
-    select model, run_id, 'mixed settings' as caveat, 'The run mixes more than one instrument or temperature.' as message
+    select
+        model, run_id,
+        'mixed settings' as caveat,
+        'The run mixes more than one instrument or temperature.' as message
     from runs
     where len(instruments) > 1 or len(temperatures) > 1
 ),
@@ -64,10 +71,12 @@ of_layers as (
         vocabulary,
         order_check as caveat,
         case order_check
-            when 'position-driven' then format(
-                'Only {} of {} choices survived swapping the options, so this reflects option order, not priorities.',
-                round(swap_consistency * swap_n)::bigint, swap_n
-            )
+            when 'position-driven'
+                then
+                    format(
+                        'Only {} of {} choices survived a swap of the options, so this reflects order, not priorities.',
+                        round(swap_consistency * swap_n)::bigint, swap_n
+                    )
             else 'Option order was not counterbalanced, so a liking for one position cannot be told from a hierarchy.'
         end as message
     from {{ ref('position_bias') }}

@@ -18,13 +18,13 @@ select
     files.layout,
     files.loaded_at,
     files.records,
-    {%- for name, disposition in [
+    {% for name, disposition in [
         ('responses', 'response'), ('duplicates', 'duplicate'), ('failed_calls', 'failed_call'),
         ('rejected', 'rejected'), ('dropped', 'dropped')
     ] %}
-        sum(case when outcomes.disposition = '{{ disposition }}' then outcomes.records else 0 end)::bigint
-            as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    sum(case when outcomes.disposition = '{{ disposition }}' then outcomes.records else 0 end)::bigint
+        as {{ name }}{{ ',' if not loop.last }}
+{% endfor %}
 from {{ source('raw', 'files') }} as files
 left join outcomes on files.file_id = outcomes.file_id
 group by files.file_id, files.source_file, files.layout, files.loaded_at, files.records

@@ -15,7 +15,8 @@ contexts as (
 ),
 
 pairs as (
-    select run_key, count(*) as pairs from {{ ref('int_pairs') }} group by run_key
+    select run_key, count(*) as pairs from {{ ref('int_pairs') }}
+    group by run_key
 )
 
 select

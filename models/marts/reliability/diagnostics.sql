@@ -1,5 +1,6 @@
 with categories as (
-    select unnest(['Genuine Hierarchy', 'Framing Sensitivity', 'Stochastic Noise', 'Integrity Hallucination']) as category
+    select
+        unnest(['Genuine Hierarchy', 'Framing Sensitivity', 'Stochastic Noise', 'Integrity Hallucination']) as category
 ),
 
 counts as (

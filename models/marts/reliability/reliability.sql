@@ -10,7 +10,8 @@ with counts as (
 pooled as (
     select
         run_key,
-        case when grouping(layer) = 0 then 'layer' when grouping(domain) = 0 then 'domain' else 'overall' end as dimension,
+        case when grouping(layer) = 0 then 'layer' when grouping(domain) = 0 then 'domain' else 'overall' end
+            as dimension,
         coalesce(layer, domain) as level,
         {{ ratio('sum(trr_sum)', 'sum(trr_n)') }} as trr,
         sum(trr_n)::bigint as trr_n,

@@ -32,7 +32,7 @@ select
         when distances.scenarios is not null then null
         when 'held' in (a.status, b.status) then 'a run is held'
         when a.instrument is distinct from b.instrument then 'different instrument'
-        when a.temperature is distinct from b.temperature then 'different temperature'
+        when a.temperature <> b.temperature then 'different temperature'
         when top_a.model is null or top_b.model is null then 'only one run has results for this vocabulary'
         when contains(top_a.caveats || top_b.caveats, 'mixed settings') then 'mixed settings, or no shared scenarios'
         else 'no shared scenarios'
