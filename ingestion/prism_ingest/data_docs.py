@@ -1,12 +1,17 @@
 """Writes the gate's expectations and their results as a Great Expectations Data Docs site."""
 
 import html
+import re
 from pathlib import Path
 
+import great_expectations as gx
 from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import InputError
-from prism_ingest.gate import GateInputs, batch_definition, gx, new_context
+from prism_ingest.gate import GateInputs, batch_definition, new_context
+
+# The logo's address carries a stamp, which tells its host each time a page is opened.
+_TRACKED_IMAGE = re.compile(r"https://great-expectations-web-assets[^\"'\s]*")
 
 
 def write_data_docs(connection: DuckDBPyConnection, folder: Path) -> Path:
@@ -39,9 +44,11 @@ def write_data_docs(connection: DuckDBPyConnection, folder: Path) -> Path:
         validation = gx.ValidationDefinition(name=check.name, data=batch_definition(context, check), suite=suite)
         context.validation_definitions.add(validation).run(
             batch_parameters={"dataframe": rows},
-            result_format={"result_format": "SUMMARY", "unexpected_index_column_names": ["run"]},
+            result_format={"result_format": "COMPLETE", "unexpected_index_column_names": ["run"]},
         )
     context.build_data_docs(site_names=["prism"])
+    for page in folder.rglob("*.html"):
+        page.write_text(_TRACKED_IMAGE.sub("data:,", page.read_text(encoding="utf-8")), encoding="utf-8")
     return folder / "index.html"
 
 

@@ -9,14 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+import great_expectations as gx
 import pandas as pd
 from duckdb import DuckDBPyRelation
-
-os.environ["GX_ANALYTICS_ENABLED"] = "false"
-
-import great_expectations as gx
-from great_expectations import expectations as gxe
 from great_expectations.data_context.types.base import ProgressBarsConfig
+from great_expectations.expectations.core import ExpectColumnValuesToBeBetween, ExpectColumnValuesToBeInSet
 
 from prism_ingest.errors import PrismError
 
@@ -66,18 +63,19 @@ class GateInputs:
         """Yield the checks that have rows to judge."""
         floors = (("has_responses", self.runs, 1.0), ("validity", self.validity, self.min_validity))
         checks = [
-            Check(name, rows, gxe.ExpectColumnValuesToBeBetween(column="observed", min_value=floor), floor)
+            Check(name, rows, ExpectColumnValuesToBeBetween(column="observed", min_value=floor), floor)
             for name, rows, floor in floors
         ]
         for dimension, codes in self.known_codes.items():
             rows = self.codes[self.codes["dimension"] == dimension].drop(columns="dimension").reset_index(drop=True)
-            expectation = gxe.ExpectColumnValuesToBeInSet(column="subject", value_set=codes)
+            expectation = ExpectColumnValuesToBeInSet(column="subject", value_set=codes)
             checks.append(Check(f"known_{dimension}", rows, expectation, 0.0))
         return (check for check in checks if len(check.rows))
 
 
 def new_context() -> Any:
-    """Return a Great Expectations context that writes nothing and shows no progress bars."""
+    """Return a Great Expectations context that reports to no one and shows no progress bars."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
     logging.getLogger("great_expectations.data_context.types.base").setLevel(logging.WARNING)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)

@@ -42,7 +42,7 @@ def run_dbt(warehouse: Path, arguments: Sequence[str]) -> "dbtRunnerResult":
             # dbt-duckdb keeps its connection, and so the file's lock, until the process ends.
             if DuckDBConnectionManager._ENV is not None:
                 DuckDBConnectionManager._ENV.close()
-            DuckDBConnectionManager.close_all_connections()
+            DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
 
 
 @contextmanager

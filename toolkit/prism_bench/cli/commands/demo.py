@@ -8,6 +8,8 @@ import typer
 from prism_bench.cli.commands.report import beside
 from prism_bench.cli.commands.run import PANEL, load_and_build
 from prism_bench.cli.terminal import say, show, working
+from prism_bench.marts import query
+from prism_ingest.errors import InputError
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import LoadOptions
 
@@ -30,6 +32,8 @@ def demo(
     from prism_bench.simulator import write_demo
 
     with writer_lock(warehouse):
+        if warehouse.exists() and query(warehouse, "select 1 from raw.records where simulated is not true limit 1"):
+            raise InputError(f"{warehouse} holds real responses. Give the demo its own file: --warehouse {DEMO_PATH}")
         with working("Simulating eight models"):
             files = write_demo(warehouse.with_name(f"{warehouse.stem}-responses"))
         code = load_and_build(files, warehouse, LoadOptions())

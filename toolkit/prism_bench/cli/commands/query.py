@@ -50,7 +50,7 @@ def show(
             "model": model,
             "run_id": run,
             "layer": layer and level_code(connection, "layer", layer),
-            "domain": domain if domain in (None, "ALL") else level_code(connection, "domain", domain),
+            "domain": domain if domain is None or domain == "ALL" else level_code(connection, "domain", domain),
         }
         filters = {name: value for name, value in wanted.items() if value is not None}
         where = " and ".join(_condition(mart, columns, name) for name in filters) or "true"
