@@ -1,0 +1,106 @@
+"""Kills and full disks: the same command again gives the marts of an undisturbed run."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from faults.victim import run_prism
+from prism_bench.marts import query
+from prism_bench.simulator import Study, paper_models, write_study
+from support import all_marts, invoke
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and resource limits")
+
+# Where the process kills itself: at the nth call of a function, once that call has returned.
+KILL_POINTS = [
+    ("dlt.pipeline.pipeline:Pipeline.extract", 1),
+    ("prism_ingest.pipeline:_CopyJob.run", 1),
+    ("prism_ingest.ledger:Ledger.commit", 1),
+    *(("dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute", nth) for nth in (40, 130, 230, 330)),
+]
+
+
+def pytest_generate_tests(metafunc):
+    if "delay" in metafunc.fixturenames:
+        count = 2 * metafunc.config.getoption("soak")
+        metafunc.parametrize("delay", [round(4 * (n + 0.5) / count, 2) for n in range(count)])
+
+
+@pytest.fixture(scope="module")
+def spawn():
+    """Starts `prism` by forking a process that has already done the slow imports."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dlt", "prism_ingest.gate"])
+
+    def start(*arguments, **faults):
+        process = context.Process(target=run_prism, args=(list(map(str, arguments)), dict(os.environ)), kwargs=faults)
+        process.start()
+        return process
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Three runs of two models, a warehouse that has the first, and its marts once it has all three."""
+    folder = tmp_path_factory.mktemp("study")
+    files = [folder / f"{number}.jsonl" for number in (1, 2, 3)]
+    for number, file in enumerate(files, 1):
+        write_study(Study(paper_models(2), first_run=number, sample=0.05), file)
+    files[1].write_text(files[1].read_text() + "a broken line\n")
+    assert invoke("run", files[0], "--warehouse", folder / "first.duckdb").returncode == 0
+    whole = Path(shutil.copy(folder / "first.duckdb", folder / "whole.duckdb"))
+    assert invoke("run", *files[1:], "--warehouse", whole).returncode == 3
+    return files, folder / "first.duckdb", all_marts(folder / "first.duckdb"), all_marts(whole)
+
+
+@pytest.fixture
+def warehouse(study, tmp_path):
+    return Path(shutil.copy(study[1], tmp_path / "w.duckdb"))
+
+
+def assert_recovers(study, warehouse):
+    files, _, old_marts, whole_marts = study
+    if query(warehouse, "select status from meta.status") != [{"status": "current"}]:
+        assert "Run `prism build`" in invoke("sql", "select 1", "--warehouse", warehouse).stderr
+    elif len(query(warehouse, "from raw.files")) == 1:
+        assert all_marts(warehouse) == old_marts
+    # The same file again, and one that the interrupted command never saw.
+    done = invoke("run", *files[1:], "--warehouse", warehouse)
+    assert done.returncode == 3, done.stderr
+    assert all_marts(warehouse) == whole_marts
+
+
+@pytest.mark.parametrize("point", KILL_POINTS, ids=lambda point: f"{point[0].rpartition(':')[2]}-{point[1]}")
+def test_kill_at_a_chosen_point(study, warehouse, spawn, point):
+    process = spawn("run", study[0][1], "--warehouse", warehouse, kill_at=point)
+    process.join()
+    assert process.exitcode == -signal.SIGKILL
+    if "CopyJob" in point[0]:  # dlt's working folder is all that knew of the half-done load
+        shutil.rmtree(warehouse.with_name("w.duckdb.work"))
+    assert_recovers(study, warehouse)
+
+
+def test_kill_at_any_moment(study, warehouse, spawn, delay):
+    process = spawn("run", study[0][1], "--warehouse", warehouse)
+    process.join(delay)
+    process.kill()
+    process.join()
+    assert_recovers(study, warehouse)
+
+
+@pytest.mark.parametrize("command", ["load", "build"])
+def test_a_full_disk_is_told_without_a_traceback(study, warehouse, spawn, command, tmp_path):
+    arguments = [command, study[0][1]] if command == "load" else [command]
+    if command == "build":
+        invoke("load", study[0][1], "--warehouse", warehouse)
+    said = tmp_path / "said.txt"
+    process = spawn(*arguments, "--warehouse", warehouse, largest_file=40_000, output=str(said))
+    process.join()
+    assert (process.exitcode, "Traceback" in said.read_text()) == (1, False), said.read_text()
+    assert "File too large" in said.read_text()
+    assert_recovers(study, warehouse)

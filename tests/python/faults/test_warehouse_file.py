@@ -1,0 +1,85 @@
+"""Locks, format versions and files that are not ours."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import duckdb
+import pytest
+
+from prism_bench.marts import query
+from prism_ingest.warehouse import FORMAT_VERSION, connect
+from support import invoke, record, write_jsonl
+
+HOLDERS = {
+    "notebook": "import duckdb; held = duckdb.connect(path)",
+    "read-only notebook": "import duckdb; held = duckdb.connect(path, read_only=True)",
+    "writer": "from prism_ingest.locks import *; held = writer_lock(Path(path)); held.__enter__()",
+}
+
+
+@contextmanager
+def held(warehouse, holder, then="sys.stdin.read()"):
+    script = f"import sys, time; path = sys.argv[1]; {HOLDERS[holder]}; print(flush=True); {then}"
+    command = [sys.executable, "-c", script, warehouse]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        yield process
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    with connect(tmp_path / "w.duckdb"):
+        return tmp_path / "w.duckdb"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return write_jsonl(tmp_path / "a.jsonl", [record()])
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_a_command_waits_then_names_the_holder_and_loses_nothing(warehouse, file, holder, monkeypatch):
+    monkeypatch.setenv("PRISM_LOCK_WAIT", "0.5")
+    with held(warehouse, holder) as process:
+        for command in (["load", file], ["build"], ["set", "min_validity", "0.5"]):
+            done = invoke(*command, "--warehouse", warehouse)
+            assert done.returncode == 1
+            assert "Waiting up to 0.5 s" in done.stderr
+            assert f"(PID {process.pid}) still holds it" in done.stderr
+    assert invoke("load", file, "--warehouse", warehouse).returncode == 0
+    assert len(query(warehouse, "from raw.records")) == 1
+
+
+@pytest.mark.parametrize("holder", ["notebook", "writer"])
+def test_a_command_goes_on_once_the_holder_lets_go(warehouse, file, holder):
+    with held(warehouse, holder, then="time.sleep(1)"):
+        assert invoke("load", file, "--warehouse", warehouse).returncode == 0
+
+
+def test_a_newer_format_is_refused_untouched(warehouse, file):
+    with connect(warehouse) as connection:
+        connection.execute("update meta.format set version = ?", [FORMAT_VERSION + 1])
+    before = warehouse.read_bytes()
+    for command in (["run", file], ["build"], ["show", "runs"], ["drop", "m", "r1"], ["dbt", "build"]):
+        done = invoke(*command, "--warehouse", warehouse)
+        assert done.returncode in (1, 2)
+        assert f"format version {FORMAT_VERSION + 1}" in done.stderr
+    assert warehouse.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", ["duckdb", "text"])
+def test_someone_elses_file_is_refused_untouched(tmp_path, file, kind):
+    path = tmp_path / "theirs.duckdb"
+    if kind == "duckdb":
+        duckdb.connect(path).execute("create table theirs as select 1 as one").close()
+    else:
+        path.write_text("notes\n" * 1000)
+    before = path.read_bytes()
+    done = invoke("load", file, "--warehouse", path)
+    assert (done.returncode, "--warehouse" in done.stderr, path.read_bytes()) == (2, True, before)
+
+
+def test_the_file_stays_in_the_storage_format_of_duckdb_1_5(demo_warehouse):
+    [row] = query(demo_warehouse, "select tags from duckdb_databases() where database_name = 'prism'")
+    assert row["tags"]["storage_version"] == "v1.5.0+"

@@ -1,0 +1,107 @@
+"""Plain dbt, in a copy of the project, as someone who never runs `prism build` uses it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from prism_bench.marts import query
+from prism_ingest.load import load
+from prism_ingest.warehouse import connect
+from support import ROOT, all_marts, invoke, record, write_jsonl
+
+QUICK = ["--exclude-resource-type", "unit_test"]
+
+
+def dbt(project, *arguments):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """The project after `dbt build` with no warehouse yet, which runs every unit test."""
+    folder = tmp_path_factory.mktemp("project")
+    for name in ("analyses", "macros", "models", "seeds", "tests/data"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("dbt_project.yml", "profiles.yml"):
+        shutil.copy(ROOT / name, folder)
+    done = dbt(folder, "build")
+    assert done.returncode == 0, done.stdout
+    assert "Deprecat" not in done.stdout
+    return folder
+
+
+@pytest.fixture(scope="module")
+def manifest(project):
+    return json.loads((project / "target" / "manifest.json").read_text())
+
+
+def marts(manifest):
+    return [
+        node for node in manifest["nodes"].values() if node["resource_type"] == "model" and node["schema"] == "marts"
+    ]
+
+
+def ancestors(manifest, node_id, avoiding=None):
+    found, waiting = set(), [node_id]
+    while waiting:
+        parents = set(manifest["parent_map"][waiting.pop()]) - found - {avoiding}
+        found |= parents
+        waiting += parents
+    return found
+
+
+def test_every_mart_has_a_contract_a_grain_identities_and_described_columns(manifest):
+    tests = {node["name"] for node in manifest["nodes"].values() if node["resource_type"] == "test"}
+    for mart in marts(manifest):
+        assert mart["contract"]["enforced"], mart["name"]
+        assert mart["description"].startswith("One row"), mart["name"]
+        assert {f"{mart['name']}_grain", f"{mart['name']}_identities"} <= tests
+        assert all(column["description"] for column in mart["columns"].values()), mart["name"]
+
+
+def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
+    gate = "model.prism_warehouse.int_gate"
+    assert "source.prism_warehouse.raw.records" in ancestors(manifest, gate)
+    ungated = {mart["name"] for mart in marts(manifest) if gate not in ancestors(manifest, mart["unique_id"])}
+    assert ungated == {"build_status", "files", "rejected_records"}
+
+
+def test_edits_to_seeds_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
+    warehouse = project / "warehouse" / "prism.duckdb"
+    records = [record(), record(model="clinical", domain="Clinic"), record(model="terse", raw_response="Pick: B")]
+    load([write_jsonl(project / "a.jsonl", records)], warehouse)
+    done = dbt(project, "build", *QUICK)
+    assert (done.returncode, "WARN 1 no_run_is_held" in done.stdout) == (0, True), done.stdout
+
+    with (project / "seeds" / "aliases.csv").open("a") as aliases:
+        aliases.write("domain,Clinic,MD\n")
+    rules = project / "macros" / "answers.sql"
+    rules.write_text(rules.read_text().replace("|recommendation|pick)", "|recommendation)"))
+    broken = project / "models" / "marts" / "hierarchy" / "leaders.sql"
+    broken.write_text(broken.read_text().replace("leader.win_rate - runner_up.win_rate", "-1::double"))
+    done = dbt(project, "build", *QUICK)
+    assert (done.returncode, "leaders_identities" in done.stdout) == (1, True), done.stdout
+    statuses = {row["model"]: row["status"] for row in query(warehouse, "from intermediate.int_runs")}
+    assert statuses == {"m": "published", "clinical": "published", "terse": "held"}
+    assert all_marts(warehouse)["build_status"] == [("incomplete",)]
+    assert "may mix old and new" in invoke("show", "rankings", "--warehouse", warehouse).stderr
+
+
+def test_freshness_warns_when_files_stop_arriving(tmp_path):
+    warehouse = tmp_path / "w.duckdb"
+    load([write_jsonl(tmp_path / "a.jsonl", [record()])], warehouse)
+    results = tmp_path / "w.duckdb.work" / "target" / "sources.json"
+    statuses = []
+    for days in (0, 40):
+        with connect(warehouse) as connection:
+            connection.execute("update raw.files set loaded_at = loaded_at - to_days(?)", [days])
+        assert invoke("dbt", "source", "freshness", "--warehouse", warehouse).returncode == 0
+        statuses += [result["status"] for result in json.loads(results.read_text())["results"]]
+    assert statuses == ["pass", "warn"]
