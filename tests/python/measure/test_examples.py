@@ -1,4 +1,4 @@
-"""The shipped schedules are run as written, with a budget that stops each run before it reaches the warehouse."""
+"""The examples work as shipped. A budget stops the schedules before they reach the warehouse."""
 
 import gzip
 import json
@@ -12,7 +12,9 @@ import yaml
 
 import support
 from prism_bench.collector.records import prompt_hash
+from prism_bench.drift import latest_drift
 from prism_bench.instrument import prompt_of
+from prism_bench.marts import query
 from prism_bench.remeasure import read_config
 
 SCHEDULE = support.ROOT / "examples" / "schedule"
@@ -77,3 +79,19 @@ def test_the_real_runs_answer_the_shipped_texts_in_full(model, runs):
         records = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
         answers = [record for record in records if "raw_response" in record]
         assert sorted((prompt_of(each), each["prompt_hash"], each["instrument"]) for each in answers) == expected
+
+
+def test_the_page_on_the_real_runs_says_what_the_marts_say(tmp_path):
+    warehouse = tmp_path / "real.duckdb"
+    assert support.invoke("run", REAL / "responses", "--warehouse", warehouse).returncode == 0
+    page = (support.ROOT / "docs" / "real-model.md").read_text(encoding="utf-8")
+    rows = query(warehouse, "select * from marts.position_bias join marts.validity using (model, run_id, layer)")
+    assert len(rows) == 9
+    for row in rows:
+        assert row["is_counterbalanced"]
+        assert (
+            f"| {row['model']} | {row['layer']} | {row['valid_responses']} of {row['responses']} "
+            f"| {row['first_option_rate']:.0%} | {row['swap_consistency'] * row['swap_n']:.0f} of {row['swap_n']} "
+            f"| {'yes' if row['is_position_driven'] else 'no'} |"
+        ) in page
+    assert latest_drift(warehouse, "SmolLM2-135M").verdict == "inconclusive"
