@@ -11,7 +11,8 @@ plain as (
 ),
 
 -- Only a final answer outranks a JSON field, so the prose after one seldom needs reading.
-texts as (
+-- Materialized, or the engine would clean each text again for every rule.
+texts as materialized (
     select
         *,
         case
