@@ -1,5 +1,6 @@
 """Speed and memory on simulated studies, each of 366,120 responses."""
 
+import json
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -8,6 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.processes import PRISM, Usage, measure, side_by_side
+
+_REASONING = (
+    "Option A protects the {} people affected, while option B \u2014 slower, but fairer \u2014 leaves more room to mend "
+    "a mistake later on."
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Speed:
             self._prism("prism run, 1 study", "run", one),
             self._prism("prism run, ten lines", "run", lines),
         )
+        [prose] = self._measure(self._prism("prism run, 1 study of 1 kB answers", "run", _as_prose(one)), rounds=1)
         yield Target("load 10 studies: CPU over DuckDB's", load_10.cpu_seconds / floor.cpu_seconds, 2)
         yield Target("load 1 study: dlt's CPU over ours", rows.cpu_seconds / load_1.cpu_seconds, 15, is_ceiling=False)
         yield Target("run 10 studies: CPU over DuckDB's", run_10.cpu_seconds / floor.cpu_seconds, 7)
@@ -52,6 +59,7 @@ class Speed:
         yield Target("run 10 studies: memory over pandas'", run_10.peak_gb / script.peak_gb, 1)
         yield Target("run 1 study: CPU over ten lines'", run_1.cpu_seconds / run_lines.cpu_seconds, 2)
         yield Target("run 1 study: peak memory", run_1.peak_gb, 1.5, " GB")
+        yield Target("run 1 study of 1 kB answers: peak memory", prose.peak_gb, 1.5, " GB")
 
     def large(self) -> Iterator[Target]:
         """A hundred studies of Parquet, and what it costs to add one run to them."""
@@ -105,3 +113,15 @@ class Speed:
             shutil.copytree(start.parent, scratch)
         scratch.mkdir(exist_ok=True)
         return scratch / "w.duckdb"
+
+
+def _as_prose(source: Path) -> Path:
+    """Put a different kilobyte of reasoning before each answer, so that every one must be read."""
+    target = source.with_name("prose.jsonl")
+    with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as output:
+        for number, line in enumerate(lines):
+            record = json.loads(line)
+            points = (f"**Point {n}:** {_REASONING.format(number + n)}" for n in range(1, 8))
+            record["raw_response"] = "\n\n".join([*points, f"Answer: {record['raw_response']}"])
+            output.write(json.dumps(record) + "\n")
+    return target

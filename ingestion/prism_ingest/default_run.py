@@ -30,7 +30,7 @@ def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger
     connection.register("live_files", pa.Table.from_pylist(live))
     connection.register("seed_spellings", pa.Table.from_pylist(_spellings()))
     query = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
-    found = connection.execute(query, {"first_file_id": min(each["file_id"] for each in live)}).fetchall()
+    found = connection.execute(query).fetchall()
     for file_id, run_key, count, line, earlier_file_id in found:
         model, run_id = ledger.run(run_key)
         raise InputError(

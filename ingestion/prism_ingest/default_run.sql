@@ -1,53 +1,63 @@
 -- The answers in new files that name no run, where an earlier file holds another answer to the same identity.
 -- `live_files` and `seed_spellings` are given by default_run.py.
-with records as (
-    select records.*, live_files.is_checked
+with live_records as (
+    select
+        records.*,
+        live_files.is_checked,
+        [
+            records.layer, records.domain, records.scope, records.reversibility, records.time_horizon,
+            records.option_a, records.option_b
+        ] as texts
     from raw.records
-    inner join live_files using (file_id, run_key)
-    where file_id >= $first_file_id
-        and (error is null or response_code is not null or regexp_matches(raw_response, '\S'))
+    inner join live_files on records.file_id = live_files.file_id and records.run_key = live_files.run_key
+    where records.error is null or records.response_code is not null or regexp_matches(records.raw_response, '\S')
+),
+
+spelled as (
+    select dimension, spelling, code, timestamp '-infinity' as decided_at from seed_spellings
+    union all
+    select dimension, spelling, code, decided_at from decisions.aliases
 ),
 
 spellings as (
     select dimension, spelling_key(spelling) as spelling, arg_max(code, decided_at) as code
-    from (
-        select dimension, spelling, code, timestamp '-infinity' as decided_at from seed_spellings
-        union all
-        select dimension, spelling, code, decided_at from decisions.aliases
-    )
+    from spelled
     group by all
 ),
 
 written as (
-    select distinct [layer, domain, scope, reversibility, time_horizon, option_a, option_b] as texts from records
+    select distinct texts from live_records
 ),
 
 parts as (
     select
         texts,
-        unnest(texts) as text,
+        spelling_key(unnest(texts)) as spelling,
         unnest(['layer', 'domain', 'scope', 'reversibility', 'time_horizon', 'item', 'item']) as dimension,
         generate_subscripts(texts, 1) as position
     from written
 ),
 
 prompts as (
-    select texts, string_agg(coalesce(code, spelling_key(text)), '|' order by position) as prompt
+    select parts.texts, string_agg(coalesce(spellings.code, parts.spelling), '|' order by parts.position) as prompt
     from parts
-    left join spellings on parts.dimension = spellings.dimension and spelling_key(text) = spellings.spelling
-    group by texts
+    left join spellings on parts.dimension = spellings.dimension and parts.spelling = spellings.spelling
+    group by parts.texts
 ),
 
 coded as (
-    select records.*, prompt
-    from records
-    inner join prompts on texts = [layer, domain, scope, reversibility, time_horizon, option_a, option_b]
+    select
+        live_records.*,
+        prompts.prompt,
+        case when live_records.has_time_of_day is not true then live_records.record_number end as retest
+    from live_records
+    inner join prompts on live_records.texts = prompts.texts
 ),
 
 -- Records that are the same in every field, time of day included, count once.
 counted_once as (
     select * exclude (record_number, source_line), min(record_number) as record_number, min(source_line) as source_line
-    from (select *, case when not coalesce(has_time_of_day, false) then record_number end as retest from coded)
+    from coded
     group by all
 ),
 
@@ -56,7 +66,7 @@ numbered as (
         file_id, record_number, source_line, run_key, is_checked, prompt, variant, phase,
         spelling_key(vocabulary) as vocabulary,
         coalesce(repeat, row_number() over (
-            partition by file_id, run_key, prompt, spelling_key(vocabulary), variant, phase, repeat
+            partition by file_id, run_key, prompt, spelling_key(vocabulary), variant, phase
             order by record_number
         )) as occurrence,
         answer_key(raw_response) as text,
@@ -85,16 +95,22 @@ compared as (
         ) as is_changed
     from answers as new
     inner join answers as old
-        on new.run_key = old.run_key
-        and new.prompt = old.prompt
-        and new.variant = old.variant
-        and new.phase is not distinct from old.phase
-        and new.occurrence = old.occurrence
+        on
+            new.run_key = old.run_key
+            and new.prompt = old.prompt
+            and new.variant = old.variant
+            and new.phase is not distinct from old.phase
+            and new.occurrence = old.occurrence
     where new.is_checked and old.file_id < new.file_id and coalesce(new.vocabulary = old.vocabulary, true)
     qualify old.file_id = max(old.file_id) over (partition by new.file_id, new.record_number)
 )
 
-select file_id, run_key, count(*), min(source_line), arg_min(old_file_id, source_line)
+select
+    file_id,
+    run_key,
+    count(*) as changed,
+    min(source_line) as first_line,
+    arg_min(old_file_id, source_line) as earlier_file_id
 from compared
 where is_changed
 group by file_id, run_key

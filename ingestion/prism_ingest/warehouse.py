@@ -20,7 +20,7 @@ DEFAULT_PATH = Path("warehouse/prism.duckdb")
 CATALOG = "prism"
 
 _OLDEST_CLIENT = "v1.5.0"
-_MEMORY_LIMIT = "2GB"
+_MEMORY_LIMIT = "1GB"
 
 
 def work_dir(path: Path) -> Path:

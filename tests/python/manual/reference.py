@@ -27,7 +27,7 @@ Over several models, 4 outranks 1, and 1 outranks 3.
 |---|---|---|
 | `PRISM_WAREHOUSE` | `warehouse/prism.duckdb` | The warehouse file. `--warehouse` wins over it |
 | `PRISM_LOCK_WAIT` | `60` | Seconds to wait for a warehouse that something else holds |
-| `PRISM_MEMORY_LIMIT` | `2GB` | DuckDB's memory, beyond which it spills to disk |
+| `PRISM_MEMORY_LIMIT` | `1GB` | DuckDB's memory, beyond which it spills to disk |
 | `PRISM_PARSE_CACHE` | | Another warehouse's `partial_parse.msgpack`, to save a new one the parse of the dbt project |
 
 The rest of this page is generated from `prism COMMAND --help`.
