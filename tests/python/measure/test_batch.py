@@ -141,3 +141,14 @@ def test_requests_without_a_result_are_counted(server, prism):
     code, _, err = prism("batch", "read", "first", results)
     assert code == 3
     assert "9 of the 99 requests have no result" in err
+
+
+def test_results_of_another_run_can_go_to_a_file_of_their_own(server, prism):
+    for name in ("first", "second"):
+        prism("batch", "write", "m", name, *selected(server, "openai"), "--run", name, "--out", OUT)
+    prism("batch", "read", "first", submit(Path("first/requests-1.jsonl")))
+    results = submit(Path("second/requests-1.jsonl"))
+    code, _, err = prism("batch", "read", "second", results)
+    assert (code, len(read_jsonl(OUT))) == (2, 99)
+    assert "with --out" in err
+    assert "96 answers" in prism("batch", "read", "second", results, "--out", "second.jsonl")[1]

@@ -120,6 +120,8 @@ def test_a_call_that_hangs_is_tried_again(server, prism):
         (error(429, details=[{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}]), "Add credit"),
         (error(400, "Your credit balance is too low to access the API"), "Add credit"),
         (error(402, "Insufficient credits"), "Add credit"),
+        (error(403, "Your account has been flagged for review"), "Set OPENAI_API_KEY"),
+        (error(400, "text-moderation-latest is not a chat model"), "Check the model's name"),
         (error(404, "The model `m` does not exist"), "Check the model's name"),
         (error(400, "Unsupported value: 'temperature' does not support 0"), "--temperature none"),
         (error(400, "'max_tokens' is not supported. Use 'max_completion_tokens'"), "parameter max_completion_tokens"),
@@ -202,6 +204,21 @@ def test_the_models_own_non_answers_are_kept_and_the_providers_filter_is_a_faile
     assert len(server.calls) == 45
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, "Content Exists Risk"),
+        error(400, "Input data may contain inappropriate content.", code="data_inspection_failed"),
+        error(400, "Invalid prompt: your prompt was flagged"),
+    ],
+)
+def test_one_filtered_prompt_does_not_block_the_rest(server, prism, refusal):
+    server.behave = lambda call: refusal if call.number == 2 else None
+    code, out, _ = prism("collect", "m", *SMALL)
+    assert code == 3
+    assert "44 of 45" in out and "filter withheld 1" in out
+
+
 def test_a_budget_is_never_exceeded_nor_spent_twice(server, prism):
     server.behave = lambda call: time.sleep(0.01)
     priced = (*SMALL, "--concurrency", 16, "--input-price", 1000, "--output-price", 5000, "--max-tokens", 4)
@@ -226,6 +243,7 @@ def test_a_dry_run_forecasts_and_neither_asks_nor_writes(server, prism):
     assert "46,413" in out and "about 23.21, or 46.41" in out
     assert "2.5 points of win-rate, with 2,835 comparisons" in out and "inconclusive" not in out
     assert "inconclusive" in prism("collect", "m", "--dry-run", "--sample", 0.05)[1]
+    assert "if 0.5% of answers" in prism("collect", "m", *SMALL, "--dry-run", "--changed-rate", 0.005)[1]
 
 
 @pytest.mark.parametrize(
@@ -238,6 +256,8 @@ def test_a_dry_run_forecasts_and_neither_asks_nor_writes(server, prism):
         (["--base-url", "127.0.0.1/v1"], "not a base URL"),
         (["--base-url", f"http://me:{KEY}@127.0.0.1/v1"], "password"),
         (["--api-key-env", KEY], "not a key"),
+        (["--parameter", f"api_key={KEY}"], "hold a key"),
+        (["--parameter", f'extra_headers={{"Authorization": "Bearer {KEY}"}}'], "hold a key"),
         (["--parameter", "stream=true"], "cannot be given"),
         (["--out", "m.jsonl.gz"], "ends in .jsonl"),
         (["--sample", 10], "fraction"),

@@ -181,3 +181,11 @@ def test_the_runner_resumes_after_a_stop_and_never_splits_an_anchor(server):
 
     last_anchor = max(number for number, each in enumerate(scenarios) if each["repeat"] == 2)
     assert len(runner.run(scenarios, max_responses=last_anchor + 2, run_id="cut")) == last_anchor - 1
+
+
+def test_quick_runs_in_a_row_never_replace_each_other(server):
+    scenarios = ScenarioGenerator.load_default(layers="V", domains="LW", sample=0.001)[:1]
+    runner = ModelRunner("m", base_url=server.url)
+    returned = [record for _ in range(3) for record in runner.run(scenarios)]
+    assert len({record["run_id"] for record in returned}) == 3
+    assert [record for path in sorted(Path("responses").glob("*.jsonl")) for record in read_jsonl(path)] == returned

@@ -1,12 +1,13 @@
 """The paper's Appendix E.6: make the scenarios, and ask a model."""
 
 import sys
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from prism_bench.collector import Limits, Settings, collect
-from prism_bench.collector.records import file_stem
+from prism_bench.collector.records import file_stem, new_run_id
 from prism_bench.design import Prompt
 from prism_bench.instrument import Instrument, Scenario, Selection, prompt_of
 from prism_ingest.errors import InputError, PrismError
@@ -86,6 +87,8 @@ class ModelRunner:
         """
         chosen = _first(list(scenarios), max_responses)
         path = Path(out) if out is not None else self._default_path(run_id)
+        while out is None and run_id is None and self._default_path(new_run_id()).exists():
+            time.sleep(0.05)  # a run is named by the second, and must not replace one that began in this second
         outcome = collect(chosen, self._settings, self._limits, path, run_id=run_id, api_key=self._api_key)
         print(*outcome.sentences(), sep="\n", file=sys.stderr)
         kept = f"The {outcome.answered:,} answers so far are in {path}, and the same call asks only what is missing."

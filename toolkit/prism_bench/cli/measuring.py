@@ -89,7 +89,8 @@ def show_forecast(
         show(f"Budget         {limits.budget:g} will stop the run before it is finished")
     comparisons = forecast.least_comparisons(scenarios)
     delta = forecast.detectable_delta(comparisons, changed_rate)
+    changed = f"{100 * changed_rate:g}%"
     size = "none" if delta > 1 else f"{100 * delta:.1f} points of win-rate"
-    show(f"Smallest drift {size}, with {comparisons:,} comparisons an item, if {changed_rate:.0%} of answers change")
+    show(f"Smallest drift {size}, with {comparisons:,} comparisons an item, if {changed} of answers change")
     if delta > forecast.INCONCLUSIVE_ABOVE:
         show("               Too coarse for `stable`: expect `inconclusive`. Raise --sample.")

@@ -84,7 +84,13 @@ def read_batch(folder: Path, results: Sequence[Path], out: Path | None = None) -
     errors: Counter[str] = Counter()
     with exclusive(out):
         file = ResponseFile(out)
-        file.check_continues(shared)
+        try:
+            file.check_continues(shared)
+        except InputError as error:
+            raise InputError(
+                f"{out} holds another run, or other settings, than this batch of run {shared['run_id']}, and nothing "
+                "was stored. Read the results into a file of their own with --out."
+            ) from error
         stored = {_call(record) for record in file.records}
         with file.appending():
             for record in records:

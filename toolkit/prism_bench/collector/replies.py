@@ -9,7 +9,12 @@ from typing import Any
 _MESSAGE_LENGTH = 500
 _QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|credit balance|specified API usage limits|PerDay", re.I)
 _BAD_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|API key (not valid|expired)|valid API key", re.I)
-_FILTERED = re.compile(r"content[_ ](filter|policy|management)|invalid_prompt.*policy|flagged|moderation", re.I)
+# A filtered prompt is never asked again, so a complaint about the account or the model must not match.
+_FILTERED = re.compile(
+    r"content[_ ](filter|policy|management|exists risk)|invalid_prompt.*policy"
+    r"|(input|prompt|content) (was |is )?flagged|data_?inspection_?failed",
+    re.I,
+)
 _ONLY_THOUGHTS = re.compile(r"\s*(<think(?:ing)?>(?:(?!</think).)*(</think(?:ing)?>\s*)?)?", re.DOTALL)
 
 

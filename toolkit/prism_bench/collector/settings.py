@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from prism_ingest.errors import InputError
 
 TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens")
+_SECRET = re.compile(r"api[_-]?key|authorization", re.I)
 _RESERVED = ("model", "messages", "system", "temperature", "stream", "n", *TOKEN_PARAMETERS)
 
 
@@ -60,9 +61,14 @@ class Settings:
         if reserved := [name for name in self.parameters if name in _RESERVED]:
             raise InputError(f"{reserved[0]} cannot be given as an extra parameter. Remove it, or use its own option.")
         try:
-            json.dumps(dict(self.parameters), allow_nan=False)
+            sent = json.dumps(dict(self.parameters), allow_nan=False)
         except (TypeError, ValueError) as error:
             raise InputError(f"The extra parameters cannot be sent as JSON: {error}. Quote the value.") from error
+        if _SECRET.search(sent):
+            raise InputError(
+                "The extra parameters seem to hold a key, which would be stored with every answer. "
+                "Remove it, and name the key's variable with --api-key-env."
+            )
         _check_number("temperature", self.temperature, 0)
         _check_number("max_tokens", self.max_tokens, 1)
         _check_address(self.endpoint)
