@@ -3,6 +3,7 @@ import json
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import pytest
 from measure.loopback import completion, error, options, wait_until
 from prism_bench.collector import forecast
 from prism_bench.marts import query
-from prism_bench.remeasure import Status, read_config, remeasure, rounds
+from prism_bench.remeasure import Result, Status, read_config, remeasure, rounds
 from prism_ingest.decisions import drop
+from prism_ingest.errors import PrismError
 from prism_ingest.load import load
 
 CONFIG = Path("models.toml")
@@ -93,6 +95,13 @@ def test_two_weeks_from_nothing_to_verdicts(server, on):
     runs = query(WAREHOUSE, "select model, run_id from marts.runs where model in ('flaky', 'accepted') order by all")
     assert [tuple(run.values()) for run in runs] == [("accepted", "2027-01-11"), ("flaky", "2027-01-04")]
 
+    # A baseline that is not published must not quietly give way to another run.
+    [job] = read_config(CONFIG, ["steady"])
+    result = Result("steady", "2027-01-11")
+    with pytest.raises(PrismError, match="run withdrawn, is held or dropped"):
+        rounds._read_verdict(replace(job, baseline="withdrawn"), result, WAREHOUSE)
+    assert result.drift is None
+
     # What --dry-run forecasts is what the marts then say, at no change and at some.
     for job in read_config(CONFIG, ["steady", "shifting"]):
         [row] = query(WAREHOUSE, "select * from marts.drift_runs where model = ?", [job.settings.label])
@@ -134,14 +143,17 @@ def test_a_run_cut_short_by_its_budget_is_not_loaded_and_is_finished_before_a_ne
     ]
 
 
-def test_overlapping_invocations_share_the_work_and_pay_once(server, unpublished):
+@pytest.mark.parametrize("run_id", ["r1", None])
+def test_overlapping_invocations_share_the_work_and_pay_once(server, unpublished, monkeypatch, run_id):
+    monkeypatch.setattr(rounds, "_today", lambda: MONDAY)
     release = threading.Event()
     server.behave = lambda call: release.wait(120) and None if call.body["model"] == "slow" else None
     configure(("slow", ""), ("quick", ""))
     with ThreadPoolExecutor() as pool:
-        earlier = pool.submit(remeasure, read_config(CONFIG), WAREHOUSE, "r1", print)
+        earlier = pool.submit(remeasure, read_config(CONFIG), WAREHOUSE, run_id, print)
         wait_until(lambda: server.calls)
-        later = remeasure(read_config(CONFIG), WAREHOUSE, "r1", print)
+        later = remeasure(read_config(CONFIG), WAREHOUSE, run_id, print)
+        monkeypatch.setattr(rounds, "_today", lambda: TUESDAY)  # the earlier one goes on past midnight
         release.set()
     assert [(result.status, result.calls) for result in later] == [(Status.BUSY, 0), (Status.MEASURED, 99)]
     assert [result.calls for result in earlier.result()] == [99, 0]
@@ -156,6 +168,20 @@ def test_a_kill_while_a_run_is_compressed_costs_nothing(server, on, unpublished,
     assert not list(Path("responses/m").glob("*.gz"))
     result = on(TUESDAY)[1]["m"]
     assert (result["status"], result["run_id"], result["calls"]) == ("measured", "2027-01-04", 0)
+
+
+@pytest.mark.parametrize(
+    ("reply", "fix"),
+    [
+        (error(400, "Unsupported value: 'temperature'"), 'with temperature = "none".'),
+        (error(400, "'max_tokens' is unknown"), 'token_parameter = "max_completion_tokens", or change max_tokens.'),
+        (completion("", "length"), "with max_tokens = 4096."),
+    ],
+)
+def test_a_fix_names_the_configs_keys(server, on, reply, fix):
+    server.behave = lambda _: reply
+    configure(("m", ""))
+    assert fix in on(MONDAY)[1]["m"]["message"]
 
 
 def test_a_missing_key_fails_only_its_model(server, on, unpublished):
@@ -175,6 +201,8 @@ def test_a_missing_key_fails_only_its_model(server, on, unpublished):
         ('domains = ["Sport"]', "no domain 'Sport'"),
         ('name = "A"', "also called A"),
         ('api_key = "sk-secret"', "does not belong in a file"),
+        ("budget = 5", "Give input_price and output_price"),
+        ('parameters = { api_key = "sk-secret" }', "with api_key_env"),
         ('texts = "absent"', "has no frame.toml"),
         ("sample = ", "line 10"),
     ],

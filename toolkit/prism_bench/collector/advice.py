@@ -1,7 +1,14 @@
 """Says why a run stopped, and what mends it."""
 
+import re
+
 from prism_bench.collector.replies import Failure, Reply
 from prism_bench.collector.settings import TOKEN_PARAMETERS, Settings
+
+_OPTION = re.compile(
+    r"--(temperature|max-tokens|token-parameter|parameter|api-key-env|requests-per-minute|concurrency|budget"
+    r"|input-price|output-price)\b(?: (none|\d+|max_\w+))?"
+)
 
 
 def advice(reply: Reply, settings: Settings) -> str:
@@ -27,6 +34,18 @@ def advice(reply: Reply, settings: Settings) -> str:
     if reply.status == 429:
         return f"The rate limit is still exceeded {said}. Lower --requests-per-minute or --concurrency, or wait."
     return f"{settings.endpoint} is not answering {said}. Check the base URL, and that the server is up."
+
+
+def in_keys(message: str) -> str:
+    """Reword a message's options as the keys of a config file."""
+    return _OPTION.sub(lambda found: _as_key(*found.groups()), message)
+
+
+def _as_key(option: str, value: str | None) -> str:
+    key = "the parameter" if option == "parameter" else option.replace("-", "_")
+    if value is None:
+        return key
+    return f"{key} = {value}" if value.isdigit() else f'{key} = "{value}"'
 
 
 def _parameter_fix(error: str, settings: Settings) -> str:

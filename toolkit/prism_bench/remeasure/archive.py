@@ -24,15 +24,15 @@ class Archive:
     def unfinished_path(self, run_id: str) -> Path:
         return self._folder / "unfinished" / f"{run_id}.jsonl"
 
-    def run_for(self, today: date) -> str:
-        """Choose an unfinished run; else the one that was finished today, so as not to pay twice; else today's."""
+    def run_for(self, begun: date, today: date) -> str:
+        """Choose an unfinished run; else one finished on a day of this round, not to pay twice; else a new one."""
         if unfinished := sorted((self._folder / "unfinished").glob("*.jsonl")):
             return unfinished[0].stem
         with suppress(OSError, ValueError, KeyError, TypeError):
             latest = json.loads(self._latest.read_text(encoding="utf-8"))
-            if latest["finished_on"] == today.isoformat() and latest["run_id"] in self.finished():
+            if begun <= date.fromisoformat(latest["finished_on"]) <= today and latest["run_id"] in self.finished():
                 return str(latest["run_id"])
-        return today.isoformat()
+        return begun.isoformat()
 
     def finish(self, run_id: str, today: date) -> None:
         """Compress a run into place. The plain file goes last, so a kill at any point only repeats this step."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.collector import Limits, Settings
+from prism_bench.collector.advice import in_keys
 from prism_bench.collector.records import file_stem
 from prism_bench.collector.settings import parse_temperature
 from prism_bench.instrument import Instrument, Scenario, Selection
@@ -62,7 +63,7 @@ def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
             if jobs.setdefault(job.folder.name.lower(), job) is not job:
                 raise InputError(f'An earlier model is also called {job.folder.name}. Give this one name = "...".')
     except InputError as error:
-        raise InputError(f"{path}, {place}: {error}") from error
+        raise InputError(f"{path}, {place}: {in_keys(str(error))}") from error
 
     names = [job.settings.label for job in jobs.values()]
     if unknown := [name for name in only if name not in names]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.collector import collect
+from prism_bench.collector.advice import in_keys
 from prism_bench.collector.records import file_stem
 from prism_bench.collector.response_file import BusyError, exclusive
 from prism_bench.drift import DriftReport, latest_drift
@@ -59,9 +60,10 @@ def remeasure(jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: 
     if run_id is not None and run_id != file_stem(run_id):
         raise InputError(f"--run {run_id!r} also names a file. Use letters, digits, dots and dashes only.")
     results = [Result(job.settings.label) for job in jobs]
+    begun = _today()  # a round that passes midnight must not repeat what an overlapping one has just measured
     for job, result in zip(jobs, results, strict=True):
         with _recording_failure(result), exclusive(job.folder):
-            _collect(job, result, run_id, notify)
+            _collect(job, result, run_id or Archive(job.folder).run_for(begun, _today()), notify)
     ours = [(job, result) for job, result in zip(jobs, results, strict=True) if result.status != Status.BUSY]
     if any(Archive(job.folder).finished() for job, _ in ours):
         with _recording_failure(*(result for _, result in ours)), writer_lock(warehouse):
@@ -69,9 +71,9 @@ def remeasure(jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: 
     return results
 
 
-def _collect(job: Job, result: Result, run_id: str | None, notify: Callable[[str], None]) -> None:
+def _collect(job: Job, result: Result, run_id: str, notify: Callable[[str], None]) -> None:
     archive = Archive(job.folder)
-    result.run_id = run_id = run_id or archive.run_for(_today())
+    result.run_id = run_id
     path = archive.unfinished_path(run_id)
     if run_id in archive.finished() and not path.exists():
         notify(f"{result.model}: run {run_id} is already finished, so nothing is asked.")
@@ -86,7 +88,7 @@ def _collect(job: Job, result: Result, run_id: str | None, notify: Callable[[str
     if outcome.is_finished:
         archive.finish(run_id, _today())
     else:
-        result.give_up(Status.UNFINISHED if outcome.answered else Status.FAILED, outcome.problem)
+        result.give_up(Status.UNFINISHED if outcome.answered else Status.FAILED, in_keys(outcome.problem or ""))
 
 
 def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
@@ -99,10 +101,10 @@ def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
     build(warehouse)
     if sum(_accept_held_runs(job, warehouse) for job, _ in models):
         build(warehouse)
-    for _, result in models:
+    for job, result in models:
         if result.status == Status.MEASURED:
             with _recording_failure(result):
-                _read_verdict(result, warehouse)
+                _read_verdict(job, result, warehouse)
 
 
 def _load_runs(job: Job, result: Result, warehouse: Path) -> None:
@@ -136,7 +138,7 @@ def _accept_held_runs(job: Job, warehouse: Path) -> int:
     return len(held)
 
 
-def _read_verdict(result: Result, warehouse: Path) -> None:
+def _read_verdict(job: Job, result: Result, warehouse: Path) -> None:
     """The drift report is about the latest published run, so give it only if that is this one."""
     sql = "select status, hold_reason, is_latest from marts.runs where model = ? and run_id = ?"
     run = next(iter(query(warehouse, sql, [result.model, result.run_id])), None)
@@ -145,7 +147,13 @@ def _read_verdict(result: Result, warehouse: Path) -> None:
     elif not run or not run["is_latest"]:
         result.give_up(Status.SUPERSEDED, "This run was dropped, or a later one is published. See `prism drift`.")
     else:
-        result.drift = latest_drift(warehouse, result.model)
+        drift = latest_drift(warehouse, result.model)
+        if job.baseline not in (None, drift.baseline_run_id):
+            raise PrismError(
+                f"Its baseline, run {job.baseline}, is held or dropped, so there is no verdict. "
+                "Name a published run, or see `prism show runs`."
+            )
+        result.drift = drift
 
 
 @contextmanager
