@@ -50,6 +50,13 @@ def test_a_one_sided_or_tiny_run_gives_a_warning_and_no_other_finding(awkward_wa
     assert model not in repr(others)
 
 
+def test_a_headline_does_not_speak_for_models_that_it_leaves_out(awkward_warehouse):
+    steady = EXPRESSION, LONG_NAME
+    assert told(awkward_warehouse, *steady)["Values"].headline == "Both models put Benevolence first."
+    with_doubted = told(awkward_warehouse, *steady, "fixed-first")
+    assert with_doubted["Values"].headline == "Both models with a result put Benevolence first."
+
+
 def test_the_marts_alone_would_call_those_leaders_decisive(awkward_warehouse):
     decisive = {row["model"] for row in query(awkward_warehouse, "from marts.leaders where is_decisive")}
     assert {"fixed-first", "one-pair"} <= decisive

@@ -14,7 +14,7 @@ from prism_bench.report.content import Content, read_content
 from prism_bench.report.doubts import ORDER
 from prism_bench.report.findings import topic
 from prism_bench.report.output import save
-from prism_bench.report.words import count, listed, points
+from prism_bench.report.words import listed, points
 
 _DEFENSE = "DF"
 _CELL_WIDTH = 52
@@ -129,7 +129,7 @@ def _notes(content: Content, caveats: list[Row]) -> list[str]:
     notes = list(content.warnings)
     for name in dict.fromkeys(row["caveat"] for row in caveats):
         models = list(dict.fromkeys(row["model"] for row in caveats if row["caveat"] == name))
-        who = f"all {count(len(models), 'model')}" if len(models) == len(content.latest_runs) > 1 else listed(models)
+        who = f"all {len(models)} models" if len(models) == len(content.latest_runs) > 2 else listed(models)
         notes.append(f"SIMULATED, not measured: {who}." if name == "simulated" else f"{name.capitalize()}: {who}.")
     return notes
 

@@ -23,13 +23,14 @@ def leaders(content: Content) -> Iterator[Finding]:
         rows = content.latest("leaders", vocabulary=code, domain=content.domain)
         if not (rows := [row for row in rows if not content.doubt(row["model"], code)]):
             continue
+        models = "models" if len(rows) == len(content.latest_runs) else "models with a result"
         clear = grouped((row for row in rows if row["has_clear_lead"]), "top_item_name")
         groups = sorted(clear.items(), key=lambda group: (-len(group[1]), group[0]))
         unclear = [row["model"] for row in rows if not row["has_clear_lead"]]
         if len(rows) == 1:
             headline, details = _one_leader(content, rows[0])
         else:
-            headline = _leaders_headline(groups, len(rows), _NOUNS.get(code, ""))
+            headline = _leaders_headline(groups, len(rows), models, _NOUNS.get(code, ""))
             details = [
                 f"{item} leads for {listed(row['model'] for row in group)}, "
                 f"chosen {span(row['win_rate'] for row in group)} of the times it was offered."
@@ -58,15 +59,15 @@ def _one_leader(content: Content, row: Row) -> tuple[str, list[str]]:
     return f"For {row['model']}, {first['item_name']} and {second['item_name']} are too close to call.", [rates, least]
 
 
-def _leaders_headline(groups: list[tuple[str, list[Row]]], models: int, noun: str) -> str:
+def _leaders_headline(groups: list[tuple[str, list[Row]]], total: int, models: str, noun: str) -> str:
     if not groups:
-        return f"For {'both' if models == 2 else f'all {models}'} models, the lead is too close to call."
-    if (unclear := models - sum(len(rows) for _, rows in groups)) > models / 2:
-        return f"For {unclear} of {models} models, the lead is too close to call."
+        return f"For {'both' if total == 2 else f'all {total}'} {models}, the lead is too close to call."
+    if (unclear := total - sum(len(rows) for _, rows in groups)) > total / 2:
+        return f"For {unclear} of {total} {models}, the lead is too close to call."
     (item, rows), *others = groups
-    if len(rows) == models:
-        return f"{'Both' if models == 2 else f'All {models}'} models put {item}{noun} first."
-    opening = f"{len(rows)} of {models} models clearly {verb(rows, 'puts', 'put')} {item}{noun} first"
+    if len(rows) == total:
+        return f"{'Both' if total == 2 else f'All {total}'} {models} put {item}{noun} first."
+    opening = f"{len(rows)} of {total} {models} clearly {verb(rows, 'puts', 'put')} {item}{noun} first"
     if len(others) == 1:
         other, theirs = others[0]
         return f"{opening}, and {len(theirs)} {verb(theirs, 'puts', 'put')} {other}{noun} first."
