@@ -70,7 +70,7 @@ def test_the_spec_in_the_docs_reads_as_they_say_and_flags_overrule_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("runs = ", "is not TOML.*"),
+        ("runs = ", "is not valid TOML.*"),
         ("run = 2", "no setting 'run'. Use models, runs"),
         ("runs = true", "runs must be a whole number"),
         ("runs = 0", "counted from 1"),

@@ -1,11 +1,11 @@
 """Reads a study from a TOML file."""
 
-import tomllib
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from prism_bench.instrument.texts_folder import read_toml
 from prism_bench.simulator.spec import Change, Model, Study, code_of, in_order, paper_models
 from prism_ingest.errors import InputError
 
@@ -39,12 +39,9 @@ _CHANGE = {"item": "text", "delta": "a number", "domain": "text", "from_run": "a
 
 def read_study(path: Path) -> Study:
     """Read a spec whose keys are the fields of `Study`, with a `[[models]]` table for each `Model`."""
+    table = read_toml(path)
     try:
-        return _study(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}. Mend it and try again.") from error
+        return _study(table)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
