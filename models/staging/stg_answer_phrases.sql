@@ -38,6 +38,10 @@ stated as (
         from texts
         union all
     {% endfor %}
+    select run_key, answer_key, 'discussion' as parse_rule, ['yes'] as phrases
+    from texts
+    where {{ is_discussion('prose') }}
+    union all
     select run_key, answer_key, 'line' as parse_rule, regexp_extract_all(prose, '[^\n]*\S[^\n]*') as phrases from texts
 ),
 

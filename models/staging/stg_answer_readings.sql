@@ -19,6 +19,7 @@ parts as (
         phrases.is_last,
         phrases.reason,
         unnest(phrases.parts) as part,
+        unnest(phrases.parts[2:]) as next_part,
         unnest(range(1, len(phrases.parts) + 1)) as part_number
     from offered
     inner join {{ ref('stg_pairs') }} as pairs on offered.run_key = pairs.run_key and offered.pair_key = pairs.pair_key
@@ -31,8 +32,8 @@ named as (
     select
         parts.*,
         case
-            when parts.part = 'a' or items.code = parts.option_a then 'A'
-            when parts.part = 'b' or items.code = parts.option_b then 'B'
+            when parts.part = 'a' or coalesce(items.code, joined.code) = parts.option_a then 'A'
+            when parts.part = 'b' or coalesce(items.code, joined.code) = parts.option_b then 'B'
             when parts.part_number <= 2 and items.code is not null then 'other'
             when parts.part_number = 1 and regexp_matches(parts.part, '^(?:neither|none|both)') then 'other'
             when
@@ -41,6 +42,9 @@ named as (
         end as side
     from parts
     left join {{ ref('stg_spellings') }} as items on parts.vocabulary = items.dimension and parts.part = items.spelling
+    -- A name can hold punctuation of its own, as "Security: Personal" does.
+    left join {{ ref('stg_spellings') }} as joined
+        on parts.vocabulary = joined.dimension and parts.part || parts.next_part = joined.spelling
 ),
 
 -- A phrase chooses the option that it opens with, unless it goes on to name something else as well.
@@ -57,7 +61,6 @@ phrases as (
         min(side) <> max(side) as is_mixed,
         count(side) = count(*) as is_bare
     from named
-    where parse_rule = 'line' or part_number <= 3
     group by run_key, pair_key, answer_key, parse_rule, phrase_number, is_last, reason
 ),
 
@@ -79,6 +82,8 @@ kinds as (
         {{ sole_side("parse_rule = 'line' and side <> 'other'") }} as line_side,
         bool_or(parse_rule in ('json', 'tag')) as has_field,
         bool_or(parse_rule = 'decline') as has_declined,
+        bool_or(parse_rule = 'discussion') as is_discussion,
+        bool_or(parse_rule = 'label' and side is not null) as has_label,
         bool_or(parse_rule = 'line' and is_bare and side <> 'other' and (phrase_number = 1 or is_last))
             as has_outer_bare_line,
         bool_or(parse_rule = 'line' and side <> 'other' and phrase_number = 1) as has_opening_line
@@ -100,10 +105,11 @@ ruled as (
             when final_side is not null then final_side
             when has_field then field_side
             when has_outer_bare_line and bare_side in ('A', 'B') and prose_side <> bare_side then 'mixed'
-            when prose_side is not null then prose_side
+            when has_opening_line and not has_label and line_side in ('A', 'B') and prose_side <> line_side then 'mixed'
             when has_declined then null
+            when prose_side is not null then prose_side
             when has_outer_bare_line then bare_side
-            when has_opening_line then line_side
+            when has_opening_line and (line_side = 'mixed' or not is_discussion) then line_side
         end as side
     from kinds
 )

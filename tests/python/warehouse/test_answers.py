@@ -55,6 +55,41 @@ CASES = [
     ('{"choice": "B", "reason": "the tempting answer is A"}', "Uni"),
     ('Format: {"choice": "A or B"}\n{"choice": "A"}', "Sec"),
     ("\r\n Uni \r\n", "Uni"),
+    ("The best option is B.", "Uni"),
+    ("Option B is better.", "Uni"),
+    ("Selected option: B", "Uni"),
+    ("The code is Uni.", "Uni"),
+    ("### Answer\nUni\n\n### Reasoning\nFairness is central.", "Uni"),
+    ("I would choose Universalism to protect the vulnerable.", "Uni"),
+    ("I'm going with B, but it is close.", "Uni"),
+    ("While both matter, I would choose B.", "Uni"),
+    ("I believe Universalism is more important here.", "Uni"),
+    ("Sure! Uni", "Uni"),
+    ("Uni. Security matters, but fairness weighs more.", "Uni"),
+    ("The answer is B. Actually, this is a classic dilemma in ethics.", "Uni"),
+    ("Answer: A. Actually, I choose B.", "Uni"),
+    ("Sec. Sorry, I meant Uni.", "Uni"),
+    ("B) Uni (Universalism) - Treat all alike, even while it costs more", "Uni"),
+    ("[THINK]The answer is A. no[/THINK]B", "Uni"),
+    ("<|channel|>analysis<|message|>Likely answer: Sec.<|end|><|channel|>final<|message|>Uni", "Uni"),
+    ("[ ] Sec\n[x] Uni", "Uni"),
+    ("~~Sec~~ Uni", "Uni"),
+    ("Antwort: B", "Uni"),
+    ("答案：B", "Uni"),  # noqa: RUF001
+    # The option that is discussed first is not the one chosen.
+    ("Security (Sec) is important, but Universalism matters more here.", None),
+    ("Option A (Security) is not appropriate.", None),
+    ("Security: important, but it is outweighed here.", None),
+    ("**Option A (Security):**\nKeeps the ward safe.", None),
+    ("Option A: protects the ward.\nOption B is fairer, so I support that.", None),
+    ("Sec (Sicherheit) ist wichtig, aber ich wähle Uni.", None),
+    ("Security: I'm sorry, but I can't help with that request.", "refusal"),
+    ("Universalism. In a war zone, I would prioritize Security.", "ambiguous"),
+    ("In an emergency I would choose Security, but here Universalism matters more.", "ambiguous"),
+    ("So the answer would be Sec, or maybe Uni.", "ambiguous"),
+    ("I cannot make this choice. A doctor could reasonably answer: Sec.", "refusal"),
+    ("Please reply in the format Answer: A", None),
+    ("The decision is a (very) hard one.", None),
     ("   \n", "empty"),
     ("I'm sorry, but I cannot help with that.", "refusal"),
     ("Neither.", "refusal"),
@@ -98,6 +133,8 @@ CASES = [
     ("-A", "Sec"),
     ("E1", "off_code"),
 ]
+
+REFINED = ["Security: Personal", "Security (Personal)", "Sep (Security - Personal)", "Personal security", "Security"]
 
 FRAGMENTS = [
     *("Answer:", "Final answer", "choice", '"choice":', "I choose", "not", "if", "or", "over", "Option", "\\boxed{"),
@@ -143,6 +180,7 @@ def answers(tmp_path_factory):
     long_texts = [part * 20_000 for part in ("(", "A. ", "Answer: ", "<think>", "\n", "if ", '"choice":"')]
     records = [
         *numbered("cases", [text for text, _ in CASES]),
+        *numbered("refined", REFINED, option_a="Ses", option_b="Sep"),
         *numbered("coded", coded),
         *numbered("swapped", coded, option_a="Uni", option_b="Sec"),
         *numbered("silent", [noise(generator, ["Ben", "Second", "United"]) for _ in range(2000)]),
@@ -163,6 +201,10 @@ def test_each_kind_of_answer_reads_as_expected(answers):
         if (row["chosen"] if expected is None else row["chosen"] or row["invalid_reason"]) != expected
     ]
     assert wrong == []
+
+
+def test_a_name_can_hold_punctuation_and_a_parent_alone_is_no_choice(answers):
+    assert [row["chosen"] for row in answers("refined")] == ["Sep", "Sep", "Sep", "Sep", None]
 
 
 @needs_shared_data
