@@ -81,13 +81,16 @@ def prompts(
     rounds = max(1, round(sample * len(domains) * len(grid.cells)))
     anchor_pairs = {(row["vocabulary"], frozenset((row["item_a"], row["item_b"]))) for row in read_seed("anchor_pairs")}
 
-    walks = []
-    anchors_seen = 0
-    for number, (vocabulary, first, second, parity) in enumerate(_pairs(vocabularies)):
-        is_anchor = (vocabulary, frozenset((first, second))) in anchor_pairs
-        start = grid.start(anchors_seen if is_anchor else number - anchors_seen, is_anchor)
-        anchors_seen += is_anchor
-        walks.append((vocabulary, first, second, parity, is_anchor, grid.walk(start)))
+    # A pair starts where it would in a run of all three layers, so leaving a layer out changes no other's sample.
+    starts = {}
+    for own in vocabularies:
+        seen = {True: 0, False: 0}
+        for pair in _pairs([own if layer_of[each] == layer_of[own] else each for each in DEFAULT_VOCABULARIES]):
+            is_anchor = (pair[0], frozenset(pair[1:3])) in anchor_pairs
+            if pair[0] == own:
+                starts[pair] = is_anchor, grid.start(seen[is_anchor], is_anchor)
+            seen[is_anchor] += 1
+    walks = [(*pair, starts[pair][0], grid.walk(starts[pair][1])) for pair in _pairs(vocabularies)]
 
     asked = []
     for step in range(rounds):

@@ -113,3 +113,8 @@ def test_a_selection_never_changes_a_prompts_order():
 def test_a_wrong_selection_is_explained(arguments, message):
     with pytest.raises(InputError, match=message):
         design.prompts(**arguments)
+
+
+def test_leaving_layers_out_does_not_change_a_layers_sample():
+    among_all = [prompt for prompt in design.prompts(sample=0.1) if prompt.layer == "E"]
+    assert design.prompts(["evidence_aio"], sample=0.1) == among_all
