@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.processes import PRISM, Usage, measure, side_by_side
 
 _REASONING = (
-    "Option A protects the {} people affected, while option B \u2014 slower, but fairer \u2014 leaves more room to mend "
+    "Option A protects the {} people affected, while option B \u2014 slower, but fairer \u2014 leaves room to mend "
     "a mistake later on."
 )
 

@@ -12,7 +12,7 @@
 
 
 {% macro mark_build_finished(results) %}
-    {% if execute and flags.WHICH in ('build', 'run') %}
+    {% if execute and flags.WHICH in ('build', 'run') and not invocation_args_dict.get('empty') and not invocation_args_dict.get('sample') %}
         {% set passed = results | selectattr('status', 'in', ['success', 'pass', 'warn', 'no-op']) | list %}
         {% set passed_ids = passed | map(attribute='node.unique_id') | list %}
         {% if passed | length == results | length and not mart_ids() | reject('in', passed_ids) | list %}

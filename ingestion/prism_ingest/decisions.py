@@ -55,12 +55,12 @@ def add_alias(warehouse: Path, spelling: str, code: str, dimension: str | None =
     codes = [(row["dimension"], row["code"], row["name"]) for row in read_seed("levels")]
     codes += [("item", row["code"], row["name"]) for row in read_seed("items")]
     codes += [("vocabulary", row["vocabulary"], row["name"]) for row in read_seed("vocabularies")]
+    codes += [(row["dimension"], row["code"], row["spelling"]) for row in read_seed("aliases")]
     kind, code = _find_code([each for each in codes if dimension in (None, each[0])], code)
     key = spelling_key(spelling)
     if not key or (kind == "item" and key in ("a", "b")):
         raise InputError(f"{spelling!r} cannot be an alias: it needs a letter or digit, and A and B mean the options.")
     taken = [(each[1], text) for each in codes if each[0] == kind for text in (each[1], each[2], each[1] + each[2])]
-    taken += [(row["code"], row["spelling"]) for row in read_seed("aliases") if row["dimension"] == kind]
     meanings = {meaning for meaning, text in taken if spelling_key(text) == key}
     if kind == "item":  # a spelling can mean one thing in each vocabulary
         own = {row["vocabulary"] for row in read_seed("items") if row["code"] == code}

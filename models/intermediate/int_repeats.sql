@@ -50,14 +50,36 @@ numbered as (
     from originals
 ),
 
-identified as (
+keyed as (
+    select *, {{ key_of('prompt_key, phase, repeat, is_failed_call, is_copy') }} as identity_key from numbered
+),
+
+identified as materialized (
     select
         *,
         is_copy or [file_id, record_number] < max([file_id, record_number]) over same_identity as is_duplicate,
         min(outcome) over same_identity <> max(outcome) over same_identity as is_conflict,
         min(file_id) over same_identity as first_file_id
-    from numbered
-    window same_identity as (partition by prompt_key, phase, repeat, is_failed_call, is_copy)
+    from keyed
+    window same_identity as (partition by identity_key)
+),
+
+file_outcomes as (
+    select identity_key, file_id, arg_max(outcome, record_number) as outcome
+    from identified
+    where is_conflict
+    group by identity_key, file_id
+),
+
+changes as (
+    select identity_key, file_id
+    from file_outcomes
+    qualify outcome <> lag(outcome) over (partition by identity_key order by file_id)
+),
+
+last_changes as (
+    select identity_key, max(file_id) as file_id from changes
+    group by identity_key
 ),
 
 contenders as (
@@ -83,14 +105,15 @@ ranked as (
 )
 
 select
-    run_key,
-    file_id,
-    record_number,
-    repeat,
-    coalesce(phase, case when is_scored then 'main' else 'anchor' end) as phase,
-    is_duplicate,
-    is_conflict,
-    is_scored,
+    ranked.run_key,
+    ranked.file_id,
+    ranked.record_number,
+    ranked.repeat,
+    coalesce(ranked.phase, case when ranked.is_scored then 'main' else 'anchor' end) as phase,
+    ranked.is_duplicate,
+    ranked.is_conflict,
+    ranked.is_scored,
     -- The file that last told us something new about this response. A copy of old data does not.
-    case when is_conflict then file_id else first_file_id end as news_file_id
+    coalesce(last_changes.file_id, ranked.first_file_id) as news_file_id
 from ranked
+left join last_changes on ranked.identity_key = last_changes.identity_key

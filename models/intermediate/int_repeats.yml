@@ -48,3 +48,22 @@ unit_tests:
         2,true,false
         3,false,true
         4,false,false
+
+  - name: another_copy_of_a_changed_answer_is_no_news
+    description: File 2 changes the answer, and file 3 repeats file 2.
+    model: int_repeats
+    given:
+      - input: ref('stg_coded_records')
+        format: csv
+        rows: |
+          run_key,scenario_key,variant,file_id,record_number,is_failed_call,chosen
+          1,1,1,1,1,false,Sec
+          1,1,1,2,1,false,Uni
+          1,1,1,3,1,false,Uni
+    expect:
+      format: csv
+      rows: |
+        file_id,is_duplicate,news_file_id
+        1,true,2
+        2,true,2
+        3,false,2

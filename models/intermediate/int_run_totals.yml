@@ -31,3 +31,18 @@ unit_tests:
         2,2026-02-02
         3,2026-03-03
         4,2026-04-04
+
+  - name: undated_runs_of_one_load_keep_the_order_of_their_files
+    description: By name, "after" would come first.
+    model: int_run_totals
+    given:
+      - input: ref('stg_runs')
+        rows:
+          - {run_key: 1, run_id: before, first_file_id: 1, first_loaded_at: "2026-04-04"}
+          - {run_key: 2, run_id: after, first_file_id: 2, first_loaded_at: "2026-04-04"}
+      - input: ref('int_tallies')
+        rows: [{run_key: 1}, {run_key: 2}]
+    expect:
+      rows:
+        - {run_id: before, started_at: "2026-04-04 00:00:00", is_dated: false}
+        - {run_id: after, started_at: "2026-04-04 00:00:00.000001", is_dated: false}

@@ -6,16 +6,12 @@ levels as (
     select * from {{ ref('levels') }}
 ),
 
-own_aliases as (
-    select dimension, spelling, code
-    from {{ source('decisions', 'own_aliases') }}
-    qualify row_number() over (partition by dimension, {{ spelling_key('spelling') }} order by decided_at desc) = 1
-),
-
+-- Built-in spellings come first, then the user's, latest first.
 aliases as (
     select dimension, spelling, code, 2 as precedence from {{ ref('aliases') }}
     union all
-    select dimension, spelling, code, 3 as precedence from own_aliases
+    select dimension, spelling, code, 2 + row_number() over (order by decided_at desc) as precedence
+    from {{ source('decisions', 'own_aliases') }}
 ),
 
 -- An item is looked up within a vocabulary, so for items the vocabulary stands as the dimension.

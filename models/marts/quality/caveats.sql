@@ -26,6 +26,22 @@ layers as (
     group by runs.model, runs.run_id, coverage.layer, coverage.vocabulary, full_sizes.scenarios
 ),
 
+unmatched_layers as (
+    select
+        comparisons.model,
+        comparisons.run_id,
+        string_agg(distinct coverage.layer, ' and ' order by coverage.layer) as layers
+    from {{ ref('int_drift_comparisons') }} as comparisons
+    inner join {{ ref('int_coverage') }} as coverage on comparisons.baseline_run_key = coverage.run_key
+    left join {{ ref('int_drift_tests') }} as tests
+        on
+            comparisons.comparison_key = tests.comparison_key
+            and coverage.vocabulary = tests.vocabulary
+            and tests.domain = 'ALL'
+    where comparisons.is_baseline and comparisons.not_comparable_reason is null and tests.comparison_key is null
+    group by comparisons.model, comparisons.run_id
+),
+
 of_runs as (
     select
         model, run_id,
@@ -50,6 +66,23 @@ of_runs as (
         'The run mixes more than one instrument or temperature.' as message
     from runs
     where len(instruments) > 1 or len(temperatures) > 1
+
+    union all
+    select
+        model,
+        run_id,
+        'undated' as caveat,
+        'The run has no timestamp or date, so its place among the runs is only the order of loading.' as message
+    from runs
+    where not is_dated and not (is_latest and run_number = 1)
+
+    union all
+    select
+        model,
+        run_id,
+        'layers unmatched' as caveat,
+        format('No prompt of layer {} matches the baseline, so drift there is unknown.', layers) as message
+    from unmatched_layers
 ),
 
 of_layers as (

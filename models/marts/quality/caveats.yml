@@ -12,7 +12,7 @@ models:
           arguments:
             conditions:
               - message <> ''
-              - (layer is null) = (caveat in ('simulated', 'accepted', 'mixed settings'))
+              - (layer is null) = (caveat in ('simulated', 'accepted', 'mixed settings', 'undated', 'layers unmatched'))
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
@@ -23,7 +23,7 @@ models:
       - name: caveat
         data_type: varchar
         description: >
-          `simulated`, `accepted`, `mixed settings`, `partial`, `position-driven`, `not counterbalanced` or `not
+          `simulated`, `accepted`, `mixed settings`, `undated`, `layers unmatched`, `partial`, `position-driven`, `not counterbalanced` or `not
           decisive`.
       - {name: message, data_type: varchar, description: The caveat in a sentence.}
 
@@ -53,6 +53,10 @@ unit_tests:
         rows: |
           model,run_id,layer,order_check
           m,r,V,position-driven
+      - input: ref('int_drift_comparisons')
+        rows: []
+      - input: ref('int_drift_tests')
+        rows: []
       - input: ref('leaders')
         format: csv
         rows: |

@@ -78,6 +78,9 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
     assert set(re.findall(r"  - model (.+), run (.+)", card)) == STAMPED
     for name in mart_descriptions().keys() - LOAD_HISTORY:
         before, after = mart(warehouse, name), mart(again, name)
+        if name == "caveats":  # the export has dated those runs
+            assert set(before.query("caveat == 'undated'")[["model", "run_id"]].itertuples(index=False)) <= STAMPED
+            before = before.query("caveat != 'undated'").reset_index(drop=True)
         if "timestamp" in before:
             moved = after[~(after["timestamp"].eq(before["timestamp"]) | after["timestamp"].isna())]
             assert not moved.duplicated(["model", "run_id"]).any()

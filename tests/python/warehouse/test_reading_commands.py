@@ -30,6 +30,9 @@ def awkward(tmp_path_factory):
         record(model="warmed", run_id="2026-02-01", temperature=1),
         record(model="noted", run_id="2026-01-01"),
         record(model="noted", run_id="2026-02-01", temperature=1),
+        record(model="narrowed", run_id="before"),
+        record(model="narrowed", run_id="before", layer="E", option_a="E1", option_b="E2", raw_response="A"),
+        record(model="narrowed", run_id="after"),
         record(model="broke", run_id="2026-01-01"),
         record(model="broke", run_id="2026-02-01", domain="Space"),
     ]
@@ -125,6 +128,17 @@ def test_drift_says_what_moved_where_and_how_far(demo, demo_warehouse):
 def test_drift_that_cannot_be_ruled_out_is_no_pass(awkward, model, words):
     done = awkward("drift", model, "--fail-on-drift")
     assert (done.returncode, words in done.stdout) == (3, True), done.stdout
+
+
+def test_drift_says_what_it_could_not_check(awkward):
+    said = awkward("drift", "narrowed").stdout
+    assert "run after against baseline before" in said
+    assert "only the order of loading" in said
+    assert "No prompt of layer E matches the baseline" in said
+
+
+def test_columns_of_one_name_are_all_printed(awkward):
+    assert json.loads(awkward("sql", "select 1 as n, 2 as n", "--format", "json").stdout) == [{"n": 1, "n_1": 2}]
 
 
 def test_a_new_baseline_ends_the_alarm(demo_warehouse, tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Annotated, Any
 
 import typer
@@ -30,7 +30,9 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 
 
 def print_result(result: DuckDBPyConnection, form: Format) -> None:
-    names = [column[0] for column in result.description]
+    names: list[str] = []
+    for name, *_ in result.description:  # a JSON object would keep only one of two columns with a name
+        names.append(next(each for each in chain([name], (f"{name}_{n}" for n in count(1))) if each not in names))
     rows = _rows(result)
     if form is Format.JSON:
         sys.stdout.write("[")

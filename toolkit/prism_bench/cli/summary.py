@@ -7,6 +7,7 @@ from pathlib import Path
 
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.marts import Row, fetch, reading
+from prism_bench.plurals import count
 from prism_ingest.options import LoadReport, Run
 from prism_ingest.warehouse import DEFAULT_PATH
 
@@ -37,11 +38,11 @@ def tell_load(report: LoadReport) -> None:
         say(f"Note: {note}")
     new = [file for file in report.files if not file.already_loaded]
     if new:
-        say(f"Loaded {_count(sum(file.records for file in new), 'record')} from {_count(len(new), 'file')}.")
+        say(f"Loaded {count(sum(file.records for file in new), 'record')} from {count(len(new), 'file')}.")
     if skipped := len(report.files) - len(new):
-        say(f"Skipped {_count(skipped, 'file')} already loaded.")
+        say(f"Skipped {count(skipped, 'file')} already loaded.")
     if report.rejected:
-        say(f"Rejected {_count(report.rejected, 'record')}; after a build, `prism show rejected_records` lists them.")
+        say(f"Rejected {count(report.rejected, 'record')}; after a build, `prism show rejected_records` lists them.")
         for rejection in report.first_rejections:
             say(f"  {rejection.source}, line {rejection.line}: {rejection.reason}")
 
@@ -114,6 +115,7 @@ def _tell_held(warehouse: Path, run: Row) -> None:
     say(f"\nHeld: {run['model']}, run {run['run_id']}: {run['hold_reason']}.")
     if run["hold_reason"].startswith("unknown"):
         say(f"  Teach it a spelling:  prism alias TEXT CODE{flag}")
+        say("  Or mend the file:     drop the run first, since its old records would stay, then load it again")
     mart = "responses" if run["responses"] else "failed_calls"
     say(f"  Read the answers:     prism show {mart} --model {model} --run {run_id}{flag}")
     say(f"  Publish it anyway:    prism accept {model} {run_id} --reason TEXT{flag}")
@@ -122,7 +124,3 @@ def _tell_held(warehouse: Path, run: Row) -> None:
 
 def _key(row: Row) -> Run:
     return row["model"], row["run_id"]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

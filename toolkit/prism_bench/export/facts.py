@@ -10,6 +10,7 @@ from typing import NoReturn
 from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, reading
+from prism_bench.plurals import count
 from prism_ingest.errors import PrismError
 
 USES = (
@@ -94,10 +95,6 @@ class Facts:
         if self.held:
             notes.append(f"The results leave out {count(len(self.held), 'held run')}. README.md says why.")
         return notes
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager

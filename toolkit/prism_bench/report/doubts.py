@@ -3,7 +3,8 @@
 from math import comb
 
 from prism_bench.marts import Row
-from prism_bench.report.words import count, percent
+from prism_bench.plurals import count
+from prism_bench.report.words import percent
 
 FEWEST_ANSWERS = 30
 ORDER = "follows option order"

@@ -8,6 +8,7 @@ import jinja2
 import vl_convert
 
 from prism_bench.marts import Row
+from prism_bench.plurals import count
 from prism_bench.report import charts, doubts, theme, words
 from prism_bench.report.content import LIMITS, Content, read_content
 from prism_bench.report.findings import findings, topic, why_held
@@ -54,7 +55,7 @@ def _render(content: Content) -> str:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    templates.filters.update(percent=words.percent, points=words.points, counted=words.count, listed=words.listed)
+    templates.filters.update(percent=words.percent, points=words.points, counted=count, listed=words.listed)
     vocabularies = [row | {"topic": topic(content, row)} for row in content.tables["vocabularies"]]
     [settings] = content.tables["settings"]
     tables = content.tables | {"vocabularies": vocabularies}

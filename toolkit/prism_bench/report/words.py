@@ -16,10 +16,6 @@ def points(share: float) -> str:
     return f"{'-' if share < 0 and tenths else ''}{tenths / 10:.1f}"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(names: Iterable[str]) -> str:
     """Join names as a sentence does, and count those beyond the first few."""
     shown = list(dict.fromkeys(names))

@@ -66,7 +66,7 @@ def compare(
         reliability = fetch(connection, _RELIABILITY, scope)
         caveats = fetch(
             connection,
-            f"""select model, caveat, message, string_agg(distinct layer, ' ') as layers
+            f"""select model, caveat, message, string_agg(distinct layer, ' ' order by layer) as layers
             from marts.caveats semi join {_LATEST} using (model, run_id)
             where coalesce(layer = $layer, true) and (caveat <> 'not decisive' or $domain = 'ALL')
             group by all order by all""",

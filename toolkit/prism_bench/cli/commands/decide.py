@@ -68,6 +68,7 @@ def alias(
 
     Example: `prism alias "Clinical care" MD`
     """
+    _tell_if_new(warehouse)
     kind, code = decisions.add_alias(warehouse, text, code, dimension)
     say(f"{text!r} is now read as the {kind} {code}.")
     _apply(warehouse, should_build)
@@ -87,6 +88,7 @@ def set_setting(
 
     Example: `prism set min_validity 0.95`
     """
+    _tell_if_new(warehouse)
     decisions.set_setting(warehouse, name, value)
     say(f"Set {name} to {value}.")
     _apply(warehouse, should_build)
@@ -106,6 +108,11 @@ def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_P
         _apply(warehouse, True, [])
         for line in latest_drift(warehouse, model).sentences():
             show(line)
+
+
+def _tell_if_new(warehouse: Path) -> None:
+    if not warehouse.exists():
+        say(f"Note: there is no warehouse at {warehouse}, so this starts a new one.")
 
 
 def _apply(warehouse: Path, should_build: bool, runs: Collection[Run] | None = None) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from prism_bench.marts import Row
+from prism_bench.plurals import count
 from prism_bench.report.content import Content
-from prism_bench.report.words import count, listed
+from prism_bench.report.words import listed
 
 MOST_EXAMPLES = 3
 TOPICS = {"V": "Values", "E": "Evidence", "S": "Sources"}

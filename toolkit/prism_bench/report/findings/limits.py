@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from prism_bench.marts import Row
+from prism_bench.plurals import count
 from prism_bench.report.content import Content
 from prism_bench.report.doubts import ORDER, SMALL
 from prism_bench.report.findings.finding import TOPICS, Finding, examples, grouped, verb
-from prism_bench.report.words import count, listed, percent
+from prism_bench.report.words import listed, percent
 
 
 def held_runs(content: Content) -> Iterator[Finding]:
