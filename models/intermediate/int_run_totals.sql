@@ -23,7 +23,9 @@ with totals as (
             sum(case when {{ condition }} then tallies.{{ amount }} else 0 end)::bigint as {{ name }},
         {% endfor %}
         max(case when {{ is_response }} then tallies.news_file_id end) as news_file_id,
-        list_sort(list(distinct coalesce(tallies.instrument, 'none')) filter (where {{ is_response }})) as instruments,
+        list_sort(list(distinct coalesce(trim(tallies.instrument), 'none')) filter (
+            where {{ is_response }}
+        )) as instruments,
         list_sort(list(distinct tallies.temperature) filter (
             where {{ is_response }} and tallies.temperature is not null
         )) as temperatures

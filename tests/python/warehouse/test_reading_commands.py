@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from importlib.metadata import version
 
 import pytest
 
@@ -28,8 +29,8 @@ def awkward(tmp_path_factory):
         *(record(model="reworded", run_id=run, instrument=run) for run in ("2026-01-01", "2026-02-01")),
         record(model="warmed", run_id="2026-01-01", temperature=0),
         record(model="warmed", run_id="2026-02-01", temperature=1),
-        record(model="noted", run_id="2026-01-01"),
-        record(model="noted", run_id="2026-02-01", temperature=1),
+        record(model="noted", run_id="2026-01-01", instrument=" padded "),
+        record(model="noted", run_id="2026-02-01", instrument="padded", temperature=1),
         record(model="narrowed", run_id="before"),
         record(model="narrowed", run_id="before", layer="E", option_a="E1", option_b="E2", raw_response="A"),
         record(model="narrowed", run_id="after"),
@@ -170,3 +171,7 @@ def test_quick_commands_import_nothing_heavy(demo_warehouse, command):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert (done.returncode, "typer" in imported) == (0, True)
     assert not imported & {"dbt", "dlt", "great_expectations", "openai", "altair"}
+
+
+def test_the_version_is_the_packages():
+    assert invoke("--version").stdout == f"prism-warehouse {version('prism-warehouse')}\n"
