@@ -9,6 +9,21 @@ from support import prism
 gc.set_threshold(200_000, 20, 100)  # as the command does
 
 
+SLOWEST_FILES = (
+    "test_interruptions",
+    "test_dbt_project",
+    "test_incremental",
+    "test_api",
+    "test_remeasure",
+    "test_gate",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the slowest files first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: (*SLOWEST_FILES, item.path.stem).index(item.path.stem))
+
+
 def pytest_addoption(parser):
     parser.addoption("--soak", type=int, default=1, help="Multiply the seeds and kill points of the fault tests.")
 

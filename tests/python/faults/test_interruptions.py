@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import random
 import shutil
 import signal
 from pathlib import Path
@@ -15,19 +16,23 @@ from support import all_marts, invoke
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and resource limits")
 
-# Where the process kills itself: at the nth call of a function, once that call has returned.
-KILL_POINTS = [
-    ("dlt.pipeline.pipeline:Pipeline.extract", 1),
-    ("prism_ingest.pipeline:_CopyJob.run", 1),
-    ("prism_ingest.ledger:Ledger.commit", 1),
-    *(("dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute", nth) for nth in (40, 130, 230, 330)),
-]
+STATEMENT = "dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute"
+
+# A process kills itself once the nth call of a function has returned. Each series kills the same command again and
+# again, so every attempt starts from the last one's remains.
+KILL_SERIES = {
+    "load": [
+        ("dlt.pipeline.pipeline:Pipeline.extract", 1),
+        ("prism_ingest.pipeline:_CopyJob.run", 1),
+        ("prism_ingest.pipeline:_CopyJob.run", 2),
+    ],
+    "build": [("prism_ingest.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 230, 330))],
+}
 
 
 def pytest_generate_tests(metafunc):
-    if "delay" in metafunc.fixturenames:
-        count = 2 * metafunc.config.getoption("soak")
-        metafunc.parametrize("delay", [round(4 * (n + 0.5) / count, 2) for n in range(count)])
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(metafunc.config.getoption("soak")))
 
 
 @pytest.fixture(scope="module")
@@ -63,33 +68,41 @@ def warehouse(study, tmp_path):
     return Path(shutil.copy(study[1], tmp_path / "w.duckdb"))
 
 
-def assert_recovers(study, warehouse):
-    files, _, old_marts, whole_marts = study
+def assert_readers_are_not_misled(study, warehouse):
     if query(warehouse, "select status from meta.status") != [{"status": "current"}]:
         assert "Run `prism build`" in invoke("sql", "select 1", "--warehouse", warehouse).stderr
     elif len(query(warehouse, "from raw.files")) == 1:
-        assert all_marts(warehouse) == old_marts
-    # The same file again, and one that the interrupted command never saw.
+        assert all_marts(warehouse) == study[2]
+
+
+def assert_recovers(study, warehouse):
+    """Give the same file again, and one that the interrupted command never saw."""
+    files, _, _, whole_marts = study
     done = invoke("run", *files[1:], "--warehouse", warehouse)
     assert done.returncode == 3, done.stderr
     assert all_marts(warehouse) == whole_marts
 
 
-@pytest.mark.parametrize("point", KILL_POINTS, ids=lambda point: f"{point[0].rpartition(':')[2]}-{point[1]}")
-def test_kill_at_a_chosen_point(study, warehouse, spawn, point):
-    process = spawn("run", study[0][1], "--warehouse", warehouse, kill_at=point)
-    process.join()
-    assert process.exitcode == -signal.SIGKILL
-    if "CopyJob" in point[0]:  # dlt's working folder is all that knew of the half-done load
+@pytest.mark.parametrize("stage", KILL_SERIES)
+def test_kills_at_chosen_points(study, warehouse, spawn, stage):
+    for point in KILL_SERIES[stage]:
+        process = spawn("run", study[0][1], "--warehouse", warehouse, kill_at=point)
+        process.join()
+        assert process.exitcode == -signal.SIGKILL, point
+        assert_readers_are_not_misled(study, warehouse)
+    if stage == "load":  # dlt's working folder is all that knew of the half-done load
         shutil.rmtree(warehouse.with_name("w.duckdb.work"))
     assert_recovers(study, warehouse)
 
 
-def test_kill_at_any_moment(study, warehouse, spawn, delay):
-    process = spawn("run", study[0][1], "--warehouse", warehouse)
-    process.join(delay)
-    process.kill()
-    process.join()
+def test_kills_at_random_moments(study, warehouse, spawn, seed):
+    generator = random.Random(seed)
+    for delay in sorted(generator.uniform(0, 5) for _ in range(4)):
+        process = spawn("run", study[0][1], "--warehouse", warehouse)
+        process.join(delay)
+        process.kill()
+        process.join()
+        assert_readers_are_not_misled(study, warehouse)
     assert_recovers(study, warehouse)
 
 
@@ -103,4 +116,5 @@ def test_a_full_disk_is_told_without_a_traceback(study, warehouse, spawn, comman
     process.join()
     assert (process.exitcode, "Traceback" in said.read_text()) == (1, False), said.read_text()
     assert "File too large" in said.read_text()
+    assert_readers_are_not_misled(study, warehouse)
     assert_recovers(study, warehouse)
