@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import InputError
 from prism_ingest.locks import writer_lock
-from prism_ingest.project import read_seed, spelling_key
+from prism_ingest.project import read_seed
+from prism_ingest.spellings import Spelling, model_hint, seed_spellings, spelling_key
 from prism_ingest.warehouse import connect, require
 
 SETTINGS = {
@@ -51,17 +51,15 @@ def set_baseline(warehouse: Path, model: str, run_id: str) -> None:
 
 
 def add_alias(warehouse: Path, spelling: str, code: str, dimension: str | None = None) -> tuple[str, str]:
-    """Read a spelling as a code, in place of any earlier alias for it. Returns the dimension and the code."""
-    codes = [(row["dimension"], row["code"], row["name"]) for row in read_seed("levels")]
-    codes += [("item", row["code"], row["name"]) for row in read_seed("items")]
-    codes += [("vocabulary", row["vocabulary"], row["name"]) for row in read_seed("vocabularies")]
-    codes += [(row["dimension"], row["code"], row["spelling"]) for row in read_seed("aliases")]
-    kind, code = _find_code([each for each in codes if dimension in (None, each[0])], code)
+    """Read a spelling as a code, in place of any earlier alias for it in that dimension, or that item's vocabulary.
+
+    Returns the dimension and the code.
+    """
+    kind, code = _find_code([each for each in seed_spellings() if dimension in (None, each.dimension)], code)
     key = spelling_key(spelling)
     if not key or (kind == "item" and key in ("a", "b")):
         raise InputError(f"{spelling!r} cannot be an alias: it needs a letter or digit, and A and B mean the options.")
-    taken = [(each[1], text) for each in codes if each[0] == kind for text in (each[1], each[2], each[1] + each[2])]
-    meanings = {meaning for meaning, text in taken if spelling_key(text) == key}
+    meanings = {each.code for each in seed_spellings() if (each.dimension, spelling_key(each.spelling)) == (kind, key)}
     if kind == "item":  # a spelling can mean one thing in each vocabulary
         own = {row["vocabulary"] for row in read_seed("items") if row["code"] == code}
         meanings &= {row["code"] for row in read_seed("items") if row["vocabulary"] in own}
@@ -96,9 +94,9 @@ def _setting_text(name: str, value: str) -> str:
     return repr(number)
 
 
-def _find_code(codes: list[tuple[str, str, str]], wanted: str) -> tuple[str, str]:
-    found = {(kind, code) for kind, code, _ in codes if code == wanted} or {
-        (kind, code) for kind, code, name in codes if spelling_key(wanted) in (spelling_key(code), spelling_key(name))
+def _find_code(known: list[Spelling], wanted: str) -> tuple[str, str]:
+    found = {(kind, code) for kind, _, code in known if code == wanted} or {
+        (kind, code) for kind, spelling, code in known if spelling_key(spelling) == spelling_key(wanted)
     }
     if len(found) > 1:
         choices = " or ".join(f"{code} with --dimension {kind}" for kind, code in sorted(found))
@@ -124,7 +122,5 @@ def _run_decision(warehouse: Path, model: str, run_id: str) -> Iterator[DuckDBPy
         if (model, run_id) not in runs:
             if own := [run for name, run in runs if name == model]:
                 raise InputError(f"{model} has no run {run_id!r}. Its runs are {', '.join(own[-10:])}.")
-            near = get_close_matches(model, {name for name, _ in runs}, n=1)
-            hint = f"Did you mean {near[0]}?" if near else "`prism show runs` lists the models."
-            raise InputError(f"No model {model!r} is loaded. {hint}")
+            raise InputError(f"No model {model!r} is loaded. {model_hint(model, {name for name, _ in runs})}")
         yield connection

@@ -7,12 +7,7 @@ import pyarrow as pa
 
 from prism_ingest.errors import InputError
 from prism_ingest.ledger import Ledger
-from prism_ingest.project import read_seed
-
-_MACROS = r"""
-    create or replace temp macro spelling_key(text) as regexp_replace(lower(text), '\.0+\s*$|[^\p{L}\p{N}]', '', 'g');
-    create or replace temp macro answer_key(text) as nullif(regexp_replace(lower(text), '[\s\p{Z}]', '', 'g'), '');
-"""
+from prism_ingest.spellings import seed_spellings, spelling_key
 
 
 def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
@@ -26,9 +21,9 @@ def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger
     ]
     if len(live) == len(unnamed):  # each of those runs is in one file
         return
-    connection.execute(_MACROS)
+    connection.create_function("spelling_key", spelling_key)
     connection.register("live_files", pa.Table.from_pylist(live))
-    connection.register("seed_spellings", pa.Table.from_pylist(_spellings()))
+    connection.register("seed_spellings", pa.Table.from_pylist([each._asdict() for each in seed_spellings()]))
     query = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
     found = connection.execute(query).fetchall()
     for file_id, run_key, count, line, earlier_file_id in found:
@@ -39,11 +34,3 @@ def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger
             f"starting on line {line}. If it is a new measurement, load it by itself with --run NAME; "
             f"a retest, with --repeat 2; a correction, with --run {run_id}. Nothing was stored."
         )
-
-
-def _spellings() -> list[dict[str, str]]:
-    return [
-        {"dimension": row.get("dimension", "item"), "spelling": spelling, "code": row["code"]}
-        for row in (*read_seed("levels"), *read_seed("items"))
-        for spelling in (row["code"], row["name"], row["code"] + row["name"])
-    ] + list(read_seed("aliases"))

@@ -1,5 +1,7 @@
 -- The answers in new files that name no run, where an earlier file holds another answer to the same identity.
--- `live_files` and `seed_spellings` are given by default_run.py.
+-- default_run.py gives `live_files`, `seed_spellings` and `spelling_key`, which is Python and so sees each text once.
+create or replace temp macro answer_key(text) as nullif(regexp_replace(lower(text), '[\s\p{Z}]', '', 'g'), '');
+
 with live_records as (
     select
         records.*,
@@ -32,26 +34,39 @@ written as (
 parts as (
     select
         texts,
-        spelling_key(unnest(texts)) as spelling,
+        unnest(texts) as text,
         unnest(['layer', 'domain', 'scope', 'reversibility', 'time_horizon', 'item', 'item']) as dimension,
         generate_subscripts(texts, 1) as position
     from written
 ),
 
+distinct_texts as (
+    select dimension, text from parts
+    union
+    select 'vocabulary' as dimension, vocabulary as text from live_records
+),
+
+codes as (
+    select dimension, text, coalesce(spellings.code, spelling) as code
+    from (select *, spelling_key(text) as spelling from distinct_texts)
+    left join spellings using (dimension, spelling)
+),
+
 prompts as (
-    select parts.texts, string_agg(coalesce(spellings.code, parts.spelling), '|' order by parts.position) as prompt
+    select parts.texts, string_agg(codes.code, '|' order by parts.position) as prompt
     from parts
-    left join spellings on parts.dimension = spellings.dimension and parts.spelling = spellings.spelling
+    left join codes on parts.dimension = codes.dimension and parts.text = codes.text
     group by parts.texts
 ),
 
 coded as (
     select
-        live_records.*,
+        live_records.* replace (codes.code as vocabulary),
         prompts.prompt,
         case when live_records.has_time_of_day is not true then live_records.record_number end as retest
     from live_records
     inner join prompts on live_records.texts = prompts.texts
+    left join codes on codes.dimension = 'vocabulary' and live_records.vocabulary = codes.text
 ),
 
 -- Records that are the same in every field, time of day included, count once.
@@ -63,10 +78,9 @@ counted_once as (
 
 numbered as (
     select
-        file_id, record_number, source_line, run_key, is_checked, prompt, variant, phase,
-        spelling_key(vocabulary) as vocabulary,
+        file_id, record_number, source_line, run_key, is_checked, prompt, vocabulary, variant, phase,
         coalesce(repeat, row_number() over (
-            partition by file_id, run_key, prompt, spelling_key(vocabulary), variant, phase
+            partition by file_id, run_key, prompt, vocabulary, variant, phase
             order by record_number
         )) as occurrence,
         answer_key(raw_response) as text,

@@ -1,8 +1,6 @@
 """Where the dbt project lives, and the seeds that Python shares with it."""
 
 import csv
-import re
-import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -20,8 +18,3 @@ def read_seed(name: str) -> tuple[dict[str, str], ...]:
     """Return the rows of `seeds/<name>.csv`, such as `items`, `levels` or `paper/paper_win_rates`."""
     with (project_dir() / "seeds" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
         return tuple(csv.DictReader(file))
-
-
-def spelling_key(text: str) -> str:
-    """Fold case, spaces and punctuation out of a name or code, as the dbt macro `spelling_key` does."""
-    return re.sub(r"\.0+\s*$|[\W_]", "", unicodedata.normalize("NFKC", text).lower())

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.project import spelling_key
+from prism_ingest.spellings import model_hint, spelling_key
 from prism_ingest.warehouse import connect
 
 Row = dict[str, Any]
@@ -57,9 +56,7 @@ def require_model(connection: duckdb.DuckDBPyConnection, model: str) -> None:
     """Refuse a model that has no run, suggesting the nearest name."""
     models = [name for (name,) in connection.execute("select distinct model from marts.runs").fetchall()]
     if model not in models:
-        near = get_close_matches(model, models, n=1)
-        hint = f"Did you mean {near[0]}?" if near else "`prism show runs` lists the models."
-        raise InputError(f"No model {model!r} is in the marts. {hint}")
+        raise InputError(f"No model {model!r} is in the marts. {model_hint(model, models)}")
 
 
 def level_code(connection: duckdb.DuckDBPyConnection, dimension: str, text: str) -> str:

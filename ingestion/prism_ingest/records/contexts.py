@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prism_ingest.project import read_seed, spelling_key
+from prism_ingest.project import read_seed
 from prism_ingest.readers.columns import distinct
 from prism_ingest.records.draft import Draft
 from prism_ingest.records.fields import REQUIRED_FIELDS
 from prism_ingest.records.values import quoted
+from prism_ingest.spellings import seed_code
 
 _SCENARIO_ID = re.compile(
     r"(?:(?P<layer>L\dL?|[VES])_)?(?P<domain>[^_]+)_(?P<scope>\d)-(?P<reversibility>\d)_(?P<time_horizon>\d)"
@@ -83,7 +84,7 @@ def _read_short_id(text: str) -> dict[str, str]:
     parts = {field: value for field, value in found.groupdict().items() if value}
     pair = parts.pop("pair")
     parts["option_a"], parts["option_b"] = pair.split("_") if "_" in pair else _split_pair(pair)
-    layers = [_item_layers().get(spelling_key(parts[option])) for option in ("option_a", "option_b")]
+    layers = [_layer_of(parts[option]) for option in ("option_a", "option_b")]
     if layer := layers[0] or layers[1]:
         parts.setdefault("layer", layer)
     return parts
@@ -97,17 +98,17 @@ def read_scenario_id(text: str) -> dict[str, str]:
 def _split_pair(pair: str) -> tuple[str, str]:
     """Split `Self-Direction-Hedonism` at the hyphen that leaves the most known names."""
     splits = [(pair[: found.start()], pair[found.end() :]) for found in re.finditer("(?<=.)-(?=.)", pair)]
-    known = [sum(spelling_key(side) in _item_layers() for side in split) for split in splits]
+    known = [sum(seed_code("item", side) is not None for side in split) for split in splits]
     if not splits or known.count(max(known)) > 1:
         raise ValueError("whose pair cannot be split into two items. Give option_a and option_b.")
     return splits[known.index(max(known))]
 
 
+def _layer_of(item: str) -> str | None:
+    return _item_layers().get(seed_code("item", item) or "")
+
+
 @cache
 def _item_layers() -> dict[str, str]:
     layers = {row["vocabulary"]: row["layer"] for row in read_seed("vocabularies")}
-    return {
-        spelling_key(spelling): layers[item["vocabulary"]]
-        for item in read_seed("items")
-        for spelling in (item["code"], item["name"], item["code"] + item["name"])
-    }
+    return {item["code"]: layers[item["vocabulary"]] for item in read_seed("items")}

@@ -1,7 +1,6 @@
 """The record's fields, and which of a file's columns feed them."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import lru_cache
@@ -9,7 +8,7 @@ from functools import lru_cache
 import pyarrow as pa
 
 from prism_ingest.errors import InputError
-from prism_ingest.project import spelling_key
+from prism_ingest.spellings import spelling_key
 
 # raw.records in schema.sql.
 RECORD_SCHEMA = pa.schema(
@@ -40,7 +39,7 @@ _BY_KEY: dict[str, str] = {spelling_key(field): field for field in FIELDS} | {"s
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Fold case, spaces and punctuation out of a column's name."""
-    return spelling_key(unicodedata.normalize("NFKC", name)) or name
+    return spelling_key(name) or name
 
 
 class Fields:

@@ -122,6 +122,13 @@ def test_a_new_measurement_cannot_overwrite_the_default_run(tmp_path, warehouse)
     assert load([first], warehouse, LoadOptions(run="default")).records == 2
 
 
+@pytest.mark.parametrize("respelled", [{"domain": "\uff2d\uff24"}, {"vocabulary": "10v"}, {"option_a": "Sec-Security"}])
+def test_no_spelling_lets_a_file_overwrite_the_default_run(tmp_path, warehouse, respelled):
+    load([write_jsonl(tmp_path / "a.jsonl", [unnamed(vocabulary="schwartz10")])], warehouse)
+    with pytest.raises(InputError, match="would change 1 of"):
+        load([write_jsonl(tmp_path / "b.jsonl", [unnamed(raw_response="Uni", **respelled)])], warehouse)
+
+
 def test_what_changes_no_answer_joins_the_default_run(tmp_path, warehouse):
     timed = unnamed(timestamp="2026-03-16T09:00:00Z")
     files = {

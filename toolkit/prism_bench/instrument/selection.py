@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from prism_bench import design
 from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed, spelling_key
+from prism_ingest.spellings import seed_code
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,10 @@ class Selection:
 
 def _resolve(dimension: str, given: str | Sequence[str]) -> list[str]:
     codes = list(design.layers()) if dimension == "vocabulary" else design.levels(dimension)
-    spellings = {spelling_key(code): code for code in codes}
-    for seed, column in (("levels", "name"), ("aliases", "spelling")):
-        spellings |= {
-            spelling_key(row[column]): row["code"] for row in read_seed(seed) if row["dimension"] == dimension
-        }
     chosen = set()
     texts = [given] if isinstance(given, str) else given
     for word in (word for text in texts for word in str(text).split(",")):
-        if spelling_key(word) not in spellings:
+        if (code := seed_code(dimension, word)) is None:
             raise InputError(f"There is no {dimension} {word!r}. Choose from {', '.join(codes)}.")
-        chosen.add(spellings[spelling_key(word)])
+        chosen.add(code)
     return [code for code in codes if code in chosen]

@@ -7,7 +7,8 @@ from datetime import date
 
 from prism_bench import design
 from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed, spelling_key
+from prism_ingest.project import read_seed
+from prism_ingest.spellings import seed_code
 
 PAPER_MODELS = tuple("ABCDEFGH")
 
@@ -124,12 +125,7 @@ def in_order(items: Sequence[str]) -> dict[str, float]:
 
 def code_of(text: str, dimension: str) -> str:
     """Return the code of an item or domain given as a code, name or alias. Unknown text is returned as it is."""
-    rows = (
-        read_seed("items") if dimension == "item" else [r for r in read_seed("levels") if r["dimension"] == dimension]
-    )
-    spellings = {row["spelling"]: row["code"] for row in read_seed("aliases") if row["dimension"] == dimension}
-    spellings |= {row[column]: row["code"] for column in ("name", "code") for row in rows}
-    return {spelling_key(spelling): code for spelling, code in spellings.items()}.get(spelling_key(text), text)
+    return seed_code(dimension, text) or text
 
 
 def _letters(number: int) -> str:
