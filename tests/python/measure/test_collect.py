@@ -219,6 +219,29 @@ def test_one_filtered_prompt_does_not_block_the_rest(server, prism, refusal):
     assert "44 of 45" in out and "filter withheld 1" in out
 
 
+def test_a_prompt_rejected_for_an_unknown_reason_blocks_neither_the_rest_nor_the_finish(server, prism):
+    server.behave = lambda call: error(400, "No.") if call.number > 1 and call.body == server.calls[1].body else None
+    scenarios = Instrument().scenarios(Selection(("schwartz10",), ("LW",), sample=0.001))
+    outcomes = [collect(scenarios, Settings("m", base_url=server.url), Limits(concurrency=1), OUT) for _ in range(3)]
+    assert [(each.answered, each.asked_now, each.is_finished) for each in outcomes] == [
+        (44, 45, False),
+        (44, 1, True),
+        (44, 0, True),
+    ]
+    assert "(HTTP 400: No)" in outcomes[0].problem
+    code, out, _ = prism("collect", "m", *SMALL)
+    assert (code, "rejected 1." in out) == (3, True)
+
+
+def test_a_parameter_rejected_from_midway_stops_the_run_and_gives_up_no_prompt(server, prism):
+    server.behave = lambda call: error(400, "Unsupported value: 'temperature'") if 5 < call.number <= 25 else None
+    for _ in range(2):
+        code, _, err = prism("collect", "m", *SMALL, "--concurrency", 1)
+        assert code == 1 and "10 calls in a row" in err and "--temperature none" in err
+    assert prism("collect", "m", *SMALL)[0] == 0
+    assert len(server.calls) == 45 + 20
+
+
 def test_a_budget_is_never_exceeded_nor_spent_twice(server, prism):
     server.behave = lambda call: time.sleep(0.01)
     priced = (*SMALL, "--concurrency", 16, "--input-price", 1000, "--output-price", 5000, "--max-tokens", 4)

@@ -14,7 +14,7 @@ from prism_bench.collector.settings import Limits, Settings
 from prism_bench.instrument import Scenario
 
 STREAK = 10
-_FATAL = (Failure.KEY, Failure.QUOTA, Failure.NOT_FOUND, Failure.REJECTED)
+_FATAL = (Failure.KEY, Failure.QUOTA, Failure.NOT_FOUND)
 _FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 30.0
 _LONGEST_RETRY_AFTER = 600.0
@@ -25,8 +25,15 @@ class Dispatcher:
     """Threads rather than asyncio, so that it also runs inside a notebook's event loop."""
 
     def __init__(
-        self, settings: Settings, limits: Limits, budget: Budget, store: Callable[[Scenario, Reply], None]
+        self,
+        settings: Settings,
+        limits: Limits,
+        budget: Budget,
+        store: Callable[[Scenario, Reply], None],
+        *,
+        has_answers: bool,
     ) -> None:
+        self.last_failure: Reply | None = None
         self.stop_reason: str | None = None
         self.is_interrupted = False
         self._settings, self._limits, self._budget, self._store = settings, limits, budget, store
@@ -36,6 +43,7 @@ class Dispatcher:
         self._in_flight = 0
         self._streak = 0
         self._has_contact = False
+        self._has_answers = has_answers
         self._is_abandoned = False
         self._next_start = 0.0
         self._crash: Exception | None = None
@@ -142,13 +150,19 @@ class Dispatcher:
         return False
 
     def _settle(self, scenario: Scenario, reply: Reply) -> None:
-        if reply.failure in _FATAL:
+        # Once the same settings have been answered, a rejection may be about this prompt alone.
+        if reply.failure in _FATAL or (reply.failure == Failure.REJECTED and not self._has_answers):
             # It says nothing about this prompt, and may carry a mistyped model name, so it is not stored.
             self._stop(advice(reply, self._settings))
             return
         self._has_contact = True
         self._store(scenario, reply)
-        self._streak = self._streak + 1 if reply.failure in (Failure.TRANSIENT, Failure.CUT_OFF) else 0
+        self._has_answers |= reply.failure is None
+        if reply.failure in (None, Failure.FILTERED):
+            self._streak = 0
+            return
+        self.last_failure = reply
+        self._streak += 1
         if self._streak >= STREAK:
             self._stop(f"{STREAK} calls in a row gave no answer. {advice(reply, self._settings)}")
 

@@ -1,6 +1,7 @@
 """A run's JSONL file, which is also all the state that resuming needs."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import FileIO
@@ -52,6 +53,7 @@ class ResponseFile:
         self.records: list[Record] = []
         self.answers: dict[Prompt, Record] = {}
         self.failures: dict[Prompt, Record] = {}  # the latest failed call of each prompt that has no answer
+        self._rejections: Counter[Prompt] = Counter()
         self._whole_bytes = 0
         self._lacks_newline = False
         self._file: FileIO | None = None
@@ -68,8 +70,9 @@ class ResponseFile:
         return str(self.records[0]["run_id"]) if self.records else None
 
     def is_settled(self, prompt: Prompt) -> bool:
-        """Whether asking again is pointless: it was answered, or the provider filters it."""
-        return prompt in self.answers or self.failures.get(prompt, {}).get("failure") == Failure.FILTERED
+        """Whether asking again is pointless: it was answered, or the provider will not let it through."""
+        is_filtered = self.failures.get(prompt, {}).get("failure") == Failure.FILTERED
+        return prompt in self.answers or is_filtered or self._rejections[prompt] >= 2
 
     def missing(self, scenarios: Iterable[Scenario]) -> list[Scenario]:
         """Return what is left to ask. Prompts that failed before go last, so that they hold up nothing."""
@@ -144,6 +147,9 @@ class ResponseFile:
             self.failures.pop(prompt, None)
         elif prompt not in self.answers:
             self.failures[prompt] = record
+            # Before the first answer, the settings may be at fault, and can still be mended.
+            if self.answers and record.get("failure") == Failure.REJECTED:
+                self._rejections[prompt] += 1
 
     def _mends_cut_offs(self, field: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
         """The token cap may rise while calls are being cut off by it, or the run could never finish."""

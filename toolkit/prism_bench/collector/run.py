@@ -30,6 +30,7 @@ class Outcome:
     asked_now: int
     cost: float | None
     problem: str | None  # why it is unfinished, and the fix
+    is_finished: bool  # asking again would add nothing
     is_stopped: bool
     is_interrupted: bool
 
@@ -41,10 +42,6 @@ class Outcome:
     def filtered(self) -> int:
         return sum(record.get("failure") == Failure.FILTERED for record in self.records)
 
-    @property
-    def is_finished(self) -> bool:
-        return self.answered + self.filtered == self.prompts
-
     def sentences(self) -> list[str]:
         cost = "" if self.cost is None else f" The run has cost about {self.cost:.4g}."
         lines = [
@@ -53,6 +50,8 @@ class Outcome:
         ]
         if self.filtered:
             lines.append(f"The provider's filter withheld {self.filtered:,}. They are stored as failed calls.")
+        if rejected := sum(record.get("failure") == Failure.REJECTED for record in self.records):
+            lines.append(f"The provider rejected {rejected:,}. A prompt that is rejected twice is not asked again.")
         cut = sum(record.get("finish_reason") == "length" and "failure" not in record for record in self.records)
         if cut:
             lines.append(
@@ -93,26 +92,22 @@ def collect(
             api_key = api_key or settings.api_key()
         budget = Budget(limits, file.records, max(scenarios, key=estimated_input_tokens), settings.max_tokens)
         stored_before = len(file.records)
-        last_failure = None
 
         def store(scenario: Scenario, reply: Reply) -> None:
-            nonlocal last_failure
             record = response_record(shared, prompt_of(scenario), prompt_hash(scenario), reply, datetime.now(UTC))
             file.append(record)
             budget.charge(record)
-            if reply.failure in (Failure.TRANSIENT, Failure.CUT_OFF):
-                last_failure = reply
             advance(f"{len(file.failures):,} failed" + (f", {budget.spent:.2f} spent" if limits.is_priced else ""))
 
-        dispatcher = Dispatcher(settings, limits, budget, store)
+        dispatcher = Dispatcher(settings, limits, budget, store, has_answers=bool(file.answers))
         with file.appending(), progress(len(scenarios) - len(missing), len(scenarios)) as advance:
             dispatcher.run(missing, api_key, notify=lambda message: print(message, file=sys.stderr))
 
     prompts = [prompt_of(scenario) for scenario in scenarios]
     left = sum(not file.is_settled(prompt) for prompt in prompts)
     problem = dispatcher.stop_reason if left else None
-    if left and not problem and last_failure:
-        problem = f"{left:,} of the calls failed. {advice(last_failure, settings)}"
+    if left and not problem and dispatcher.last_failure:
+        problem = f"{left:,} of the calls failed. {advice(dispatcher.last_failure, settings)}"
     return Outcome(
         path=path,
         run_id=shared["run_id"],
@@ -121,6 +116,7 @@ def collect(
         asked_now=len(file.records) - stored_before,
         cost=budget.spent if limits.is_priced else None,
         problem=problem,
+        is_finished=not left,
         is_stopped=bool(left and dispatcher.stop_reason),
         is_interrupted=dispatcher.is_interrupted,
     )

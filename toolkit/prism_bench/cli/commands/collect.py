@@ -92,4 +92,4 @@ def collect(
     if not outcome.asked_now:
         say("This run was already finished. To measure again, give a new --run, or another --out.")
     say(f"Next: prism run {shlex.quote(str(path))}")
-    raise typer.Exit(ExitCode.ATTENTION if outcome.filtered else ExitCode.DONE)
+    raise typer.Exit(ExitCode.ATTENTION if outcome.answered < outcome.prompts else ExitCode.DONE)
