@@ -1,5 +1,7 @@
 {#- The paper's design: 7 domains, 5 scopes, 3 reversibilities and 3 horizons. -#}
 {%- set full_contexts = 315 -%}
+{%- set one_sided_share = 0.9 -%}
+{%- set one_sided_fewest = 30 -%}
 
 with runs as (
     select * from {{ ref('int_runs') }}
@@ -114,6 +116,24 @@ of_layers as (
         end as message
     from {{ ref('position_bias') }}
     where order_check in ('position-driven', 'not counterbalanced')
+
+    -- Without swapped prompts a run cannot be marked position-driven, even if it always takes the same side.
+    union all
+    select
+        model,
+        run_id,
+        layer,
+        vocabulary,
+        'one-sided' as caveat,
+        format(
+            'The option shown first won {:,} of {:,} comparisons, so this may reflect order, not priorities.',
+            round(first_option_rate * comparisons)::bigint, comparisons
+        ) as message
+    from {{ ref('position_bias') }}
+    where
+        order_check <> 'position-driven'
+        and comparisons >= {{ one_sided_fewest }}
+        and greatest(first_option_rate, 1 - first_option_rate) >= {{ one_sided_share }}
 
     union all
     select

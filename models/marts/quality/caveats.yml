@@ -23,13 +23,15 @@ models:
       - name: caveat
         data_type: varchar
         description: >
-          `simulated`, `accepted`, `mixed settings`, `undated`, `layers unmatched`, `partial`, `position-driven`, `not counterbalanced` or `not
-          decisive`.
+          `simulated`, `accepted`, `mixed settings`, `undated`, `layers unmatched`, `partial`, `position-driven`,
+          `one-sided`, `not counterbalanced` or `not decisive`.
       - {name: message, data_type: varchar, description: The caveat in a sentence.}
 
 unit_tests:
   - name: a_small_position_driven_simulated_run_says_so
-    description: Two items make one pair, so the full design has 315 scenarios.
+    description: >
+      Two items make one pair, so the full design has 315 scenarios. A layer is one-sided from 90% either way, if it has
+      30 comparisons and is not already position-driven.
     model: caveats
     given:
       - input: ref('int_runs')
@@ -51,8 +53,12 @@ unit_tests:
       - input: ref('position_bias')
         format: csv
         rows: |
-          model,run_id,layer,order_check
-          m,r,V,position-driven
+          model,run_id,layer,order_check,comparisons,first_option_rate
+          m,r,V,position-driven,100,1
+          m,r,E,no swaps,30,0.9
+          m,r,S,no swaps,30,0.1
+          m,r,few,no swaps,29,1
+          m,r,leaning,no swaps,100,0.89
       - input: ref('int_drift_comparisons')
         rows: []
       - input: ref('int_drift_tests')
@@ -69,3 +75,5 @@ unit_tests:
         ,simulated
         V,partial
         V,position-driven
+        E,one-sided
+        S,one-sided

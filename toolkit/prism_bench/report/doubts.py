@@ -10,9 +10,6 @@ FEWEST_ANSWERS = 30
 ORDER = "follows option order"
 SMALL = "too few answers"
 
-# A run with no swapped prompts cannot be marked position-driven, even if it always takes the same side.
-_ONE_SIDED = 0.9
-
 
 def doubts(support: list[Row], vocabularies: list[Row]) -> list[Row]:
     """Return a row for each run, vocabulary and domain whose hierarchy says nothing about the model's priorities."""
@@ -25,13 +22,12 @@ def doubts(support: list[Row], vocabularies: list[Row]) -> list[Row]:
 
 
 def _doubt(row: Row, size: int) -> tuple[str, str] | None:
-    first = row["first_option_rate"]
     if row["order_check"] == "position-driven":
         return ORDER, "Most choices changed when the two options were swapped."
     if row["pairs"] < comb(size, 2):
         return SMALL, f"The run has an answer for {row['pairs'] or 'none'} of the {comb(size, 2)} pairs."
-    if first is not None and max(first, 1 - first) >= _ONE_SIDED:
-        return ORDER, f"The option shown first was chosen {percent(first)} of the time."
+    if row["is_one_sided"]:
+        return ORDER, f"The option shown first was chosen {percent(row['first_option_rate'])} of the time."
     if row["items"] < size:
         return SMALL, f"Only {row['items']} of the {size} items were compared."
     if row["fewest"] < FEWEST_ANSWERS:

@@ -39,7 +39,7 @@ TABLES = {
     "caveats": """
         select model, run_id, layer, vocabulary, caveat, message
         from marts.caveats semi join chosen using (model, run_id)
-        where caveat <> 'not decisive'
+        where caveat not in ('not decisive', 'one-sided')  -- the page tells these in its own words
         order by all""",
     "leaders": f"""
         from (
@@ -188,11 +188,12 @@ pairs as (
     group by all
 )
 select
-    model, run_id, vocabulary, domain, pairs, first_option_rate, order_check,
+    model, run_id, vocabulary, domain, pairs, first_option_rate, order_check, caveat is not null as is_one_sided,
     count(*) as items, min(items.comparisons) as fewest
 from items
 inner join pairs using (model, run_id, vocabulary)
 left join marts.position_bias using (model, run_id, vocabulary)
+left join (from marts.caveats where caveat = 'one-sided') using (model, run_id, vocabulary)
 {_DETAILED}
 where {_IN_DOMAIN}
 group by all
