@@ -5,7 +5,8 @@
         begin;
         create or replace temp table this_build as select inputs from meta.status;
         delete from meta.last_build;
-        insert into meta.last_build select '{{ invocation_id }}', false, inputs, now() from this_build;
+        insert into meta.last_build
+        select '{{ invocation_id }}', false, inputs, getvariable('logic_digest'), now() from this_build;
         commit;
     {% endif %}
 {% endmacro %}

@@ -9,6 +9,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import PrismError
+from prism_ingest.project import logic_digest
 from prism_ingest.warehouse import CATALOG, attach
 
 
@@ -25,3 +26,4 @@ class Plugin(BasePlugin):
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
         cursor.execute(f"use {CATALOG}; set enable_progress_bar = false")
+        cursor.execute(f"set variable logic_digest = '{logic_digest()}'")  # stored by macros/build_status.sql

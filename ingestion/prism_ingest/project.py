@@ -1,6 +1,7 @@
 """Where the dbt project lives, and the seeds that Python shares with it."""
 
 import csv
+import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,17 @@ def project_dir() -> Path:
     """Return the dbt project: inside the package when installed from a wheel, else the checkout's root."""
     bundled = _PACKAGE / "dbt_project"
     return bundled if bundled.is_dir() else _PACKAGE.parent.parent
+
+
+@cache
+def logic_digest() -> str:
+    """Identify what the marts are computed by, so that a reader can tell those of another release."""
+    root = project_dir()
+    files = [path for folder in ("macros", "models", "seeds") for path in (root / folder).rglob("*")]
+    files = [path for path in files if path.suffix in (".sql", ".py", ".csv") and path.is_file()]
+    # Sorted by content, and without carriage returns, so that one release has one digest on every system.
+    texts = (path.read_bytes().replace(b"\r", b"") for path in (*files, root / "dbt_project.yml", _PACKAGE / "gate.py"))
+    return hashlib.sha256(b"\0".join(sorted(texts))).hexdigest()[:16]
 
 
 @cache

@@ -113,11 +113,12 @@ create table meta.built (
     is_tested boolean not null
 );
 
--- The last build: whether it finished, and how many files and decisions it had seen.
+-- The last build: whether it finished, how many files and decisions it had seen, and which models and seeds it used.
 create table meta.last_build (
     invocation_id varchar not null,
     is_complete boolean not null,
     inputs bigint not null,
+    logic_digest varchar not null,
     started_at timestamp not null
 );
 

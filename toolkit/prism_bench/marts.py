@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
+from prism_ingest.project import logic_digest
 from prism_ingest.spellings import model_hint, spelling_key
 from prism_ingest.warehouse import connect
 
@@ -18,6 +19,7 @@ _STATUS_WARNINGS = {
     "never built": "The marts have not been built yet. Run `prism build`.",
     "incomplete": "The last build was incomplete, so the marts may mix old and new results. Run `prism build`.",
     "stale": "Files or decisions arrived after the last build, and the marts leave them out. Run `prism build`.",
+    "other logic": "The marts were built by another release, or before an edit to the dbt project. Run `prism build`.",
 }
 
 
@@ -36,7 +38,11 @@ def query(warehouse: Path, sql: str, parameters: Parameters = ()) -> list[Row]:
 
 def status_warning(connection: duckdb.DuckDBPyConnection) -> str | None:
     """Return what a reader must be told before trusting the marts, or None when they are current."""
-    [(status,)] = connection.execute("select status from meta.status").fetchall()
+    [(status, built_by)] = connection.execute(
+        "select status, logic_digest from meta.status left join meta.last_build on true"
+    ).fetchall()
+    if status == "current" and built_by != logic_digest():
+        status = "other logic"
     return _STATUS_WARNINGS.get(status)
 
 
@@ -50,6 +56,10 @@ def reading(warehouse: Path, warn: Callable[[str], None]) -> Iterator[duckdb.Duc
             yield connection
         except duckdb.CatalogException as error:
             raise PrismError(f"{warehouse} lacks a mart that this needs. Run `prism build`.") from error
+        except duckdb.BinderException as error:
+            if not warning:
+                raise
+            raise PrismError(f"{warehouse} lacks a column that this needs. Run `prism build`.") from error
 
 
 def require_model(connection: duckdb.DuckDBPyConnection, model: str) -> None:

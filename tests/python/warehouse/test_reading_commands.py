@@ -9,6 +9,7 @@ from importlib.metadata import version
 import pytest
 
 from prism_bench.marts import query
+from prism_ingest.warehouse import connect
 from support import invoke, prism, record, write_jsonl
 
 HOSTILE = "=1+1 <script>'\"; drop table x; {{ 7*7 }} [bold red]x[/] :smile:"
@@ -140,6 +141,17 @@ def test_drift_says_what_it_could_not_check(awkward):
 
 def test_columns_of_one_name_are_all_printed(awkward):
     assert json.loads(awkward("sql", "select 1 as n, 2 as n", "--format", "json").stdout) == [{"n": 1, "n_1": 2}]
+
+
+def test_marts_built_by_another_release_are_no_pass(demo, demo_warehouse, tmp_path):
+    assert "another release" not in demo("drift").stderr
+    copy = shutil.copy(demo_warehouse, tmp_path / "old.duckdb")
+    with connect(copy) as connection:
+        connection.execute("update meta.last_build set logic_digest = 'older'; alter table marts.reliability drop pcs")
+    done = invoke("drift", "sim-h", "--fail-on-drift", "--warehouse", copy)
+    assert (done.returncode, "another release" in done.stderr) == (3, True)
+    done = invoke("compare", "sim-a", "sim-b", "--warehouse", copy)
+    assert (done.returncode, "lacks a column" in done.stderr) == (1, True), done.stderr
 
 
 def test_a_new_baseline_ends_the_alarm(demo_warehouse, tmp_path):
