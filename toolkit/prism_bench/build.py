@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 def build(warehouse: Path, *, full_refresh: bool = False) -> None:
     """Bring the marts up to date, gate and data tests included."""
-    arguments = ["build", "--log-level", "none", "--no-write-json", "--exclude-resource-type", "unit_test"]
-    arguments += ["--exclude", "tag:exhaustive", *(["--full-refresh"] if full_refresh else [])]
+    arguments = ["build", "--no-write-json", "--exclude-resource-type", "unit_test", "--exclude", "tag:exhaustive"]
+    # Unless it is given, the file's level follows the terminal's.
+    arguments += ["--log-level", "none", "--log-level-file", "info", *(["--full-refresh"] if full_refresh else [])]
     with writer_lock(warehouse):
         with connect(warehouse):  # a locked or foreign file gets our message, not dbt's
             pass

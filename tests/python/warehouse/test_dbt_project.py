@@ -94,6 +94,17 @@ def test_edits_to_seeds_and_sql_reach_old_runs_and_a_failed_build_is_told(projec
     assert "may mix old and new" in invoke("show", "rankings", "--warehouse", warehouse).stderr
 
 
+def test_a_failed_build_names_its_cause_and_a_log_that_has_it(tmp_path):
+    warehouse = tmp_path / "w.duckdb"
+    load([write_jsonl(tmp_path / "a.jsonl", [record()])], warehouse)
+    with connect(warehouse) as connection:
+        connection.execute("alter table raw.file_runs rename model to lost")
+    done = invoke("build", "--warehouse", warehouse)
+    assert (done.returncode, "The build failed: stg_runs" in done.stderr) == (1, True), done.stderr
+    log = Path(done.stderr.split("The full log is ")[1].rstrip(".\n"))
+    assert "Binder Error" in log.read_text()
+
+
 def test_freshness_warns_when_files_stop_arriving(tmp_path):
     warehouse = tmp_path / "w.duckdb"
     load([write_jsonl(tmp_path / "a.jsonl", [record()])], warehouse)
