@@ -185,5 +185,17 @@ def test_quick_commands_import_nothing_heavy(demo_warehouse, command):
     assert not imported & {"dbt", "dlt", "great_expectations", "openai", "altair"}
 
 
+@pytest.mark.parametrize("form", ["table", "csv"])
+def test_piped_results_are_utf8_whatever_the_locale(demo_warehouse, form):
+    query = "select chr(235) || chr(32434) as name"
+    done = prism("sql", query, "--format", form, "--warehouse", demo_warehouse, env={"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, "\u00eb\u7eb2" in done.stdout) == (0, True), done.stderr
+
+
+def test_an_argument_that_is_not_text_is_refused(demo_warehouse):
+    done = prism("sql", "select 'caf\udce9'", "--warehouse", demo_warehouse)
+    assert (done.returncode, "is not valid text" in done.stderr) == (2, True), done.stderr
+
+
 def test_the_version_is_the_packages():
     assert invoke("--version").stdout == f"prism-warehouse {version('prism-warehouse')}\n"

@@ -2,7 +2,10 @@
 
 import gc
 import importlib
+import io
+import os
 import pkgutil
+import re
 import sys
 from typing import Annotated
 
@@ -11,7 +14,7 @@ import typer
 
 from prism_bench.cli import commands
 from prism_bench.cli.terminal import say
-from prism_ingest.errors import PrismError
+from prism_ingest.errors import InputError, PrismError
 
 app = typer.Typer(
     help="Measure which values, evidence and sources a language model puts first. Start with `prism demo`.",
@@ -41,10 +44,25 @@ for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
 
 
+def _write_any_text() -> None:
+    """Pipes and files get UTF-8 whatever the locale. A terminal gets escapes for what it cannot show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+
+
+def _require_text(arguments: list[str]) -> None:
+    """Bytes that the locale cannot decode can name a file, but cannot be stored or queried."""
+    for argument in arguments:
+        if re.search(r"[\udc80-\udcff]", argument) and not os.path.lexists(argument):
+            raise InputError(f"{argument} is not valid text. Type it again in a terminal that is set to UTF-8.")
+
+
 def main() -> None:
+    _write_any_text()
     # Importing dbt and Great Expectations makes millions of lasting objects, which the collector would scan often.
     gc.set_threshold(200_000, 20, 100)
     try:
+        _require_text(sys.argv[1:])
         app(prog_name="prism")
     except PrismError as error:
         say(f"Error: {error}")
