@@ -111,6 +111,8 @@ class Normaliser:
         for field in ("model", "run_id"):
             if field in draft.columns:
                 draft.columns[field] = pc.utf8_trim_whitespace(draft.columns[field])
+        if self._reading.layout == "csv" and "run_id" in draft.columns:
+            self._timestamps.restore_run_dates(draft)
         draft.convert("repeat", values.read_whole_number, pa.int32())
         for field, flag in self._flags.items():
             if flag is not None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
@@ -23,6 +23,10 @@ _NOT_A_DATE = "which is not a date that can be read. Write it like 2026-03-16T09
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4}) ?[.年년] ?(\d{1,2}) ?[.月월] ?(\d{1,2})[.日일]?")
+# How spreadsheets rewrite 2026-03-16. Forms that could be a version number, such as 1.2.26, are left out.
+_RESPELLED_DATE = re.compile(
+    r"\d\d?([/.-])\d\d?\1\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Za-z]{3}[ -](\d\d){1,2}", re.ASCII
+)
 # Abbreviations with several meanings, such as CST, IST and BST, are left out.
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -43,24 +47,37 @@ class Timestamps:
             draft.columns["timestamp"], draft.columns["has_time_of_day"] = converted
             return
         draft.columns["timestamp"] = draft.text("timestamp")
-        self._settle_order(draft)
+        self._settle_order(draft, "timestamp", distinct(draft.columns["timestamp"])[0])
         # One integer carries both results through the conversion.
         draft.convert("timestamp", self._packed, pa.int64())
         packed = draft.columns["timestamp"]
         draft.columns["timestamp"] = pc.shift_right(packed, 1).cast(pa.timestamp("us"))
         draft.columns["has_time_of_day"] = pc.bit_wise_and(packed, 1).cast(pa.bool_())
 
+    def restore_run_dates(self, draft: Draft) -> None:
+        """Undo a spreadsheet's rewriting of runs named by their date, which would make each a second run."""
+        names, indices = distinct(draft.text("run_id"))
+        if not (dates := [name for name in names if name and _RESPELLED_DATE.fullmatch(name)]):
+            return
+        self._settle_order(draft, "run_id", dates)
+        restored = {}
+        for name in dates:
+            with suppress(ValueError):
+                restored[name] = read_timestamp(name, self._order)[0].date().isoformat()
+                self._note("run names that are dates were written year first, like 2026-03-16.")
+        draft.columns["run_id"] = pa.array([restored.get(name, name) for name in names], pa.string()).take(indices)
+
     def _packed(self, text: str) -> int:
         moment, has_time = read_timestamp(text, self._order)
         return (moment - _EPOCH) // _MICROSECOND * 2 + has_time
 
-    def _settle_order(self, draft: Draft) -> None:
+    def _settle_order(self, draft: Draft, field: str, texts: Sequence[str | None]) -> None:
         if self._order:
             return
-        column = draft.columns["timestamp"]
+        column = draft.columns[field]
         ambiguous = None
         orders: dict[str, str] = {}
-        for text in distinct(column)[0]:
+        for text in texts:
             if text and (found := _DAY_AND_MONTH.search(text)) and found[2] != ".":
                 first, second = int(found[1]), int(found[3])
                 if (first > 12) != (second > 12):
@@ -73,7 +90,7 @@ class Timestamps:
             self._note(f"its dates were read {part} first, as {quoted(example)} must be. --date-order overrides that.")
         elif ambiguous:
             raise UnreadableError(
-                f"timestamp {quoted(ambiguous)} can be read day first or month first. "
+                f"{field} {quoted(ambiguous)} can be read day first or month first. "
                 "Give --date-order dmy or --date-order mdy.",
                 int(draft.lines[rows_where(pc.equal(column, ambiguous))[0]]),
             )

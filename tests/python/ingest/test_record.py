@@ -129,6 +129,26 @@ def test_a_timestamp_is_read_alike_alone_and_among_other_spellings(given, utc, h
         assert (got[1]["timestamp"], got[1]["has_time_of_day"]) == (None, None)
 
 
+@pytest.mark.parametrize("name", ["16/03/2026", "3/16/2026", "3/16/26", "16.03.2026", "2026/3/16", "16-Mar-26"])
+def test_a_run_whose_date_a_spreadsheet_rewrote_is_the_same_run(name):
+    resaved = read(table(record(run_id=name), record(run_id=name), record(run_id="pilot")))
+    assert resaved.column("run_id") == ["2026-03-16", "2026-03-16", "pilot"]
+    assert sum("year first, like" in note for note in resaved.report.notes) == 1
+    assert read(jsonl(record(run_id=name))).column("run_id") == [name]
+
+
+@pytest.mark.parametrize("name", ["1.2.26", "2026.1.2", "40/40/2026", "1-run-26", "after 16/03/2026", "20260316"])
+def test_other_run_names_are_kept(name):
+    assert read(table(record(run_id=name))).column("run_id") == [name]
+
+
+def test_a_rewritten_run_date_is_never_guessed():
+    unclear = table(record(run_id="01/02/2026"))
+    with pytest.raises(InputError, match=r"line 2: run_id '01/02/2026'.*--date-order"):
+        read(unclear)
+    assert read(unclear, date_order="dmy").column("run_id") == ["2026-02-01"]
+
+
 def test_day_and_month_are_never_guessed():
     unclear = jsonl(record(), record(timestamp="01/02/2026"))
     with pytest.raises(InputError, match=r"line 2: timestamp '01/02/2026'.*--date-order"):
