@@ -95,3 +95,17 @@ def test_the_page_on_the_real_runs_says_what_the_marts_say(tmp_path):
             f"| {'yes' if row['is_position_driven'] else 'no'} |"
         ) in page
     assert latest_drift(warehouse, "SmolLM2-135M").verdict == "inconclusive"
+
+    prose = " ".join(page.split())
+    small, large = query(
+        warehouse,
+        """select trr, pcs, anchors || ' of ' || round(anchors / share)::int as genuine
+        from marts.reliability join marts.diagnostics using (model, run_id)
+        where dimension = 'overall' and category = 'Genuine Hierarchy' and run_id = '2026-12-25' order by model""",
+    )
+    assert small["trr"] == large["trr"] == 1
+    assert f"PCS is {small['pcs']:.2f} for the 135M model and {large['pcs']:.2f} for the 360M" in prose
+    assert f"{small['genuine']} and {large['genuine']} anchors" in prose
+    top, _ = query(warehouse, "from marts.rankings where model = 'SmolLM2-135M' and layer = 'V' and rank = 1")
+    assert "{wins} wins in {comparisons}, with an interval from {ci_low:.2f} to {ci_high:.2f}".format(**top) in prose
+    assert query(warehouse, "from marts.leaders where is_decisive") == []
