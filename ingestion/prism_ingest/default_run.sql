@@ -46,10 +46,14 @@ distinct_texts as (
     select 'vocabulary' as dimension, vocabulary as text from live_records
 ),
 
+keyed_texts as (
+    select dimension, text, spelling_key(text) as spelling from distinct_texts
+),
+
 codes as (
-    select dimension, text, coalesce(spellings.code, spelling) as code
-    from (select *, spelling_key(text) as spelling from distinct_texts)
-    left join spellings using (dimension, spelling)
+    select keyed_texts.dimension, keyed_texts.text, coalesce(spellings.code, keyed_texts.spelling) as code
+    from keyed_texts
+    left join spellings on keyed_texts.dimension = spellings.dimension and keyed_texts.spelling = spellings.spelling
 ),
 
 prompts as (
