@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from dateutil import parser
 
 from prism_ingest.readers.base import UnreadableError
-from prism_ingest.readers.columns import distinct, rows_where
+from prism_ingest.readers.columns import distinct, map_distinct, rows_where
 from prism_ingest.records.draft import Draft
 from prism_ingest.records.values import quoted
 
@@ -56,8 +56,8 @@ class Timestamps:
 
     def restore_run_dates(self, draft: Draft) -> None:
         """Undo a spreadsheet's rewriting of runs named by their date, which would make each a second run."""
-        names, indices = distinct(draft.text("run_id"))
-        if not (dates := [name for name in names if name and _RESPELLED_DATE.fullmatch(name)]):
+        names = draft.text("run_id")
+        if not (dates := [name for name in distinct(names)[0] if name and _RESPELLED_DATE.fullmatch(name)]):
             return
         self._settle_order(draft, "run_id", dates)
         restored = {}
@@ -65,7 +65,7 @@ class Timestamps:
             with suppress(ValueError):
                 restored[name] = read_timestamp(name, self._order)[0].date().isoformat()
                 self._note("run names that are dates were written year first, like 2026-03-16.")
-        draft.columns["run_id"] = pa.array([restored.get(name, name) for name in names], pa.string()).take(indices)
+        draft.columns["run_id"] = map_distinct(names, lambda name: restored.get(name, name))
 
     def _packed(self, text: str) -> int:
         moment, has_time = read_timestamp(text, self._order)
