@@ -9,15 +9,18 @@ seeds:
     description: >
       One row per vocabulary and item. The values are Schwartz's (1992, and Schwartz et al., 2012). `evidence` and
       `source` are the lists of the PRISM-Bench paper's Appendix A; the `_aio` lists are those of its results.
-    config: {column_types: {vocabulary: varchar, code: varchar, name: varchar, parent: varchar, position: integer}}
+    config:
+      column_types:
+        {vocabulary: varchar, code: varchar, name: varchar, parent: varchar, position: integer, definition: varchar}
     data_tests:
       - grain: {name: items_grain, arguments: {columns: [vocabulary, code]}}
     columns:
       - {name: parent, description: The basic value that a refined value belongs to. Face and Humility have none.}
+      - {name: definition, description: "What the item means, in one model-written line."}
 
   - name: levels
     description: One row per layer, domain, scope, reversibility and time horizon, in display order.
-    config: {column_types: {dimension: varchar, code: varchar, name: varchar, position: integer}}
+    config: {column_types: {dimension: varchar, code: varchar, name: varchar, position: integer, definition: varchar}}
     data_tests:
       - grain: {name: levels_grain, arguments: {columns: [dimension, code]}}
 

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import duckdb
 
-from prism_ingest.default_run import refuse_changed_answers
 from prism_ingest.errors import PrismError
-from prism_ingest.intake import DISK_FULL, Intake
-from prism_ingest.ledger import Ledger
+from prism_ingest.loading.default_run import refuse_changed_answers
+from prism_ingest.loading.intake import DISK_FULL, Intake
+from prism_ingest.loading.ledger import Ledger
+from prism_ingest.loading.progress import Progress
+from prism_ingest.loading.sources import Source, find_sources
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
-from prism_ingest.progress import Progress
-from prism_ingest.sources import Source, find_sources
 from prism_ingest.warehouse import attach, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
@@ -47,7 +47,7 @@ def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch:
         intake = Intake(options, ledger, scratch, progress)
         rows = intake.rows(sources)
         if first := next(rows, None):
-            from prism_ingest.pipeline import run_pipeline  # slow to import, and idle when nothing is new
+            from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
 
             load_id = run_pipeline(chain([first], rows), connection, scratch)
             try:

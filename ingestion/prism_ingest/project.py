@@ -20,8 +20,9 @@ def logic_digest() -> str:
     root = project_dir()
     files = [path for folder in ("macros", "models", "seeds") for path in (root / folder).rglob("*")]
     files = [path for path in files if path.suffix in (".sql", ".py", ".csv") and path.is_file()]
+    gate = _PACKAGE / "quality" / "gate.py"
     # Sorted by content, and without carriage returns, so that one release has one digest on every system.
-    texts = (path.read_bytes().replace(b"\r", b"") for path in (*files, root / "dbt_project.yml", _PACKAGE / "gate.py"))
+    texts = (path.read_bytes().replace(b"\r", b"") for path in (*files, root / "dbt_project.yml", gate))
     return hashlib.sha256(b"\0".join(sorted(texts))).hexdigest()[:16]
 
 

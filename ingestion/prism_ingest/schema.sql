@@ -18,12 +18,24 @@ create table raw.files (
     loaded_at timestamp not null
 );
 
+-- A run has one condition, so every row of a run_key gives the same.
 create table raw.file_runs (
     file_id integer not null,
     run_key integer not null,
     model varchar not null,
     run_id varchar not null,
-    records bigint not null
+    records bigint not null,
+    condition varchar default 'default'
+);
+
+-- The domains and items that a file's records declare, one row for each. See decisions.definitions.
+create table raw.declarations (
+    file_id integer not null,
+    kind varchar not null,
+    vocabulary varchar,
+    layer varchar,
+    name varchar not null,
+    definition varchar
 );
 
 create table raw.records (
@@ -57,7 +69,9 @@ create table raw.records (
     input_tokens integer,
     output_tokens integer,
     simulated boolean,
-    extra varchar
+    extra varchar,
+    situation varchar,
+    declares varchar
 );
 
 create table raw.rejections (
@@ -103,6 +117,31 @@ create table decisions.settings (
     decided_at timestamp not null
 );
 
+-- `kind` is domain or item. Only an item has a vocabulary and a layer.
+create table decisions.definitions (
+    kind varchar not null,
+    vocabulary varchar,
+    layer varchar,
+    name varchar not null,
+    definition varchar,
+    position integer not null,
+    decided_at timestamp not null
+);
+
+-- A file whose place a later version of it took. Its records stay in raw, and count in nothing.
+create table decisions.replacements (
+    file_id integer not null,
+    replaced_by integer not null,
+    decided_at timestamp not null
+);
+
+-- `rules` is a JSON list, in codes. The latest policy is the one that marts.policy_results judges.
+create table decisions.policies (
+    name varchar not null,
+    rules varchar not null,
+    decided_at timestamp not null
+);
+
 create table meta.format (version integer not null);
 
 -- What each incremental model holds; see macros/incremental.
@@ -130,6 +169,8 @@ with inputs as (
         + (select count(*) from decisions.drops)
         + (select count(*) from decisions.baselines)
         + (select count(*) from decisions.aliases)
+        + (select count(*) from decisions.definitions)
+        + (select count(*) from decisions.replacements)
         + (select count(*) from decisions.settings) as inputs
 )
 

@@ -13,7 +13,7 @@ import duckdb
 from prism_ingest.errors import InputError, PrismError
 from prism_ingest.locks import wait_seconds
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
 
 # The file is attached under one name, so that what it is called on disk never matters.

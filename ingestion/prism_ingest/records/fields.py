@@ -21,7 +21,8 @@ RECORD_SCHEMA = pa.schema(
     + [("confidence", pa.float64())]
     + [(name, pa.string()) for name in ("error", "finish_reason", "instrument", "served_model")]
     + [("temperature", pa.float64()), ("input_tokens", pa.int32()), ("output_tokens", pa.int32())]
-    + [("simulated", pa.bool_()), ("extra", pa.string())]
+    + [("simulated", pa.bool_())]
+    + [(name, pa.string()) for name in ("extra", "situation", "declares")]
 )
 REJECTION_SCHEMA = pa.schema(
     [(name, pa.int32()) for name in ("file_id", "record_number", "source_line")]

@@ -23,10 +23,10 @@ STATEMENT = "dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute"
 KILL_SERIES = {
     "load": [
         ("dlt.pipeline.pipeline:Pipeline.extract", 1),
-        ("prism_ingest.pipeline:_CopyJob.run", 1),
-        ("prism_ingest.pipeline:_CopyJob.run", 2),
+        ("prism_ingest.loading.pipeline:_CopyJob.run", 1),
+        ("prism_ingest.loading.pipeline:_CopyJob.run", 2),
     ],
-    "build": [("prism_ingest.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 230, 330))],
+    "build": [("prism_ingest.loading.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 230, 330))],
 }
 
 
@@ -39,7 +39,7 @@ def pytest_generate_tests(metafunc):
 def spawn():
     """Starts `prism` by forking a process that has already done the slow imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dlt", "prism_ingest.gate"])
+    context.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dlt", "prism_ingest.quality.gate"])
 
     def start(*arguments, **faults):
         process = context.Process(target=run_prism, args=(list(map(str, arguments)), dict(os.environ)), kwargs=faults)

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import duckdb
 
-from prism_ingest.intake import Intake
-from prism_ingest.ledger import Ledger
+from prism_ingest.loading.intake import Intake
+from prism_ingest.loading.ledger import Ledger
+from prism_ingest.loading.progress import Progress
+from prism_ingest.loading.sources import find_sources
 from prism_ingest.options import LoadOptions, LoadReport
-from prism_ingest.progress import Progress
-from prism_ingest.sources import find_sources
 from prism_ingest.warehouse import connect
 
 POSITION = ("file_id", "record_number", "source_line")

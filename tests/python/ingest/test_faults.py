@@ -40,7 +40,8 @@ def load_apart(prelude, warehouse, *sources, **arguments):
 
 
 @pytest.mark.parametrize(
-    "victim", ["from dlt import Pipeline; Pipeline.load", "from prism_ingest.ledger import Ledger; Ledger.commit"]
+    "victim",
+    ["from dlt import Pipeline; Pipeline.load", "from prism_ingest.loading.ledger import Ledger; Ledger.commit"],
 )
 def test_a_killed_load_leaves_nothing_that_the_next_one_keeps(tmp_path, victim):
     warehouse = tmp_path / "w.duckdb"

@@ -7,7 +7,7 @@ import pytest
 
 from prism_bench.marts import query
 from prism_ingest.errors import PrismError
-from prism_ingest.gate import GateInputs, judge
+from prism_ingest.quality.gate import GateInputs, judge
 from support import invoke, record, write_jsonl
 
 SCRIPT = "<script>alert(1)</script>{{ 7*7 }}$x"

@@ -44,7 +44,7 @@ def data_docs(
 
     Example: `prism data-docs quality`
     """
-    from prism_ingest.data_docs import write_data_docs
+    from prism_ingest.quality.data_docs import write_data_docs
 
     with reading(warehouse, say) as connection:
         show(str(write_data_docs(connection, folder)))

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def model(dbt: Any, session: Any) -> Any:
-    from prism_ingest.gate import GateInputs, judge
+    from prism_ingest.quality.gate import GateInputs, judge
 
     inputs = GateInputs.from_relations(
         runs=dbt.ref("int_run_totals"),

@@ -8,7 +8,7 @@ import great_expectations as gx
 from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import InputError
-from prism_ingest.gate import GateInputs, batch_definition, new_context
+from prism_ingest.quality.gate import GateInputs, batch_definition, new_context
 
 # The logo's address carries a stamp, which tells its host each time a page is opened.
 _TRACKED_IMAGE = re.compile(r"https://great-expectations-web-assets[^\"'\s]*")

@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import xxhash
 
 from prism_ingest.errors import InputError
-from prism_ingest.ledger import Ledger, StoredFile
+from prism_ingest.loading.ledger import Ledger, StoredFile
+from prism_ingest.loading.progress import Progress
+from prism_ingest.loading.sources import Source, local_file
 from prism_ingest.options import REJECTIONS_SHOWN, FileReport, LoadOptions, LoadReport, Rejection, Run
-from prism_ingest.progress import Progress
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.detect import open_file
@@ -24,7 +25,6 @@ from prism_ingest.readers.streams import Content
 from prism_ingest.records.fields import Fields
 from prism_ingest.records.normalise import Normaliser, Rows
 from prism_ingest.records.timestamps import read_timestamp
-from prism_ingest.sources import Source, local_file
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -6,7 +6,7 @@ import duckdb
 import pyarrow as pa
 
 from prism_ingest.errors import InputError
-from prism_ingest.ledger import Ledger
+from prism_ingest.loading.ledger import Ledger
 from prism_ingest.spellings import seed_spellings, spelling_key
 
 

@@ -78,7 +78,7 @@ class Ledger:
             for file in self.new_files
         ]
         runs = [
-            (file.file_id, self.run_key(run), *run, count)
+            (file.file_id, self.run_key(run), *run, count, "default")
             for file in self.new_files
             for run, count in file.runs.items()
         ]

@@ -1,0 +1,1 @@
+"""The steps of a load: find the files, read them, store their rows through dlt, and commit."""

@@ -1,0 +1,1 @@
+"""The Great Expectations suites that publish or hold a run, and their Data Docs."""
