@@ -6,9 +6,9 @@
 {%- endmacro %}
 
 
-{# Folds case, spaces and punctuation out of a name or code. A spreadsheet's "3.0" is "3". #}
+{# Folds case, spaces and punctuation out of a name. It is Python and exists only inside dbt, so no view may call it. #}
 {% macro spelling_key(text) -%}
-    {{ letters_and_digits(plain_letters(text)) }}
+    spelling_key(({{ text }})::varchar)
 {%- endmacro %}
 
 

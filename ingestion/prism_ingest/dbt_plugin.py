@@ -9,7 +9,8 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import PrismError
-from prism_ingest.project import logic_digest
+from prism_ingest.project import logic_digest, reader_digest
+from prism_ingest.sql_functions import register_functions
 from prism_ingest.warehouse import CATALOG, attach
 
 
@@ -23,7 +24,9 @@ class Plugin(BasePlugin):
             attach(conn, self.path)
         except PrismError as error:
             raise DbtRuntimeError(str(error)) from error
+        register_functions(conn)
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
         cursor.execute(f"use {CATALOG}; set enable_progress_bar = false")
         cursor.execute(f"set variable logic_digest = '{logic_digest()}'")  # stored by macros/build_status.sql
+        cursor.execute(f"set variable reader_digest = '{reader_digest()}'")  # part of stg_runs' fingerprints

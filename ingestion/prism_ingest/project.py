@@ -21,8 +21,22 @@ def logic_digest() -> str:
     files = [path for folder in ("macros", "models", "seeds") for path in (root / folder).rglob("*")]
     files = [path for path in files if path.suffix in (".sql", ".py", ".csv") and path.is_file()]
     gate = _PACKAGE / "quality" / "gate.py"
+    return _digest([*files, root / "dbt_project.yml", gate, *_reader_files()])
+
+
+@cache
+def reader_digest() -> str:
+    """Identify the Python that staging calls, so that a better rule for reading answers mends old runs."""
+    return _digest(_reader_files())
+
+
+def _reader_files() -> list[Path]:
+    return [*(_PACKAGE / "answers").rglob("*.py"), _PACKAGE / "spellings.py", _PACKAGE / "sql_functions.py"]
+
+
+def _digest(files: list[Path]) -> str:
     # Sorted by content, and without carriage returns, so that one release has one digest on every system.
-    texts = (path.read_bytes().replace(b"\r", b"") for path in (*files, root / "dbt_project.yml", gate))
+    texts = (path.read_bytes().replace(b"\r", b"") for path in files)
     return hashlib.sha256(b"\0".join(sorted(texts))).hexdigest()[:16]
 
 

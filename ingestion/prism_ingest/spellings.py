@@ -1,4 +1,4 @@
-"""The built-in spellings of codes, for what Python must resolve before dbt runs. `stg_spellings` is the SQL side."""
+"""When two spellings are one name, and the built-in spellings that Python must resolve before dbt runs."""
 
 import re
 import unicodedata
@@ -17,8 +17,27 @@ class Spelling(NamedTuple):
 
 
 def spelling_key(text: str) -> str:
-    """Fold case, width, spaces and punctuation out of a name or code, as the dbt macro `spelling_key` does."""
-    return re.sub(r"\.0+\s*$|[\W_]", "", unicodedata.normalize("NFKC", text).lower())
+    """Fold case, width, ligatures, spaces and punctuation out of a name or code. The dbt macro calls this.
+
+    A spreadsheet's "3.0" is "3". Accents and vowel marks tell names apart, and so do the signs of "C++" and "C#".
+    """
+    folded = re.sub(r"\.0+\s*$", "", fold_case(unicodedata.normalize("NFKC", text)))
+    letters = "".join(filter(is_letter, folded))
+    if not any(map(str.isalnum, letters)):
+        return "".join(each for each in folded if unicodedata.category(each) == "So")  # a name of emoji alone
+    signs = re.search(r"(?<=\w)\++\s*$|(?<=\b\w)#\s*$", folded)
+    return letters + signs[0].strip() if signs else letters
+
+
+def fold_case(text: str) -> str:
+    # Folding leaves the dot of a Turkish capital I behind as a mark.
+    return text.casefold().replace("i\u0307", "i")
+
+
+def is_letter(character: str) -> bool:
+    """Say whether a character is part of a word. Unlike `\\w`, this takes in the vowel marks of Hindi or Thai."""
+    is_mark = unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
+    return character.isalnum() or is_mark
 
 
 @cache
