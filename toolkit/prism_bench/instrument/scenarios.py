@@ -75,7 +75,11 @@ class Instrument:
             for vocabulary in design.layers()
         }
         levels = [design.levels(dimension) for dimension in design.Context._fields]
-        content = json.dumps([self._frame, self._domains, items, levels, design.ORDER_RULE], sort_keys=True)
+        domains = {
+            domain: {key: table for key, table in texts.items() if key != "options_2"}
+            for domain, texts in self._domains.items()
+        }
+        content = json.dumps([self._frame, domains, items, levels, design.ORDER_RULE], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 

@@ -87,7 +87,7 @@ def _domain_shape() -> Table:
         # A folder needs options only for the vocabularies that it is used with.
         options[layer] |= dict.fromkeys(design.items(vocabulary), _Text(_STORY_SLOTS, is_optional=True))
     severities = map("".join, product(design.levels("scope"), design.levels("reversibility")))
-    return {"situations": dict.fromkeys(severities, situation), "options": options}
+    return {"situations": dict.fromkeys(severities, situation), "options": options, "options_2": options}
 
 
 def _read(path: Path, shape: Table) -> Table:
