@@ -14,7 +14,7 @@ from prism_ingest.errors import InputError
 _SIDE_FILE = re.compile(
     r".*\.(?:meta\.json|lock|holder|duckdb|duckdb\.wal|duckdb\.work|duckdb\.tmp)|[.].*|~\$.*|__MACOSX"
 )
-_DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq", ".gz"})
+_DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq", ".gz", ".xlsx", ".eval"})
 _OTHER_SUFFIXES = frozenset(
     {".md", ".rst", ".html", ".pdf", ".png", ".svg", ".py", ".sh", ".sql", ".toml", ".yml", ".yaml"}
 )

@@ -51,3 +51,8 @@ class Reading:
     defaults: Mapping[str, str] = field(default_factory=dict)
     date: str | None = None
     stated_total: object = None
+
+    @property
+    def is_spreadsheet(self) -> bool:
+        """Whether cells cannot be null, and a spreadsheet program may have rewritten them."""
+        return self.layout in ("csv", "xlsx")

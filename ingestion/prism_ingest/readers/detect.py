@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from prism_ingest.readers import limits
+from prism_ingest.readers.archives import ZIP_MAGIC, open_archive
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.delimited import open_delimited
 from prism_ingest.readers.json_layouts import open_json
@@ -13,8 +14,7 @@ from prism_ingest.records.fields import Fields
 
 _HEAD_BYTES = limits.MIB
 _OTHER_FORMATS = {
-    (b"PK\x03\x04",): "a zip archive or a spreadsheet workbook. Unpack it, or save the sheet as CSV",
-    (b"\xd0\xcf\x11\xe0",): "an Excel workbook. Save the sheet as CSV",
+    (b"\xd0\xcf\x11\xe0",): "an Excel workbook in the old format, or with a password. Save it as plain .xlsx or as CSV",
     (b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf"): "compressed, but not with gzip. Unpack it first",
     (GZIP_MAGIC,): "gzipped twice. Unpack it first",
 }
@@ -25,6 +25,8 @@ def open_file(content: Content, fields: Fields, folder: str | None, scratch: Pat
     start = next(content.blocks(512), b"")
     if start.startswith(PARQUET_MAGIC):
         return open_parquet(_seekable(content, scratch), fields)
+    if start.startswith(ZIP_MAGIC):
+        return _open_zip(_seekable(content, scratch), fields)
     for marks, kind in _OTHER_FORMATS.items():
         if start.startswith(marks):
             raise UnreadableError(f"it is {kind}.")
@@ -44,6 +46,18 @@ def open_file(content: Content, fields: Fields, folder: str | None, scratch: Pat
     return open_delimited(content, head, fields)
 
 
+def _open_zip(content: Content, fields: Fields) -> Reading:
+    with open_archive(content) as archive:
+        members = set(archive.namelist())
+    if any(name.startswith("xl/workbook") and name.endswith(".xml") for name in members):
+        from prism_ingest.readers.workbook import open_workbook  # slow to import
+
+        return open_workbook(content, fields)
+    raise UnreadableError(
+        "it is a zip archive, or a workbook that is not .xlsx. Unpack it, or save the sheet as CSV or .xlsx."
+    )
+
+
 def _head(content: Content) -> str:
     head = b""
     for block in content.text():
@@ -57,7 +71,7 @@ def _seekable(content: Content, scratch: Path) -> Content:
     with content.path.open("rb") as file:
         if file.read(2) != GZIP_MAGIC:
             return content
-    unpacked = scratch / "unpacked.parquet"
+    unpacked = scratch / "unpacked"
     with unpacked.open("wb") as file:
         file.writelines(content.blocks())
     return replace(content, path=unpacked, size=unpacked.stat().st_size)

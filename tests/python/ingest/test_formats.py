@@ -197,7 +197,7 @@ def test_parquet_keeps_its_types():
         ("Dear reader,\nhello\n", "no line names the columns"),
         ('{"name": "package"}', "no options and no answers.*'name'"),
         ("<!DOCTYPE html><html>", "web page"),
-        (b"PK\x03\x04...", "save the sheet as CSV"),
+        (b"PK\x03\x04...", "zip data is cut off"),
         (gzip.compress(LINES.encode())[:-20], "cut off"),
         (PARQUET[:-30], "cut off"),
         (json.dumps(RECORDS, indent=1)[:-40], r"line \d+: the JSON is cut off"),
