@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from prism_ingest.errors import InputError
 
 DEFAULT_RUN = "default"
+DEFAULT_CONDITION = "default"
 LARGEST_INTEGER = 2**31 - 1
 REJECTIONS_SHOWN = 5
 
@@ -14,7 +15,7 @@ Run = tuple[str, str]  # model, run_id
 
 @dataclass(frozen=True)
 class LoadOptions:
-    """The flags of `prism load`. `model`, `run` and `repeat` fill in for records that lack the field."""
+    """The flags of `prism load`. `model`, `run`, `repeat` and `condition` fill in for records that lack the field."""
 
     model: str | None = None
     run: str | None = None
@@ -22,9 +23,10 @@ class LoadOptions:
     mapping: Mapping[str, str] = field(default_factory=dict)
     date_order: str | None = None
     progress: bool = True
+    condition: str | None = None
 
     def __post_init__(self) -> None:
-        for flag, name in (("--model", self.model), ("--run", self.run)):
+        for flag, name in (("--model", self.model), ("--run", self.run), ("--condition", self.condition)):
             if name is not None and not (name.strip() and name.isprintable()):
                 raise InputError(f"{flag} is {name!r}. Give it a name in plain text, or leave it out.")
         if self.repeat is not None and not 0 <= self.repeat <= LARGEST_INTEGER:

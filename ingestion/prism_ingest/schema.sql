@@ -7,6 +7,7 @@ create schema meta;
 
 -- A load is committed by its rows here. Records whose file_id is missing belong to a load that died.
 -- file_id rises by load and then by path, so it is also the order in which answers overrule each other.
+-- Files with one location and different content_hash are versions of one file. Format 1 recorded neither.
 create table raw.files (
     file_id integer not null,
     load_id varchar not null,
@@ -15,10 +16,12 @@ create table raw.files (
     layout varchar not null,
     records bigint not null,
     file_date timestamp,
-    loaded_at timestamp not null
+    loaded_at timestamp not null,
+    location varchar,
+    content_hash varchar
 );
 
--- A run has one condition, so every row of a run_key gives the same.
+-- A run has one condition: all rows of a run_key give the same, but for those dropped or replaced.
 create table raw.file_runs (
     file_id integer not null,
     run_key integer not null,
@@ -35,7 +38,8 @@ create table raw.declarations (
     vocabulary varchar,
     layer varchar,
     name varchar not null,
-    definition varchar
+    definition varchar,
+    position integer
 );
 
 create table raw.records (

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,13 +16,23 @@ from prism_ingest.errors import InputError
 from prism_ingest.loading.ledger import Ledger, StoredFile
 from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import Source, local_file
-from prism_ingest.options import REJECTIONS_SHOWN, FileReport, LoadOptions, LoadReport, Rejection, Run
+from prism_ingest.options import (
+    DEFAULT_CONDITION,
+    DEFAULT_RUN,
+    REJECTIONS_SHOWN,
+    FileReport,
+    LoadOptions,
+    LoadReport,
+    Rejection,
+    Run,
+)
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.detect import open_file
 from prism_ingest.readers.json_layouts import ARCHIVE
 from prism_ingest.readers.json_values import dump
 from prism_ingest.readers.streams import Content
+from prism_ingest.records.declarations import Declarations
 from prism_ingest.records.fields import Fields
 from prism_ingest.records.normalise import Normaliser, Rows
 from prism_ingest.records.timestamps import read_timestamp
@@ -116,7 +127,9 @@ class Intake:
     def _store(
         self, reading: Reading, file: StoredFile, live_runs: set[Run], is_reload: bool, note: Callable[[str], None]
     ) -> Iterator[Rows]:
-        normaliser = Normaliser(reading, self._options, file.file_id, self._ledger.run_key, note)
+        declarations = Declarations(self._ledger.definitions())
+        run_key = partial(self._run_key, file, note)
+        normaliser = Normaliser(reading, self._options, file.file_id, run_key, declarations, note)
         live_keys = pa.array([self._ledger.run_key(run) for run in live_runs], pa.int32())
         held: list[Rows] = []  # until a usable record shows that this is a response file
         for batch in reading.batches:
@@ -143,18 +156,37 @@ class Intake:
             line, reason = file.first_rejections[0]
             raise UnreadableError(f"{reason} No usable record was found among {file.records:,}.", line)
         normaliser.check_answers()
-        file.unnamed_runs = normaliser.unnamed_runs & set(file.runs)
+        file.unnamed_runs &= set(file.runs)
+        file.declarations = declarations.found
         for field, column in self._fields.mapping.items():
             if field in normaliser.mapped:
                 self._unmatched.pop(field, None)
             else:
                 note(f"it has no {column}, so --map {field}={column} did not apply to it.")
 
+    def _run_key(
+        self, file: StoredFile, note: Callable[[str], None], model: str, run_id: str | None, condition: str | None
+    ) -> int:
+        if condition is None or condition.lower() == DEFAULT_CONDITION:
+            condition = DEFAULT_CONDITION
+        wanted = run_id or (DEFAULT_RUN if condition == DEFAULT_CONDITION else condition)
+        run = self._ledger.run_under(condition, (model, wanted))
+        if run != (model, wanted):
+            note(
+                f"a run has one condition, so the records of {model} in run {wanted!r} "
+                f"with the condition {condition!r} are stored as run {run[1]!r}."
+            )
+        if run_id is None:
+            file.unnamed_runs.add(run)
+        return self._ledger.run_key(run)
+
     def _digest(self, content_hash: str, reading: Reading) -> str:
         """Hash the bytes, and all else that decides what they mean."""
         options = self._options
         folder = reading.defaults.get("model") if reading.layout == ARCHIVE and not options.model else None
         meaning = [options.model, options.run, options.repeat, self._fields.mapping, options.date_order, folder]
+        if options.condition:  # only then, so that files loaded before there were conditions are still known
+            meaning.append(options.condition)
         return xxhash.xxh3_128_hexdigest(dump([content_hash, *meaning]).encode())
 
     def _file_date(self, reading: Reading, note: Callable[[str], None]) -> datetime | None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from prism_ingest.project import read_seed
-from prism_ingest.readers.columns import distinct
+from prism_ingest.readers.columns import distinct, null_where
 from prism_ingest.records.draft import Draft
 from prism_ingest.records.fields import REQUIRED_FIELDS
 from prism_ingest.records.values import quoted
@@ -32,10 +32,13 @@ def fill_context(draft: Draft) -> None:
         given = draft.columns["severity"]
         is_needed = pc.or_(draft.text("scope").is_null(), draft.text("reversibility").is_null())
         draft.keep("severity", given, pc.and_(given.is_valid(), pc.invert(_is_implied(draft))))
-        _fill(draft, "severity", split_severity, ("scope", "reversibility"), is_needed)
+        _fill(draft, "severity", given, split_severity, ("scope", "reversibility"), is_needed)
     if "scenario_id" in draft.columns and any(map(draft.has_gaps, (*REQUIRED_FIELDS, "variant"))):
         is_needed = pc.or_(draft.text("option_a").is_null(), draft.text("option_b").is_null())
-        _fill(draft, "scenario_id", read_scenario_id, (*REQUIRED_FIELDS, "variant"), is_needed)
+        # A bank's records give their situation. What they leave unstated stays so, whatever their ids look like.
+        is_complete = pc.and_not(draft.text("situation").is_valid(), is_needed)
+        ids = null_where(draft.columns["scenario_id"], is_complete)
+        _fill(draft, "scenario_id", ids, read_scenario_id, (*REQUIRED_FIELDS, "variant"), is_needed)
 
 
 def _is_implied(draft: Draft) -> pa.Array:
@@ -46,9 +49,14 @@ def _is_implied(draft: Draft) -> pa.Array:
 
 
 def _fill(
-    draft: Draft, source: str, read: Callable[[str], dict[str, str]], fields: tuple[str, ...], is_needed: pa.Array
+    draft: Draft,
+    source: str,
+    texts: pa.Array,
+    read: Callable[[str], dict[str, str]],
+    fields: tuple[str, ...],
+    is_needed: pa.Array,
 ) -> None:
-    values, indices = distinct(draft.columns[source])
+    values, indices = distinct(texts)
     parts: list[dict[str, str]] = []
     faults: list[str | None] = []
     for value in values:

@@ -29,8 +29,11 @@ REJECTION_SCHEMA = pa.schema(
     + [("reason", pa.string()), ("record_text", pa.string())]
 )
 
-FIELDS = ("model", "run_id", "severity", *(name for name in RECORD_SCHEMA.names[4:] if name != "has_time_of_day"))
-REQUIRED_FIELDS = ("layer", "domain", "scope", "reversibility", "time_horizon", "option_a", "option_b")
+_STORED_FIELDS = [name for name in RECORD_SCHEMA.names[4:] if name != "has_time_of_day"]
+FIELDS = ("model", "run_id", "condition", "severity", *_STORED_FIELDS)
+# A record that names its scenario or situation may leave these unstated.
+CONTEXT_FIELDS = ("layer", "domain", "scope", "reversibility", "time_horizon")
+REQUIRED_FIELDS = (*CONTEXT_FIELDS, "option_a", "option_b")
 PROMPT_FIELDS = frozenset({"option_a", "option_b", "scenario_id"})
 ANSWER_FIELDS = frozenset({"raw_response", "response_code"})
 

@@ -7,14 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prism_ingest.options import DEFAULT_RUN, LARGEST_INTEGER, LoadOptions, Run
+from prism_ingest.options import LARGEST_INTEGER, LoadOptions
 from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.columns import distinct, null_where
 from prism_ingest.records import values
 from prism_ingest.records.contexts import fill_context
+from prism_ingest.records.declarations import Declarations
 from prism_ingest.records.draft import Draft
 from prism_ingest.records.fields import (
     ANSWER_FIELDS,
+    CONTEXT_FIELDS,
     PROMPT_FIELDS,
     RECORD_SCHEMA,
     REJECTION_SCHEMA,
@@ -37,7 +39,11 @@ _FORGIVING = {
     "input_tokens": values.read_count,
     "output_tokens": values.read_count,
 }
-_FLAGS = {"model": "--model", "run_id": "--run", "repeat": "--repeat"}
+_FLAGS = {"model": "--model", "run_id": "--run", "repeat": "--repeat", "condition": "--condition"}
+_RUN_FIELDS = ("model", "run_id", "condition")
+
+RunKeyOf = Callable[[str, str | None, str | None], int]
+"""Gives the run_key for a record's model, run_id and condition."""
 
 
 @dataclass(frozen=True)
@@ -54,17 +60,23 @@ class Normaliser:
         reading: Reading,
         options: LoadOptions,
         file_id: int,
-        run_key: Callable[[Run], int],
+        run_key: RunKeyOf,
+        declarations: Declarations,
         note: Callable[[str], None],
     ) -> None:
         self.count = 0
         self.mapped: set[str] = set()
-        self.unnamed_runs: set[Run] = set()
         self._reading = reading
         self._fields = Fields(options.mapping).with_defaults(reading.mapping)
-        self._flags = {"model": options.model, "run_id": options.run, "repeat": options.repeat}
+        self._flags = {
+            "model": options.model,
+            "run_id": options.run,
+            "repeat": options.repeat,
+            "condition": options.condition,
+        }
         self._file_id = file_id
         self._run_key = run_key
+        self._declarations = declarations
         self._note = note
         self._timestamps = Timestamps(options.date_order, note)
         self._names: list[str] = []
@@ -83,6 +95,7 @@ class Normaliser:
         self._fill_defaults(draft)
         _check_prompt(draft)
         self._convert(draft)
+        self._declarations.gather(draft)
         rows = self._split(batch, draft)
         self.count += draft.size
         self._has_only_failures &= rows.records["error"].null_count == 0
@@ -108,7 +121,7 @@ class Normaliser:
             )
 
     def _fill_defaults(self, draft: Draft) -> None:
-        for field in ("model", "run_id"):
+        for field in _RUN_FIELDS:
             if field in draft.columns:
                 draft.columns[field] = pc.utf8_trim_whitespace(draft.columns[field])
         if self._reading.layout == "csv" and "run_id" in draft.columns:
@@ -154,35 +167,38 @@ class Normaliser:
             ],
             schema=RECORD_SCHEMA,
         )
-        models, runs = draft.text("model"), draft.text("run_id")
+        names = [draft.text(field) for field in _RUN_FIELDS]
         if rejected:
             usable = np.delete(np.arange(draft.size), rejected)
-            records, models, runs = records.take(usable), models.take(usable), runs.take(usable)
-        keys = self._run_keys(models, runs)
+            records, names = records.take(usable), [column.take(usable) for column in names]
+        keys = self._run_keys(*names)
         records = records.set_column(RECORD_SCHEMA.get_field_index("run_key"), "run_key", keys)
         return Rows(records, pa.table(rejections, schema=REJECTION_SCHEMA))
 
-    def _run_keys(self, models: pa.Array, runs: pa.Array) -> pa.Array:
-        (model_names, model_indices), (run_names, run_indices) = distinct(models), distinct(runs)
-        pairs, indices = distinct(pc.add(pc.multiply(model_indices.cast(pa.int64()), len(run_names)), run_indices))
-        keys = []
-        for pair in pairs:
-            model, run_id = model_names[pair // len(run_names)], run_names[pair % len(run_names)]
-            if run_id is None:
-                self.unnamed_runs.add((model, DEFAULT_RUN))
-            keys.append(self._run_key((model, run_id or DEFAULT_RUN)))
-        return pa.array(keys, pa.int32()).take(indices)
+    def _run_keys(self, models: pa.Array, runs: pa.Array, conditions: pa.Array) -> pa.Array:
+        """Look up each distinct model, run and condition once, in order of first appearance."""
+        combined = np.zeros(len(models), np.int64)
+        for column in (models, runs, conditions):
+            if column.null_count < len(column):
+                names, indices = distinct(column)
+                combined = combined * len(names) + indices.to_numpy()
+        combinations, indices = distinct(pa.array(combined))
+        first_rows = pc.index_in(pa.array(combinations, pa.int64()), pa.array(combined))
+        firsts = (column.take(first_rows).to_pylist() for column in (models, runs, conditions))
+        return pa.array(list(map(self._run_key, *firsts)), pa.int32()).take(indices)
 
 
 def _check_prompt(draft: Draft) -> None:
     gaps = {field: draft.text(field).is_null() for field in ("model", *REQUIRED_FIELDS) if draft.has_gaps(field)}
     if gaps:
+        is_named = pc.or_(draft.text("scenario_id").is_valid(), draft.text("situation").is_valid())
+        gaps |= {field: pc.and_not(gaps[field], is_named) for field in CONTEXT_FIELDS if field in gaps}
         is_missing = {field: gap.to_numpy(zero_copy_only=False) for field, gap in gaps.items()}
         draft.reject(
             pa.array(np.any(list(is_missing.values()), axis=0)),
             lambda row: _missing([field for field, gap in is_missing.items() if gap[row]]),
         )
-    for field in ("model", "run_id"):
+    for field in _RUN_FIELDS:
         if field in draft.columns:
             draft.reject(
                 pc.starts_with(draft.columns[field], '{"'),
@@ -198,4 +214,7 @@ def _check_prompt(draft: Draft) -> None:
 def _missing(fields: list[str]) -> str:
     if fields == ["model"]:
         return "The record has no model. Add the field, or give --model."
-    return f"The record has no {', '.join(fields)}. Add what is missing, or name its column with --map FIELD=COLUMN."
+    advice = "Add what is missing, or name its column with --map FIELD=COLUMN."
+    if set(fields) <= set(CONTEXT_FIELDS):
+        advice += " A record with a scenario_id may leave its context unstated."
+    return f"The record has no {', '.join(fields)}. {advice}"

@@ -23,6 +23,12 @@ _NOT_A_DATE = "which is not a date that can be read. Write it like 2026-03-16T09
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])", re.ASCII)
 _YEAR_FIRST = re.compile(r"^(\d{4}) ?[.年년] ?(\d{1,2}) ?[.月월] ?(\d{1,2})[.日일]?")
+# As in the names of logs: 2026-03-16_09:30:05, 2026-03-16T09-30-05, 20260316_093005.
+_FILE_NAME_TIME = re.compile(
+    r"^(\d{4}-\d\d?-\d\d?|\d{8})(?:_|[T -](?=\d\d[-_.]\d\d[-_.]\d\d)|-(?=\d\d:\d\d:|\d{6}))"
+    r"(\d\d?)[-_.:]?(\d\d)(?:[-_.:]?(\d\d)(?![\d:]))?",
+    re.ASCII,
+)
 # How spreadsheets rewrite 2026-03-16. Forms that could be a version number, such as 1.2.26, are left out.
 _RESPELLED_DATE = re.compile(
     r"\d\d?([/.-])\d\d?\1\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Za-z]{3}[ -](\d\d){1,2}", re.ASCII
@@ -148,6 +154,7 @@ def _read(text: str, order: str | None) -> tuple[datetime, bool]:
             raise ValueError(text)
         text = text.replace(found[0], f"{year + 2000 if year < 100 else year}-{month:02}-{day:02}", 1)
     text = _YEAR_FIRST.sub(r"\1-\2-\3", text)
+    text = _FILE_NAME_TIME.sub(lambda found: f"{found[1]}T{':'.join(filter(None, found.groups()[1:]))}", text)
     with suppress(ValueError):
         if re.match(r"\d{4}-?\d\d-?\d\d(?:[T ]|$)", text):
             return datetime.fromisoformat(text), len(text) > len("2026-03-16")

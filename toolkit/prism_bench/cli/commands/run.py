@@ -26,6 +26,10 @@ Sources = Annotated[
 Model = Annotated[str | None, typer.Option("--model", help="The model, for records that name none.")]
 RunId = Annotated[str | None, typer.Option("--run", help="The run, for records that name none.")]
 Repeat = Annotated[int | None, typer.Option("--repeat", help="The repeat, for a file of retests that gives none.")]
+Condition = Annotated[
+    str | None,
+    typer.Option("--condition", help="What was varied, such as a system prompt, for records that name no condition."),
+]
 Mapping = Annotated[
     list[str] | None,
     typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from another column or nested path. Repeatable."),
@@ -45,12 +49,13 @@ def run(
         str | None, typer.Option(metavar="REASON", help="Publish any of these runs that the gate would hold.")
     ] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    condition: Condition = None,
 ) -> None:
     """Load response files, build the marts and print a summary.
 
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
-    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order)
+    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition)
     raise typer.Exit(load_and_build(sources, warehouse, options, accept))
 
 
@@ -63,12 +68,14 @@ def load(
     mapping: Mapping = None,
     date_order: DateOrder = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    condition: Condition = None,
 ) -> None:
     """Load response files without building the marts.
 
     Example: `prism load 'responses/*.jsonl.gz'`
     """
-    report = _load(sources, warehouse, LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order))
+    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition)
+    report = _load(sources, warehouse, options)
     say("`prism build` brings the marts up to date.")
     raise typer.Exit(ExitCode.ATTENTION if report.rejected else ExitCode.DONE)
 
