@@ -9,8 +9,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from prism_bench.cli.terminal import printable
 from prism_bench.marts import Row, fetch, level_code, reading, require_model
+from prism_bench.printable import printable
 from prism_bench.report import queries
 from prism_bench.report.doubts import doubts
 from prism_ingest.errors import InputError
