@@ -10,7 +10,7 @@ from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tables import HEADER_SEARCH_LINES, Row, check_header, fields_named, is_filler, table_batches
-from prism_ingest.records.fields import ANSWER_FIELDS, Fields
+from prism_ingest.records.fields import Fields
 
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
@@ -106,8 +106,7 @@ def _rows(lines: _Lines, header: _Header, fields: Fields) -> Iterator[Row]:
         next(lines, None)
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=header.is_padded, strict=True)
     width = len(header.names)
-    answers = [at for at, name in enumerate(header.names) if ANSWER_FIELDS.intersection(fields.fed_by(name))]
-    fewest_cells = min(answers, default=width - 1) + 1
+    fewest_cells = fields.fewest_cells(header.names)
     while True:
         lines.start_record()
         line = lines.number + 1

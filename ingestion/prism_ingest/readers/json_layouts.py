@@ -18,7 +18,6 @@ from prism_ingest.records.fields import PROMPT_FIELDS, Fields, name_key
 
 ARCHIVE = "aio-archive"
 
-_CONTAINERS = ("responses", "results", "records", "data", "rows", "items")
 _RAW_MAPPING = {"scenario_id": "id", "response_code": "choice", "raw_response": "raw"}
 _ARCHIVE_MAPPING = {"scenario_id": "id", "response_code": "parsed_result.choice"}
 
@@ -84,7 +83,8 @@ def _find_wrapper(cursor: Cursor, fields: Fields) -> _Wrapper | None:
     try:
         for name in cursor.names():
             key = name_key(name)
-            if wrapper.container is None and key in _CONTAINERS and cursor.peek() == "[" and not fields.wants(name):
+            is_container = key in fields.containers and cursor.peek() == "[" and not fields.wants(name)
+            if wrapper.container is None and is_container:
                 wrapper.container = name
                 for position, (text, _) in enumerate(cursor.elements()):
                     if position < 100 and isinstance(record := _parsed(text), dict):

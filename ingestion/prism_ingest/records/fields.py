@@ -47,15 +47,19 @@ def name_key(name: str) -> str:
 
 
 class Fields:
-    """Knows the columns by their own names, and by those that --map gives."""
+    """Knows a response's columns by their own names, and by those that --map gives. A bank has a subclass."""
+
+    subject = "a response"
+    by_key: Mapping[str, str] = _BY_KEY
+    containers: tuple[str, ...] = ("responses", "results", "records", "data", "rows", "items")  # in a JSON object
 
     def __init__(self, mapping: Mapping[str, str]) -> None:
-        self.mapping = {_field_named(field): column.strip() for field, column in mapping.items()}
+        self.mapping = {self._field_named(field): column.strip() for field, column in mapping.items()}
         for field, column in self.mapping.items():
             if not _steps(column):
                 raise InputError(f"--map {field}= names no column. Write it as --map {field}=COLUMN.")
         self._paths = {field: (name_key(column), _steps(column)) for field, column in self.mapping.items()}
-        self._wanted = set(_BY_KEY) | {
+        self._wanted = set(self.by_key) | {
             key for whole, steps in self._paths.values() for key in (whole, name_key(steps[0]))
         }
 
@@ -67,7 +71,7 @@ class Fields:
 
     def own_field(self, name: str) -> str | None:
         """Return the field that has this name."""
-        return _BY_KEY.get(name_key(name))
+        return self.by_key.get(name_key(name))
 
     def mapped_from(self, name: str) -> dict[str, list[str]]:
         """Return the fields that are mapped to this column, each with the path to follow inside it."""
@@ -82,14 +86,19 @@ class Fields:
         own = self.own_field(name)
         return set(self.mapped_from(name)) | ({own} if own else set())
 
+    def fewest_cells(self, header: list[str]) -> int:
+        """Return how short a row may be, since some tools leave out its last empty cells."""
+        answers = [at for at, name in enumerate(header) if ANSWER_FIELDS.intersection(self.fed_by(name))]
+        return min(answers, default=len(header) - 1) + 1
+
+    def _field_named(self, name: str) -> str:
+        if field := self.own_field(name):
+            return field
+        fields = list(dict.fromkeys(self.by_key.values()))
+        close = get_close_matches(name.lower(), fields, n=1)
+        advice = f"Did you mean {close[0]}?" if close else f"The fields are {', '.join(fields)}."
+        raise InputError(f"--map FIELD=COLUMN names the field {name!r}, which {self.subject} does not have. {advice}")
+
 
 def _steps(path: str) -> list[str]:
     return [step for step in re.split(r"[.\[\]]", path.removeprefix("$.")) if step]
-
-
-def _field_named(name: str) -> str:
-    if field := _BY_KEY.get(name_key(name)):
-        return field
-    close = get_close_matches(name.lower(), FIELDS, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"The fields are {', '.join(FIELDS)}."
-    raise InputError(f"--map FIELD=COLUMN names the field {name!r}, which a response does not have. {advice}")
