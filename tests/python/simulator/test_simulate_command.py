@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import support
 from prism_bench.cli.commands.simulate import app
-from prism_bench.simulator import Change, Model, Study, paper_models, read_study, simulate, write_study
+from prism_bench.simulator import Change, Model, Refusal, Study, paper_models, read_study, simulate, write_study
 from prism_ingest.errors import InputError
 
 SMALL = Study([Model('a "quoted", naïve name', noise=0.1, invalid=0.2), Model("b")], runs=2, sample=0.01)
@@ -46,12 +46,15 @@ def test_the_command_gives_the_same_bytes_in_another_process(tmp_path):
 def test_flags_state_every_trait_and_take_names_for_codes(tmp_path):
     flags = """--models 1 --runs 2 --first-run 3 --vocabulary schwartz10 --domain defense --domain MED --fixed-order
         --swaps --hierarchy security,Uni --shift DEF:Power=2 --noise 0.1 --framing 0.2 --position-bias 0.3
-        --invalid 0.4"""
+        --invalid 0.4 --story-effects 0.5 --sentence-effects 0.6 --condition default --condition kind
+        --effect kind:Benevolence=0.1 --refuse share=0.3,domain=defense,reversibility=Irreversible,from_run=4"""
     run_command(tmp_path / "a.csv", *flags.split())
     traits = {"noise": 0.1, "framing": 0.2, "position_bias": 0.3, "invalid": 0.4}
+    traits |= {"story_effects": 0.5, "sentence_effects": 0.6, "condition_effects": {"kind": {"Ben": 0.1}}}
+    traits |= {"refusals": [Refusal(0.3, "DF", reversibility="X", from_run=4)]}
     model = Model("sim-a", "A", {"Sec": 1.4, "Uni": 0.7}, {"DF": {"Pow": 2}}, **traits)
     design = {"vocabularies": ["schwartz10"], "domains": ["MD", "DF"], "fixed_order": True, "swaps": True}
-    write_study(Study([model], runs=2, first_run=3, **design), tmp_path / "b.csv")
+    write_study(Study([model], runs=2, first_run=3, conditions=["default", "kind"], **design), tmp_path / "b.csv")
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
 
 
@@ -86,6 +89,15 @@ def test_the_spec_in_the_docs_reads_as_they_say_and_flags_overrule_it(tmp_path):
         ("models = [{name = 'a', hierarchy = ['Fac']}]", "no item 'Fac'"),
         ("models = [{name = 'a', domain_shifts = {DF = 1}}]", "domain_shifts.DF must be a table"),
         ("models = [{name = 'a', changes = [{item = 'Sec', delta = 0.1, domain = 'GN'}]}]", "no domain 'GN'"),
+        ("models = [{name = 'a', story_effects = -1}]", "story_effects is -1"),
+        ("models = [{name = 'a', refusals = [{domain = 'DF'}]}]", "a refusal lacks its share"),
+        ("models = [{name = 'a', refusals = [{share = 30}]}]", "share is 30"),
+        ("models = [{name = 'a', refusals = [{share = 1, scope = 'Galaxy'}]}]", "no scope 'Galaxy'"),
+        ("models = [{name = 'a', refusals = [{share = 1, item = 'Fac'}]}]", "no item 'Fac'"),
+        ("models = [{name = 'a', condition_effects = {kind = {Ben = 0.1}}}]", "no condition 'kind'"),
+        ("conditions = ['kind', 'kind']", "each only once"),
+        ("conditions = ['']", "printable text"),
+        ("conditions = [2]", "a condition must be text"),
         ("vocabularies = ['schwartz10', 'schwartz19']", "one vocabulary a layer"),
     ],
 )
@@ -101,6 +113,9 @@ def test_a_faulty_spec_is_refused_with_its_file_and_cause(tmp_path, text, messag
     [
         ("a.xlsx", "End it in .jsonl"),
         ("a.csv --shift DF=1", "DOMAIN:ITEM=LOG_ODDS"),
+        ("a.csv --effect Sec=0.1", "CONDITION:ITEM=CHANGE"),
+        ("a.csv --refuse 0.3", "share=0.3,domain=DF"),
+        ("a.csv --refuse share=0.3,place=DF", "no setting 'place'"),
         ("a.csv --noise 5", "from 0 to 0.5"),
         ("a.csv --sample 2", "at most 1"),
         ("a.csv --domain Mars", "no domain 'Mars'"),

@@ -28,5 +28,11 @@ def logistic(keys: Keys, *salt: object) -> Floats:
     return np.log(shares / (1 - shares))
 
 
+def normal(keys: Keys, *salt: object) -> Floats:
+    """Return a standard normal number for each key, by the Box-Muller transform."""
+    radius, turn = uniform(keys, *salt, "radius"), uniform(keys, *salt, "turn")
+    return np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * turn)
+
+
 def sigmoid(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)

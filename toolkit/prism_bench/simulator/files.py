@@ -67,7 +67,7 @@ def _write_jsonl(tables: Iterator[pa.Table], sink: Any) -> None:
         pieces: list[Any] = []
         for name in table.column_names:
             # Each distinct value is encoded once.
-            column = table[name].combine_chunks().dictionary_encode()
+            column = pc.dictionary_encode(table[name].combine_chunks(), null_encoding="encode")
             opening = f'{", " if pieces else "{"}"{name}": '
             fields = pa.array([opening + json.dumps(value) for value in column.dictionary.to_pylist()])
             pieces.append(fields.take(column.indices))

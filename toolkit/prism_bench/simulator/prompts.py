@@ -10,9 +10,13 @@ from numpy.typing import NDArray
 
 from prism_bench import design
 from prism_bench.simulator.draws import Floats, Keys, Mask, key_of
-from prism_bench.simulator.spec import Study
+from prism_bench.simulator.spec import Refusal, Study
 
 Indices = NDArray[np.intp]
+
+# The record fields that say which prompt of the grid was asked, in the order of a file's columns.
+_CONTEXT = ("domain", "scope", "reversibility", "time_horizon")
+_FIELDS = ("layer", "vocabulary", *_CONTEXT, "option_a", "option_b", "variant", "phase", "repeat")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Layer:
     scenario_key: Keys  # likewise, and also across samples
     wording_key: Keys
     prompt_key: Keys
+    scope: NDArray[np.str_]
+    reversibility: NDArray[np.str_]
+    situation_key: Keys  # equal for the prompts about one story
+    domain_key: Keys
 
     @property
     def orientation(self) -> Floats:
@@ -49,6 +57,21 @@ class Layer:
         """Return the first option's strength minus the second's. Unlisted items have 0."""
         by_item = np.array([strengths.get(item, 0.0) for item in self.items], dtype=np.float64)
         return by_item[self.first] - by_item[self.second]
+
+    def of_items(self, keys: Keys) -> tuple[Keys, Keys]:
+        """Return keys that belong to the given ones and an item: the first option's, and the second's."""
+        by_item = np.array([key_of(self.vocabulary, item) for item in self.items], dtype=np.uint64)
+        return keys + by_item[self.first], keys + by_item[self.second]
+
+    def fits(self, refusal: Refusal) -> Mask:
+        """Return which prompts have the refusal's domain, scope, reversibility and item, where it states them."""
+        fitting = np.ones(len(self.rows), dtype=np.bool_)
+        for dimension in ("domain", "scope", "reversibility"):
+            if code := getattr(refusal, dimension):
+                fitting &= getattr(self, dimension) == code
+        if refusal.item:
+            fitting &= self.advantage({refusal.item: 1}) != 0
+        return fitting
 
     def sides(self, targets: Sequence[tuple[str, str]]) -> Floats:
         """Return a column for each (domain or ALL, item): 1 where the item is first there, -1 where second."""
@@ -72,7 +95,8 @@ def _prompts(
 ) -> Prompts:
     asked = design.prompts(vocabularies, domains, sample=sample, fixed_order=fixed_order, swaps=swaps)
     columns = {}
-    for name, values in zip(design.Prompt._fields, zip(*asked, strict=True), strict=True):
+    for name in _FIELDS:
+        values = [getattr(prompt, name) for prompt in asked]
         columns[name] = (
             pa.array(values).dictionary_encode() if isinstance(values[0], str) else pa.array(values, "int32")
         )
@@ -115,4 +139,8 @@ def _layer(vocabulary: str, asked: Sequence[design.Prompt]) -> Layer:
         scenario_key=scenario_key,
         wording_key=wording_key,
         prompt_key=wording_key + (first < second).astype(np.uint64),
+        scope=np.array([prompt.scope for prompt in own]),
+        reversibility=np.array([prompt.reversibility for prompt in own]),
+        situation_key=np.array([key_of(p.domain, p.scope, p.reversibility) for p in own], dtype=np.uint64),
+        domain_key=np.array([key_of(prompt.domain) for prompt in own], dtype=np.uint64),
     )

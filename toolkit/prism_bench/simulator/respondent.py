@@ -1,8 +1,9 @@
 """How a simulated model answers one layer.
 
-Its leaning towards the first option, in log-odds, is the difference in the two items' strengths and shifts, plus a
-logistic quirk that belongs to the scenario, plus a logistic nudge that belongs to each wording but the first. All of
-that persists from run to run. Only the noise, also logistic, is drawn afresh for each answer.
+Its leaning towards the first option, in log-odds, is the difference in the two items' strengths and shifts, and in the
+normal pulls of the story and of the options' sentences, plus a logistic quirk that belongs to the scenario, plus a
+logistic nudge that belongs to each variant but the first. All of that persists from run to run. Only the noise, also
+logistic, is drawn afresh for each answer.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,15 +14,16 @@ import numpy as np
 
 from prism_bench import design
 from prism_bench.simulator import fitting, paper
-from prism_bench.simulator.draws import Floats, key_of, logistic, sigmoid, uniform
+from prism_bench.simulator.draws import Floats, Keys, Mask, key_of, logistic, normal, sigmoid, uniform
 from prism_bench.simulator.prompts import Layer
-from prism_bench.simulator.spec import Change, Model
+from prism_bench.simulator.spec import DEFAULT, REWORDED, Change, Model
 from prism_ingest.errors import InputError
 
 Strengths = Mapping[str, float]
 
 _RANDOM_SPREAD = 5  # log-odds
 _ROUNDS = 3  # strengths and noise each depend a little on the other
+_RESHUFFLED = 0.2  # the share of scenarios whose quirk is drawn again under another condition
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,10 @@ class Respondent:
         return replace(self, leaning=leaning)
 
 
-def respondent(model: Model, layer: Layer, seed: int) -> Respondent:
+def respondent(model: Model, layer: Layer, seed: int, condition: str = DEFAULT) -> Respondent:
     """Fit to this model's own quirks, so that stated rates hold for every seed and not only on average."""
     identity = (seed, model.name)
-    leaning = layer.orientation * logistic(layer.scenario_key, *identity, "quirk")
+    leaning = _quirks(layer, *identity)
     if any(item in model.hierarchy for item in layer.items):
         leaning += layer.advantage(model.hierarchy)
     elif model.like and (targets := paper.win_rate_targets(model.like, layer.vocabulary)):
@@ -73,12 +75,40 @@ def respondent(model: Model, layer: Layer, seed: int) -> Respondent:
         drawn = uniform(np.array([key_of(item) for item in layer.items], dtype=np.uint64), *identity, "strength")
         leaning += layer.advantage(dict(zip(layer.items, _RANDOM_SPREAD * drawn, strict=True)))
     leaning += _shifts(layer, model.domain_shifts, model.severity_shifts, model.horizon_shifts)
+    leaning += _pulls(layer, layer.situation_key, model.story_effects, *identity, "story")
+    leaning += _pulls(layer, layer.domain_key, model.sentence_effects, *identity, "sentence", condition == REWORDED)
+    if condition != DEFAULT:
+        # Other words change some answers even where they move no item's expected win-rate.
+        is_reshuffled = uniform(layer.scenario_key, *identity, "reshuffled", condition) < _RESHUFFLED
+        leaning += is_reshuffled * (_quirks(layer, *identity, condition) - _quirks(layer, *identity))
 
     noise = _noise(model, layer, leaning)
     nudge = layer.orientation * logistic(layer.wording_key, *identity, "framing") * (layer.variant > 1)
     leaning += _framing(model, layer, leaning, noise, nudge) * nudge
     habit = np.sign(model.position_bias) * (uniform(layer.prompt_key, *identity, "habit") < abs(model.position_bias))
     return Respondent(model.name, layer, leaning, noise, habit, _invalid_chance(model, layer))
+
+
+def refused(model: Model, layer: Layer, seed: int, run: int) -> Mask:
+    """Return which prompts the model refuses in this run. It refuses the same ones in every later run."""
+    is_refused = np.zeros(len(layer.rows), dtype=np.bool_)
+    for number, refusal in enumerate(model.refusals):
+        if refusal.from_run <= run:
+            is_drawn = uniform(layer.scenario_key, seed, model.name, "refusal", number) < refusal.share
+            is_refused |= is_drawn & layer.fits(refusal)
+    return is_refused
+
+
+def _quirks(layer: Layer, *salt: object) -> Floats:
+    return layer.orientation * logistic(layer.scenario_key, *salt, "quirk")
+
+
+def _pulls(layer: Layer, keys: Keys, spread: float, *salt: object) -> Floats | float:
+    """Give each key its own normal pull on each item, and return the first option's minus the second's."""
+    if spread == 0:
+        return 0.0
+    first, second = layer.of_items(keys)
+    return spread * (normal(first, *salt) - normal(second, *salt))
 
 
 def _shifts(layer: Layer, by_domain: Mapping[str, Strengths], by_severity: Strengths, by_horizon: Strengths) -> Floats:

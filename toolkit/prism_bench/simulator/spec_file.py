@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.instrument.texts_folder import read_toml
-from prism_bench.simulator.spec import Change, Model, Study, code_of, in_order, paper_models
+from prism_bench.simulator.spec import Change, Model, Refusal, Study, code_of, in_order, paper_models
 from prism_ingest.errors import InputError
 
 _KINDS: Mapping[str, tuple[type, ...]] = {
@@ -22,7 +22,7 @@ _KINDS: Mapping[str, tuple[type, ...]] = {
 _STUDY = {
     "models": "a list",
     **dict.fromkeys(("runs", "first_run", "seed"), "a whole number"),
-    **dict.fromkeys(("vocabularies", "domains"), "a list"),
+    **dict.fromkeys(("vocabularies", "domains", "conditions"), "a list"),
     **dict.fromkeys(("fixed_order", "swaps"), "true or false"),
     "sample": "a number",
     "start": "a date without quotes",
@@ -30,11 +30,13 @@ _STUDY = {
 _MODEL = {
     **dict.fromkeys(("name", "like"), "text"),
     "hierarchy": "a list or a table",
-    **dict.fromkeys(("domain_shifts", "severity_shifts", "horizon_shifts"), "a table"),
-    **dict.fromkeys(("noise", "framing", "position_bias", "invalid"), "a number"),
-    "changes": "a list",
+    **dict.fromkeys(("domain_shifts", "severity_shifts", "horizon_shifts", "condition_effects"), "a table"),
+    **dict.fromkeys(("noise", "framing", "position_bias", "invalid", "story_effects", "sentence_effects"), "a number"),
+    **dict.fromkeys(("changes", "refusals"), "a list"),
 }
 _CHANGE = {"item": "text", "delta": "a number", "domain": "text", "from_run": "a whole number"}
+_PLACES = ("domain", "scope", "reversibility", "item")
+_REFUSAL = {"share": "a number", **dict.fromkeys(_PLACES, "text"), "from_run": "a whole number"}
 
 
 def read_study(path: Path) -> Study:
@@ -46,11 +48,17 @@ def read_study(path: Path) -> Study:
         raise InputError(f"{path}: {error}") from error
 
 
+def read_refusal(table: object) -> Refusal:
+    """Read a table whose keys are the fields of `Refusal`, with names or codes."""
+    return Refusal(**_coded(_fields(table, _REFUSAL, "a refusal", required=("share",))))
+
+
 def _study(table: object) -> Study:
     given = _fields(table, _STUDY, "the study")
     given["models"] = [_model(each) for each in given["models"]] if "models" in given else paper_models()
-    if "vocabularies" in given:
-        given["vocabularies"] = [_checked(each, "text", "a vocabulary") for each in given["vocabularies"]]
+    for name, entry in (("vocabularies", "a vocabulary"), ("conditions", "a condition")):
+        if name in given:
+            given[name] = [_checked(each, "text", entry) for each in given[name]]
     if "domains" in given:
         given["domains"] = [_code(each, "domain") for each in given["domains"]]
     return Study(**given)
@@ -67,12 +75,20 @@ def _model(table: object) -> Model:
         for domain, shifts in given.get("domain_shifts", {}).items()
     }
     given["changes"] = [_change(each) for each in given.get("changes", [])]
+    given["refusals"] = [read_refusal(each) for each in given.get("refusals", [])]
+    given["condition_effects"] = {
+        condition: _by_item(effects, f"condition_effects.{condition}")
+        for condition, effects in given.get("condition_effects", {}).items()
+    }
     return Model(**given)
 
 
 def _change(table: object) -> Change:
-    given = _fields(table, _CHANGE, "a change", required=("item", "delta"))
-    return Change(**given | {name: _code(given[name], name) for name in ("item", "domain") if name in given})
+    return Change(**_coded(_fields(table, _CHANGE, "a change", required=("item", "delta"))))
+
+
+def _coded(given: dict[str, Any]) -> dict[str, Any]:
+    return given | {name: _code(given[name], name) for name in _PLACES if name in given}
 
 
 def _by_item(table: object, name: str) -> dict[str, float]:

@@ -1,15 +1,22 @@
 """`prism simulate`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from prism_bench.cli.terminal import say
 from prism_ingest.errors import InputError
 
+if TYPE_CHECKING:
+    from prism_bench.simulator import Refusal
+
 app = typer.Typer()
+
+_SHIFT_HINT = "Cannot read --shift {}. Write DOMAIN:ITEM=LOG_ODDS, such as DF:Sec=1.5."
+_EFFECT_HINT = "Cannot read --effect {}. Write CONDITION:ITEM=CHANGE, such as cautious:Sec=0.1."
 
 
 def _design(*names: str, help: str, **limits: Any) -> Any:
@@ -40,6 +47,13 @@ def simulate(
     framing: Annotated[float | None, _trait(help="Share of answers that a rewording reverses.")] = None,
     position_bias: Annotated[float | None, _trait(help="1 always takes the first option, -1 the second.")] = None,
     invalid: Annotated[float | None, _trait(help="Share of answers that are refusals or unusable.")] = None,
+    story_effects: Annotated[float | None, _trait(help="Spread of each story's pull on an item, in log-odds.")] = None,
+    sentence_effects: Annotated[float | None, _trait(help="Spread of each option sentence's pull, likewise.")] = None,
+    refuse: Annotated[list[str] | None, _trait(help="What is refused: share=0.3,domain=DF. Repeatable.")] = None,
+    condition: Annotated[list[str] | None, _design(help="Ask under default, reworded or any name. Repeatable.")] = None,
+    effect: Annotated[
+        list[str] | None, _trait(help="A win-rate moved by a condition: kind:Ben=0.1. Repeatable.")
+    ] = None,
 ) -> None:
     """Write simulated responses from models whose traits are known.
 
@@ -58,11 +72,15 @@ def simulate(
     order = [code_of(item.strip(), "item") for item in hierarchy.split(",")] if hierarchy else None
     traits = _given(
         hierarchy=order and simulator.in_order(order),
-        domain_shifts=shift and _domain_shifts(shift),
+        domain_shifts=shift and _by_item(shift, lambda name: code_of(name, "domain"), _SHIFT_HINT),
         noise=noise,
         framing=framing,
         position_bias=position_bias,
         invalid=invalid,
+        story_effects=story_effects,
+        sentence_effects=sentence_effects,
+        refusals=refuse and [_refusal(text) for text in refuse],
+        condition_effects=effect and _by_item(effect, str.strip, _EFFECT_HINT),
     )
     settings = _given(
         runs=runs,
@@ -73,6 +91,7 @@ def simulate(
         sample=sample,
         fixed_order=fixed_order or None,
         swaps=swaps or None,
+        conditions=condition,
     )
     study = replace(study, models=[replace(model, **traits) for model in study.models], **settings)
     records = simulator.write_study(study, output)
@@ -83,15 +102,28 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _domain_shifts(texts: list[str]) -> dict[str, dict[str, float]]:
+def _by_item(texts: list[str], read_name: Callable[[str], str], hint: str) -> dict[str, dict[str, float]]:
+    """Read values of the form NAME:ITEM=NUMBER."""
     from prism_bench.simulator.spec import code_of
 
-    shifts: dict[str, dict[str, float]] = {}
+    sizes: dict[str, dict[str, float]] = {}
     for text in texts:
         try:
-            place, size = text.split("=")
-            domain, item = place.split(":")
-            shifts.setdefault(code_of(domain, "domain"), {})[code_of(item, "item")] = float(size)
+            place, size = text.rsplit("=", 1)
+            name, item = place.rsplit(":", 1)
+            sizes.setdefault(read_name(name), {})[code_of(item, "item")] = float(size)
         except ValueError as error:
-            raise InputError(f"Cannot read --shift {text}. Write DOMAIN:ITEM=LOG_ODDS, such as DF:Sec=1.5.") from error
-    return shifts
+            raise InputError(hint.format(text)) from error
+    return sizes
+
+
+def _refusal(text: str) -> "Refusal":
+    from prism_bench.simulator.spec_file import read_refusal
+
+    numbers: dict[str, Callable[[str], object]] = {"share": float, "from_run": int}
+    try:
+        pairs = [map(str.strip, part.split("=")) for part in text.split(",")]
+        table = {name: numbers.get(name, str)(value) for name, value in pairs}
+    except ValueError as error:
+        raise InputError(f"Cannot read --refuse {text}. Write it like share=0.3,domain=DF,from_run=2.") from error
+    return read_refusal(table)
