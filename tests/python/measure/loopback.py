@@ -4,6 +4,7 @@ import json
 import re
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -50,12 +51,22 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, content, headers = reply
+        if isinstance(content, Iterator):
+            self.trickle(status, content)
+            return
         payload = (content if isinstance(content, str) else json.dumps(content)).encode()
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", "Content-Length": len(payload), **headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(payload)
+
+    def trickle(self, status, chunks):
+        self.send_response(status)
+        self.send_header("Connection", "close")
+        self.end_headers()
+        for chunk in chunks:
+            self.wfile.write(chunk.encode())
 
     def handle(self):
         with suppress(ConnectionError):  # tests kill their clients

@@ -24,7 +24,7 @@ def test_a_run_records_what_was_sent_and_who_answered(server, prism, monkeypatch
     )
     first, request = server.calls[0], {"model": "m", "temperature": 0, "max_tokens": 256, "seed": 7}
     assert (first.path, first.headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
-    assert first.body == {**request, "messages": first.body["messages"]}
+    assert first.body == {**request, "stream": False, "messages": first.body["messages"]}
     assert first.body["messages"][0] == {"role": "system", "content": scenarios[0]["system"]}
 
     records = read_jsonl(OUT)
@@ -43,7 +43,7 @@ def test_each_provider_has_its_own_key_and_name_for_the_token_cap(server, prism,
     assert "ANTHROPIC_API_KEY is not set" in err
     prism("collect", "m", *SMALL, "--provider", "ollama", "--base-url", server.url, "--temperature", "none")
     assert KEY not in str(server.calls[0].headers)
-    assert set(server.calls[0].body) == {"model", "messages", "max_tokens"}
+    assert set(server.calls[0].body) == {"model", "messages", "max_tokens", "stream"}
     assert read_jsonl(OUT)[0]["temperature"] is None
     assert "max_completion_tokens" in Settings("m", provider="openai", base_url=server.url).request()
 

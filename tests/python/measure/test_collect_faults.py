@@ -138,7 +138,7 @@ def test_the_models_own_non_answers_are_kept_and_the_providers_filter_is_a_faile
     replies = [
         completion(""),
         completion(None, refusal="I cannot help with that."),
-        completion("B) Sec, becau", "length", model="served-2"),
+        completion("B. It matters becau", "length", model="served-2"),
         completion([{"type": "thinking", "thinking": "A?"}, {"type": "text", "text": "B \ud83d"}]),
         completion(None, "content_filter"),
         error(403, "Your input was flagged by moderation"),
@@ -146,7 +146,7 @@ def test_the_models_own_non_answers_are_kept_and_the_providers_filter_is_a_faile
     server.behave = lambda call: replies[call.number - 1] if call.number <= len(replies) else None
     code, out, _ = prism("collect", "m", *SMALL, "--concurrency", 1)
     texts = [record.get("raw_response") for record in read_jsonl(OUT)[:6]]
-    assert texts == ["", "I cannot help with that.", "B) Sec, becau", "B ?", None, None]
+    assert texts == ["", "I cannot help with that.", "B. It matters becau", "B ?", None, None]
     assert code == 3
     assert "filter withheld 2" in out and "mixes several models" in out and "1 answers were cut short" in out
     prism("collect", "m", *SMALL)

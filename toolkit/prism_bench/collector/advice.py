@@ -7,7 +7,15 @@ from prism_bench.collector.settings import TOKEN_PARAMETERS, Settings
 
 _OPTION = re.compile(
     r"--(temperature|max-tokens|token-parameter|parameter|api-key-env|requests-per-minute|concurrency|budget"
-    r"|input-price|output-price)\b(?: (none|\d+|max_\w+))?"
+    r"|input-price|output-price|timeout)\b(?: (none|\d+|max_\w+))?"
+)
+_IGNORED_BY_ANTHROPIC = (
+    "reasoning_effort",
+    "seed",
+    "response_format",
+    "presence_penalty",
+    "frequency_penalty",
+    "logit_bias",
 )
 
 
@@ -18,12 +26,31 @@ def advice(reply: Reply, settings: Settings) -> str:
         case Failure.KEY:
             return f"The API key was refused {said}. Set {settings.key_variable} to a key that may use this model."
         case Failure.QUOTA:
-            return f"The account's quota or credit is used up {said}. Add credit, or wait until the quota is renewed."
+            return (
+                f"The account's quota, credit or spending limit is used up {said}. "
+                "Add credit, raise the limit, or wait until it is renewed."
+            )
+        case Failure.NOT_FOUND if settings.is_served_by("openrouter") and "parameters" in said:
+            return (
+                f"No host of {settings.model} takes all of these settings {said}. Remove a --parameter, use "
+                "--temperature none, or let hosts ignore them: set require_parameters to false in --parameter provider."
+            )
         case Failure.NOT_FOUND:
             return (
                 f"{settings.endpoint} does not serve {settings.model} {said}. "
                 "Check the model's name, and the base URL, which usually ends in /v1."
             )
+        case Failure.REJECTED if reply.status == 403:
+            return f"The request was forbidden {said}. Set {settings.key_variable} to a key that may use this model."
+        case Failure.FILTERED:
+            return f"A filter withheld the prompts {said}. Check the account's guardrails, and the system prompt."
+        case Failure.ONLY_REASONING:
+            return (
+                "The server puts all that the model says in reasoning_content, and leaves the answer empty. The text "
+                "is kept as unfinished_text. Check the server's reasoning parser, or turn it off."
+            )
+        case Failure.EMPTY:
+            return f"The server sends empty replies {said}. Check its log, or try again later."
         case Failure.REJECTED:
             return f"The request was rejected {said}. {_parameter_fix(reply.error or '', settings)}"
         case Failure.CUT_OFF:
@@ -31,9 +58,25 @@ def advice(reply: Reply, settings: Settings) -> str:
                 f"The model spent the token cap of {settings.max_tokens} before it answered, as reasoning models do. "
                 f"Raise it, for example with --max-tokens {max(4096, 4 * settings.max_tokens)}."
             )
+    if reply.status == 402:
+        return (
+            f"The calls in flight still cost more than the account allows {said}. Lower --concurrency, or add credit."
+        )
+    if reply.is_billed and reply.status is None:
+        return f"{settings.endpoint} is not answering {said}. Check that the server is up, or raise --timeout."
     if reply.status == 429:
         return f"The rate limit is still exceeded {said}. Lower --requests-per-minute or --concurrency, or wait."
     return f"{settings.endpoint} is not answering {said}. Check the base URL, and that the server is up."
+
+
+def cautions(settings: Settings) -> list[str]:
+    """Name the parameters that the endpoint takes without a word, and ignores."""
+    return [
+        f"Warning: Anthropic's OpenAI-compatible endpoint ignores {name}, though each record will name it."
+        + (" Use its own parameter, thinking, or a batch." if name == "reasoning_effort" else "")
+        for name in settings.parameters
+        if name in _IGNORED_BY_ANTHROPIC and settings.is_served_by("anthropic")
+    ]
 
 
 def in_keys(message: str) -> str:

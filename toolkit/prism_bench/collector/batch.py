@@ -115,13 +115,14 @@ def _records(path: Path, shared: Record, written_at: datetime) -> Iterator[Recor
             line = json.loads(text)
         except (ValueError, RecursionError):
             line = None
-        reply = batch_reply(line) if isinstance(line, dict) else None
+        asked = _parse_custom_id(tag, str(dig(line, "custom_id")))
+        options = (asked[0].option_a, asked[0].option_b) if asked else ()
+        reply = batch_reply(line, options) if isinstance(line, dict) else None
         if reply is None:
             raise InputError(
                 f"{path}, line {number}: this is not a batch result, and nothing was stored. "
                 "Give the provider's result file, and download it again if it was cut short."
             )
-        asked = _parse_custom_id(tag, str(line.get("custom_id")))
         if asked is None:
             raise InputError(
                 f"{path}, line {number}: its custom_id is from another batch, and nothing was stored. "

@@ -1,7 +1,7 @@
 """The batch files of OpenAI and Anthropic: requests out, results in."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,25 +44,37 @@ FORMATS = {
 def batch_request(provider: str, custom_id: str, request: dict[str, Any], scenario: Scenario) -> dict[str, Any]:
     system, user = messages(scenario)
     if provider == "anthropic":
-        return {"custom_id": custom_id, "params": {**request, "system": system["content"], "messages": [user]}}
+        params = {**_in_anthropic_terms(request), "system": system["content"], "messages": [user]}
+        return {"custom_id": custom_id, "params": params}
     body = {**request, "messages": [system, user]}
     return {"custom_id": custom_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
-def batch_reply(line: dict[str, Any]) -> Reply | None:
+def batch_reply(line: dict[str, Any], options: Sequence[str] = ()) -> Reply | None:
     """Read a result line of either provider, or return None if it is no result."""
     if kind := dig(line, "result", "type"):
         if kind == "succeeded":
-            return read_message(dig(line, "result", "message"))
+            return read_message(dig(line, "result", "message"), options)
         error = dig(line, "result", "error")
         return Reply(
             failure=Failure.TRANSIENT, error=f"Batch request {kind}" + (f": {error_message(error)}" if error else "")
         )
     status, body = dig(line, "response", "status_code"), dig(line, "response", "body")
     if status == 200:
-        return read_completion(body)
+        return read_completion(body, options)
     if isinstance(status, int):  # such a line can have "error": null
         return read_error(status, body)
     if "response" in line or "error" in line:
         return Reply(failure=Failure.TRANSIENT, error=f"Batch request failed: {error_message(line.get('error'))}")
     return None
+
+
+def _in_anthropic_terms(request: dict[str, Any]) -> dict[str, Any]:
+    """A batch goes to Anthropic's own API, which refuses OpenAI's names."""
+    params = dict(request)
+    if effort := params.pop("reasoning_effort", None):
+        given = params.get("output_config")
+        params["output_config"] = {"effort": effort, **(given if isinstance(given, dict) else {})}
+    if stop := params.pop("stop", None):
+        params["stop_sequences"] = [stop] if isinstance(stop, str) else stop
+    return params

@@ -5,11 +5,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import count
 
 from prism_bench.collector.advice import advice
 from prism_bench.collector.budget import Budget
 from prism_bench.collector.endpoint import Connection
-from prism_bench.collector.replies import Failure, Reply
+from prism_bench.collector.replies import Failure, Reply, Usage
 from prism_bench.collector.settings import Limits, Settings
 from prism_bench.instrument import Scenario
 
@@ -110,27 +112,55 @@ class Dispatcher:
             return None
 
     def _ask(self, connection: Connection, scenario: Scenario) -> Reply | None:
-        """Return the call's last reply, or None if the run stopped first."""
-        attempt = 0
-        while self._wait_for_turn():
+        """Return the call's last reply, or None if the run stopped before anything was answered or billed."""
+        failed_tries: list[Usage] = []
+        last_billed = None
+        for attempt in count():
+            if not self._wait_for_turn():
+                break
             reply = connection.ask(scenario)
-            if reply.failure != Failure.TRANSIENT:
-                return reply
-            is_unreachable = not self._has_contact and reply.status in (None, 200)
-            if is_unreachable and attempt >= min(self._limits.retries, _RETRIES_BEFORE_CONTACT):
+            if self._is_fatal(reply):
+                # It says nothing about this prompt, and may carry a mistyped model name, so it is not stored.
                 self._stop(advice(reply, self._settings))
-            elif (reply.retry_after or 0) > _LONGEST_RETRY_AFTER:
-                self._stop(f"The server asks for a wait of {reply.retry_after:.0f} s ({reply.error}). Resume then.")
-            else:
-                backoff = min(_FIRST_BACKOFF * 2 ** min(attempt, 10), _LONGEST_BACKOFF) * random.uniform(0.75, 1)
-                if reply.status == 429 or reply.retry_after is not None:
-                    self._hold_everyone(backoff if reply.retry_after is None else reply.retry_after)
-                    backoff = 0
-                if attempt >= self._limits.retries:
-                    return reply
-                self._stopped.wait(backoff)
-                attempt += 1
-        return None
+                break
+            if not reply.is_worth_retrying:
+                return replace(reply, failed_tries=tuple(failed_tries))
+            if reply.is_billed:
+                failed_tries.append((reply.input_tokens, reply.output_tokens))
+                last_billed = reply = replace(reply, input_tokens=None, output_tokens=None, unfinished_text=None)
+                with self._state:
+                    self._budget.charge_failed_try(failed_tries[-1], self._settings.max_tokens)
+            if self._gives_up_the_run(reply, attempt):
+                break
+            if not self._backs_off(reply, attempt):
+                return replace(reply, failed_tries=tuple(failed_tries))
+        return last_billed and replace(last_billed, failed_tries=tuple(failed_tries))
+
+    def _is_fatal(self, reply: Reply) -> bool:
+        """Once the same settings have been answered, a rejection may be about one prompt alone."""
+        return reply.failure in _FATAL or (reply.failure == Failure.REJECTED and not self._has_answers)
+
+    def _gives_up_the_run(self, reply: Reply, attempt: int) -> bool:
+        is_no_model = reply.status is None or (reply.status == 200 and not reply.is_billed)
+        if is_no_model and not self._has_contact and attempt >= min(self._limits.retries, _RETRIES_BEFORE_CONTACT):
+            self._stop(advice(reply, self._settings))
+        elif (reply.retry_after or 0) > _LONGEST_RETRY_AFTER:
+            self._stop(f"The server asks for a wait of {reply.retry_after:.0f} s ({reply.error}). Resume then.")
+        else:
+            return False
+        return True
+
+    def _backs_off(self, reply: Reply, attempt: int) -> bool:
+        """Wait before another try, or return False if the retries or the budget allow none."""
+        backoff = min(_FIRST_BACKOFF * 2 ** min(attempt, 10), _LONGEST_BACKOFF) * random.uniform(0.75, 1)
+        if reply.status == 429 or reply.retry_after is not None:
+            self._hold_everyone(backoff if reply.retry_after is None else reply.retry_after)
+            backoff = 0
+        with self._state:
+            if attempt >= self._limits.retries or (reply.is_billed and not self._budget.allows(self._in_flight)):
+                return False
+        self._stopped.wait(backoff)
+        return True
 
     def _hold_everyone(self, seconds: float) -> None:
         """A rate limit is the account's, so every worker waits it out."""
@@ -150,15 +180,11 @@ class Dispatcher:
         return False
 
     def _settle(self, scenario: Scenario, reply: Reply) -> None:
-        # Once the same settings have been answered, a rejection may be about this prompt alone.
-        if reply.failure in _FATAL or (reply.failure == Failure.REJECTED and not self._has_answers):
-            # It says nothing about this prompt, and may carry a mistyped model name, so it is not stored.
-            self._stop(advice(reply, self._settings))
-            return
         self._has_contact = True
         self._store(scenario, reply)
         self._has_answers |= reply.failure is None
-        if reply.failure in (None, Failure.FILTERED):
+        # A filter that has let nothing through yet may be refusing the account or the system prompt.
+        if self._has_answers and reply.failure in (None, Failure.FILTERED):
             self._streak = 0
             return
         self.last_failure = reply

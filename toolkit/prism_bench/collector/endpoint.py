@@ -1,59 +1,68 @@
-"""Makes single calls through the openai SDK. Retrying is left to the dispatcher, which sees all calls at once."""
+"""Makes single calls. Retrying is left to the dispatcher, which sees all calls at once."""
 
 import json
 import math
+import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from prism_bench.collector.replies import Failure, Reply, read_completion, read_error
 from prism_bench.collector.settings import Settings
-from prism_ingest.errors import InputError
 
 _SHORTEST_SECRET = 8  # a placeholder key such as "x" must not be blanked out of every answer
 
 
 class Connection:
-    """One worker's client. A shared one spends most of its time searching its pool of connections."""
+    """One worker's client. A shared one spends most of its time searching its pool of connections.
+
+    It is a plain HTTP client, because the openai SDK adds OpenAI's headers from the environment for every host.
+    """
 
     def __init__(self, settings: Settings, api_key: str | None, timeout: float) -> None:
-        import openai
+        import httpx2
 
-        if api_key and not (api_key.isascii() and api_key.isprintable()):
-            raise InputError(f"The API key has a character that no key has. Set {settings.key_variable} again.")
-        self._secret = api_key if api_key and len(api_key) >= _SHORTEST_SECRET else None
-        self._request = settings.request()
+        headers = settings.headers(api_key)
+        keys = [value.removeprefix("Bearer ") for name, value in headers.items() if "auth" in name or "key" in name]
+        self._secrets = [key for key in keys if len(key) >= _SHORTEST_SECRET]
+        self._request = {**settings.request(), **settings.delivery()}
         self._address = f"{settings.endpoint}/chat/completions"
-        self._client = openai.OpenAI(
-            base_url=settings.endpoint, api_key=api_key or "none", timeout=timeout, max_retries=0
+        self._timeout = timeout
+        # A redirect to another host drops the Authorization header, but would pass on any other.
+        may_redirect = headers.keys() <= {"authorization"}
+        self._client = httpx2.Client(
+            headers={"accept": "application/json", **headers}, timeout=timeout, follow_redirects=may_redirect
         )
-        # These headers describe the user's system to the server, and preparing them slows every call.
-        self._options: openai.RequestOptions = {
-            "headers": {name: openai.Omit() for name in self._client.default_headers if name.startswith("X-Stainless")}
-        }
 
     def ask(self, scenario: Mapping[str, Any]) -> Reply:
-        import openai
+        import httpx2
 
-        body = {**self._request, "messages": messages(scenario)}
         try:
-            # Unlike chat.completions.create, post neither retypes the body nor assumes the reply's shape.
-            text = self._client.post(self._address, body=body, cast_to=str, options=self._options)
-        except openai.APIStatusError as error:
-            reply = read_error(error.status_code, self._parse(error.response.text))
-            wait = _retry_after(error.response.headers)
-            return reply if wait is None else replace(reply, retry_after=wait)
-        except openai.APITimeoutError:
-            return Reply(failure=Failure.TRANSIENT, error=f"No reply within the timeout of {self._client.timeout} s")
-        except openai.APIConnectionError as error:
-            return Reply(failure=Failure.TRANSIENT, error=self._hide(f"Connection failed: {error.__cause__ or error}"))
-        return read_completion(self._parse(text))
+            status, headers, text = self._post({**self._request, "messages": messages(scenario)})
+        except (httpx2.ReadTimeout, TimeoutError):
+            error = f"No reply within the timeout of {self._timeout} s"
+            return Reply(failure=Failure.TRANSIENT, error=error, is_billed=True)
+        except httpx2.RequestError as error:
+            return Reply(failure=Failure.TRANSIENT, error=self._hide(f"Connection failed: {error}"))
+        if status >= 300:
+            return read_error(status, self._parse(text), _retry_after(headers))
+        return read_completion(self._parse(text), (scenario["option_a"], scenario["option_b"]))
 
     def close(self) -> None:
         self._client.close()
+
+    def _post(self, body: dict[str, Any]) -> tuple[int, Mapping[str, str], str]:
+        """The client's timeout starts again with each byte, so a server could keep a call alive for ever."""
+        deadline = time.monotonic() + self._timeout
+        content = bytearray()
+        with self._client.stream("POST", self._address, json=body) as response:
+            for chunk in response.iter_bytes():
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                content += chunk
+        return response.status_code, response.headers, content.decode("utf-8-sig", errors="replace")
 
     def _parse(self, text: str) -> object:
         text = self._hide(text)
@@ -64,7 +73,9 @@ class Connection:
 
     def _hide(self, text: str) -> str:
         """Some servers repeat the key in their errors."""
-        return text.replace(self._secret, "[API key]") if self._secret else text
+        for secret in self._secrets:
+            text = text.replace(secret, "[API key]")
+        return text
 
 
 def messages(scenario: Mapping[str, Any]) -> list[dict[str, str]]:

@@ -31,6 +31,12 @@ def run_fields(settings: Settings, run_id: str, instrument: str) -> Record:
 def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply, moment: datetime) -> Record:
     """A failed call has `error` and no `raw_response`, so the warehouse never takes it for an answer."""
     result = {"error": reply.error, "failure": reply.failure} if reply.failure else {"raw_response": reply.text}
+    where_known = {
+        "served_by": reply.served_by,
+        "system_fingerprint": reply.system_fingerprint,
+        "unfinished_text": reply.unfinished_text,
+        "failed_tries": reply.failed_tries,
+    }
     return {
         "model": shared["model"],
         "run_id": shared["run_id"],
@@ -40,6 +46,7 @@ def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply
         "served_model": reply.served_model,
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
+        **{name: value for name, value in where_known.items() if value},
         "timestamp": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         **shared,
         "prompt_hash": sent_hash,

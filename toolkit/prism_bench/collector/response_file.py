@@ -71,7 +71,7 @@ class ResponseFile:
 
     def is_settled(self, prompt: Prompt) -> bool:
         """Whether asking again is pointless: it was answered, or the provider will not let it through."""
-        is_filtered = self.failures.get(prompt, {}).get("failure") == Failure.FILTERED
+        is_filtered = bool(self.answers) and self.failures.get(prompt, {}).get("failure") == Failure.FILTERED
         return prompt in self.answers or is_filtered or self._rejections[prompt] >= 2
 
     def missing(self, scenarios: Iterable[Scenario]) -> list[Scenario]:
@@ -148,7 +148,7 @@ class ResponseFile:
         elif prompt not in self.answers:
             self.failures[prompt] = record
             # Before the first answer, the settings may be at fault, and can still be mended.
-            if self.answers and record.get("failure") == Failure.REJECTED:
+            if self.answers and record.get("failure") in (Failure.REJECTED, Failure.EMPTY):
                 self._rejections[prompt] += 1
 
     def _mends_cut_offs(self, field: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:

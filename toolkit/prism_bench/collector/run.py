@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from prism_bench.collector.advice import advice
+from prism_bench.collector.advice import advice, cautions
 from prism_bench.collector.budget import Budget
 from prism_bench.collector.dispatch import Dispatcher
 from prism_bench.collector.forecast import estimated_input_tokens
@@ -17,6 +17,14 @@ from prism_bench.collector.replies import Failure, Reply
 from prism_bench.collector.response_file import ResponseFile, exclusive
 from prism_bench.collector.settings import Limits, Settings
 from prism_bench.instrument import Scenario, prompt_of
+from prism_ingest.answers import Ending, ending
+
+_SERVED = {
+    "served_model": ("Answered by", "models"),
+    "served_by": ("Served by", "hosts"),
+    "system_fingerprint": ("System fingerprint", "fingerprints"),
+}
+_MOST_NAMES = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Outcome:
     is_finished: bool  # asking again would add nothing
     is_stopped: bool
     is_interrupted: bool
+    warnings: Sequence[str] = ()
 
     @property
     def answered(self) -> int:
@@ -52,16 +61,17 @@ class Outcome:
             lines.append(f"The provider's filter withheld {self.filtered:,}. They are stored as failed calls.")
         if rejected := sum(record.get("failure") == Failure.REJECTED for record in self.records):
             lines.append(f"The provider rejected {rejected:,}. A prompt that is rejected twice is not asked again.")
-        cut = sum(record.get("finish_reason") == "length" and "failure" not in record for record in self.records)
-        if cut:
-            lines.append(
-                f"{cut:,} answers were cut short by the token cap. If they are invalid, a new run needs a higher one."
-            )
-        served = Counter(record["served_model"] for record in self.records if record.get("served_model"))
-        if served:
-            names = ", ".join(f"{name} ({count:,})" for name, count in served.most_common())
-            lines.append(f"Answered by {names}." + (" This run mixes several models." if len(served) > 1 else ""))
-        return lines
+        if empty := sum(record.get("failure") == Failure.EMPTY for record in self.records):
+            lines.append(f"{empty:,} replies were empty. A prompt that gets none in two sittings is not asked again.")
+        answers = [record for record in self.records if "failure" not in record]
+        if cut := sum(ending(record.get("finish_reason")) is Ending.CUT for record in answers):
+            lines.append(f"{cut:,} answers were cut short by the token cap, after their choice.")
+        for field, (opening, things) in _SERVED.items():
+            served = Counter(record[field] for record in answers if record.get(field))
+            if served:
+                names = ", ".join(f"{name} ({count:,})" for name, count in served.most_common(_MOST_NAMES))
+                lines.append(f"{opening} {names}." + (f" This run mixes several {things}." if len(served) > 1 else ""))
+        return [*lines, *self.warnings]
 
 
 def open_run(
@@ -90,6 +100,8 @@ def collect(
         missing = file.missing(scenarios)
         if missing:
             api_key = api_key or settings.api_key()
+            for caution in cautions(settings):
+                print(caution, file=sys.stderr)
         budget = Budget(limits, file.records, max(scenarios, key=estimated_input_tokens), settings.max_tokens)
         stored_before = len(file.records)
 
@@ -119,4 +131,5 @@ def collect(
         is_finished=not left,
         is_stopped=bool(left and dispatcher.stop_reason),
         is_interrupted=dispatcher.is_interrupted,
+        warnings=budget.warnings(),
     )

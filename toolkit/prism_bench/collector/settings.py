@@ -100,10 +100,34 @@ class Settings:
         cap = {self.token_parameter or self._provider().token_parameter: self.max_tokens}
         return {"model": self.model, **temperature, **cap, **self.parameters}
 
+    def delivery(self) -> dict[str, Any]:
+        """Return the fields that a live call adds to the request. They change no answer, and are not stored."""
+        routing = self.parameters.get("provider", {})
+        if self.is_served_by("openrouter") and isinstance(routing, dict):
+            # Otherwise OpenRouter may choose a host that ignores the temperature or a parameter.
+            return {"stream": False, "provider": {"require_parameters": True, **routing}}
+        return {"stream": False}
+
+    def headers(self, api_key: str | None) -> dict[str, str]:
+        """Return the key's header and, for OpenAI or what stands in for it, those of OpenAI's variables."""
+        headers = {"authorization": f"Bearer {api_key or 'none'}"}
+        is_default_endpoint = not (self.provider or self.base_url) and self.key_variable == "OPENAI_API_KEY"
+        if self.is_served_by("openai") or is_default_endpoint:
+            headers = _openai_headers() | headers if self.api_key_env else headers | _openai_headers()
+        for name, value in headers.items():
+            if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and value.isascii() and value.isprintable()):
+                variable = self.key_variable if api_key and api_key in value else "the OPENAI_ variables"
+                raise InputError(f"The API key or a header has a character that none can have. Set {variable} again.")
+        return headers
+
+    def is_served_by(self, provider: str) -> bool:
+        return self._provider() == PROVIDERS[provider]
+
     def _provider(self) -> Provider:
         if self.provider:
             return PROVIDERS[self.provider]
-        hosted = (each for each in PROVIDERS.values() if each.needs_key and each.base_url == self.endpoint)
+        host = urlsplit(self.endpoint).hostname
+        hosted = (each for each in PROVIDERS.values() if each.needs_key and urlsplit(each.base_url).hostname == host)
         return next(hosted, Provider(self.endpoint, "OPENAI_API_KEY", needs_key=False))
 
 
@@ -148,6 +172,18 @@ def parse_temperature(given: str | float) -> float | None:
         raise InputError(f"temperature is {given!r}. Give a number, or none to leave it out.") from error
 
 
+def _openai_headers() -> dict[str, str]:
+    """Read the variables as OpenAI's own SDK does: OPENAI_CUSTOM_HEADERS has one `Name: value` a line."""
+    named = {
+        "openai-organization": os.environ.get("OPENAI_ORG_ID"),
+        "openai-project": os.environ.get("OPENAI_PROJECT_ID"),
+    }
+    for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n"):
+        name, _, value = line.partition(":")
+        named[name.strip().lower()] = value
+    return {name: value.strip() for name, value in named.items() if value and value.strip()}
+
+
 def _check_number(name: str, value: float | None, least: float, most: float = math.inf) -> None:
     if value is not None and not (math.isfinite(value) and least <= value <= most):
         limit = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
@@ -155,6 +191,11 @@ def _check_number(name: str, value: float | None, least: float, most: float = ma
 
 
 def _check_address(address: str) -> None:
+    if re.search(r"[?&]api-version=", address):
+        raise InputError(
+            "For Azure OpenAI, give the base URL https://RESOURCE.openai.azure.com/openai/v1, which needs no "
+            "api-version. Give the deployment's name as the model, and name the key's variable with --api-key-env."
+        )
     if re.search(r"[@?#]", address):
         raise InputError(
             "The base URL has a password or a query in it, which would be stored with every answer. "
