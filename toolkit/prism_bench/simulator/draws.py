@@ -31,7 +31,8 @@ def logistic(keys: Keys, *salt: object) -> Floats:
 def normal(keys: Keys, *salt: object) -> Floats:
     """Return a standard normal number for each key, by the Box-Muller transform."""
     radius, turn = uniform(keys, *salt, "radius"), uniform(keys, *salt, "turn")
-    return np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * turn)
+    drawn: Floats = np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * turn)
+    return drawn
 
 
 def sigmoid(log_odds: Floats) -> Floats:
