@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+_LOGIC_SUFFIXES = (".sql", ".py", ".csv")
+_PROJECT_SUFFIXES = (*_LOGIC_SUFFIXES, ".yml", ".yaml", ".md")
 
 
 def project_dir() -> Path:
@@ -18,16 +20,31 @@ def project_dir() -> Path:
 def logic_digest() -> str:
     """Identify what the marts are computed by, so that a reader can tell those of another release."""
     root = project_dir()
-    files = [path for folder in ("macros", "models", "seeds") for path in (root / folder).rglob("*")]
-    files = [path for path in files if path.suffix in (".sql", ".py", ".csv") and path.is_file()]
+    files = [path for folder in ("macros", "models", "seeds") for path in _files(root / folder)]
+    files = [path for path in files if path.suffix in _LOGIC_SUFFIXES]
     gate = _PACKAGE / "quality" / "gate.py"
     return _digest([*files, root / "dbt_project.yml", gate, *_reader_files()])
+
+
+def project_digest() -> str:
+    """Identify all that a build reads: the logic, and also the files' names, the contracts and the tests."""
+    root = project_dir()
+    files = [
+        path for folder in ("analyses", "macros", "models", "seeds", "tests/data") for path in _files(root / folder)
+    ]
+    files += [root / "dbt_project.yml", root / "profiles.yml"]
+    names = sorted(path.relative_to(root).as_posix() for path in files)
+    return hashlib.sha256(repr((names, _digest(files), logic_digest())).encode()).hexdigest()[:16]
 
 
 @cache
 def reader_digest() -> str:
     """Identify the Python that staging calls, so that a better rule for reading answers mends old runs."""
     return _digest(_reader_files())
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.suffix in _PROJECT_SUFFIXES and path.is_file()]
 
 
 def _reader_files() -> list[Path]:
