@@ -1,6 +1,6 @@
-"""Which prompts a run asks, and in which order. It knows codes only; `instrument` has the words."""
+"""Which prompts of the paper's grid a run asks, and in which order. It knows codes only, and no words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
@@ -14,7 +14,11 @@ VARIANTS = 5
 # Part of the instrument's hash. Change it whenever `_Grid.is_reversed` changes.
 ORDER_RULE = "checkerboard over item, domain, scope, reversibility and horizon positions"
 
-_HORIZONS = 3  # the fourth, `permanent`, occurs only in the benchmark authors' files
+# Any strides would do, but other ones would draw other samples than earlier runs did.
+_ANCHOR_STRIDE = 5
+_DOMAIN_STRIDE = 3
+
+_PERMANENT = ("time_horizon", "p")  # no part of the paper's grid, though its authors' files have it
 
 
 class Context(NamedTuple):
@@ -40,10 +44,44 @@ class Prompt(NamedTuple):
     repeat: int = 1
 
 
+class Shape(NamedTuple):
+    """What a grid spans in each domain, and in how many perspectives it words an anchor scenario."""
+
+    scopes: Sequence[str]
+    reversibilities: Sequence[str]
+    horizons: Sequence[str]
+    variants: int = VARIANTS
+
+
+class Part(NamedTuple):
+    """The codes that a run is narrowed to. An empty field narrows nothing."""
+
+    items: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()
+    reversibilities: tuple[str, ...] = ()
+    horizons: tuple[str, ...] = ()
+
+    def has(self, scope: str | None, reversibility: str | None, horizon: str | None) -> bool:
+        wanted = (self.scopes, scope), (self.reversibilities, reversibility), (self.horizons, horizon)
+        return all(not codes or code in codes for codes, code in wanted)
+
+    def has_pair(self, pair: Collection[str], vocabulary: Collection[str]) -> bool:
+        """One item of a vocabulary meets all the others. Several meet only each other."""
+        named = set(self.items).intersection(vocabulary)
+        return not self.items or (named <= set(pair) if len(named) == 1 else set(pair) <= named)
+
+
+WHOLE = Part()
+
+
+def known_levels(dimension: str) -> list[str]:
+    """Return every built-in code of a dimension, in their natural order."""
+    return _codes("levels", "dimension", dimension)
+
+
 def levels(dimension: str) -> list[str]:
     """Return the codes that the design uses for a dimension, in their natural order."""
-    codes = _codes("levels", "dimension", dimension)
-    return codes[:_HORIZONS] if dimension == "time_horizon" else codes
+    return [code for code in known_levels(dimension) if (dimension, code) != _PERMANENT]
 
 
 def items(vocabulary: str) -> list[str]:
@@ -63,6 +101,8 @@ def prompts(
     sample: float = 1.0,
     fixed_order: bool = False,
     swaps: bool = True,
+    shape: Shape | None = None,
+    part: Part = WHOLE,
 ) -> list[Prompt]:
     """Return a run's prompts in rounds, each of which asks every pair in one more context.
 
@@ -71,73 +111,99 @@ def prompts(
     anchor-phase ones: the retest (variant 1, repeat 2), the other variants, and variant 1 with the options swapped.
 
     `fixed_order` lists every pair in vocabulary order, as the paper did. `swaps=False` gives the paper's 45,765.
+    The grid spans the seeds' levels, unless `shape` gives others.
     """
-    if not 0 < sample <= 1:
-        raise InputError(f"The sample is {sample:g}. Give a fraction above 0 and at most 1, such as 0.1.")
+    check_sample(sample)
     layer_of = layers()
     vocabularies = _chosen("vocabulary", vocabularies, list(layer_of))
-    domains = _chosen("domain", domains, levels("domain"))
-    grid = _Grid(domains)
-    rounds = max(1, round(sample * len(domains) * len(grid.cells)))
-    anchor_pairs = {(row["vocabulary"], frozenset((row["item_a"], row["item_b"]))) for row in read_seed("anchor_pairs")}
-
-    # A pair starts where it would in a run of all three layers, so leaving a layer out changes no other's sample.
-    starts = {}
-    for own in vocabularies:
-        seen = {True: 0, False: 0}
-        for pair in _pairs([own if layer_of[each] == layer_of[own] else each for each in DEFAULT_VOCABULARIES]):
-            is_anchor = (pair[0], frozenset(pair[1:3])) in anchor_pairs
-            if pair[0] == own:
-                starts[pair] = is_anchor, grid.start(seen[is_anchor], is_anchor)
-            seen[is_anchor] += 1
-    walks = [(*pair, starts[pair][0], grid.walk(starts[pair][1])) for pair in _pairs(vocabularies)]
+    shape = shape or Shape(levels("scope"), levels("reversibility"), levels("time_horizon"))
+    grid = _Grid(_chosen("domain", domains, levels("domain")), shape)
+    starts = _starts(vocabularies, grid)
+    walks = {
+        pair: grid.narrowed(grid.walk(starts[pair].context), part)
+        for pair in _pairs(vocabularies)
+        if part.has_pair((pair.first, pair.second), items(pair.vocabulary))
+    }
+    contexts = max(map(len, walks.values()), default=0)
 
     asked = []
-    for step in range(rounds):
-        for vocabulary, first, second, parity, is_anchor, walk in walks:
-            context = walk[step]
-            shown = (second, first) if not fixed_order and grid.is_reversed(context, parity) else (first, second)
-            main = Prompt(layer_of[vocabulary], vocabulary, *context, *shown)
+    for step in range(min(contexts, max(1, round(sample * contexts)))):
+        for pair, walk in walks.items():
+            context, shown = walk[step], (pair.first, pair.second)
+            if not fixed_order and grid.is_reversed(context, pair.parity):
+                shown = pair.second, pair.first
+            main = Prompt(layer_of[pair.vocabulary], pair.vocabulary, *context, *shown)
             asked.append(main)
-            if is_anchor and context in grid.anchors:
-                asked.extend(_anchor_prompts(main, swaps))
+            if starts[pair].is_anchor and context in grid.anchors:
+                asked.extend(_anchor_prompts(main, shape.variants, swaps))
     return asked
 
 
-def _anchor_prompts(main: Prompt, swaps: bool) -> Iterator[Prompt]:
+def check_sample(sample: float) -> None:
+    if not 0 < sample <= 1:
+        raise InputError(f"The sample is {sample:g}. Give a fraction above 0 and at most 1, such as 0.1.")
+
+
+def swapped(prompt: Prompt) -> Prompt:
+    return prompt._replace(option_a=prompt.option_b, option_b=prompt.option_a)
+
+
+class _Pair(NamedTuple):
+    vocabulary: str
+    first: str
+    second: str
+    parity: int
+
+
+class _Start(NamedTuple):
+    context: Context
+    is_anchor: bool
+
+
+def _starts(vocabularies: Sequence[str], grid: "_Grid") -> dict[_Pair, _Start]:
+    """A pair starts where it would in a run of every layer, so leaving a layer out changes no other's sample."""
+    layer_of = layers()
+    anchor_pairs = {(row["vocabulary"], frozenset((row["item_a"], row["item_b"]))) for row in read_seed("anchor_pairs")}
+    starts = {}
+    for own in vocabularies:
+        by_layer = {layer_of[each]: each for each in (*DEFAULT_VOCABULARIES, own)}
+        seen = {True: 0, False: 0}
+        for pair in _pairs(list(by_layer.values())):
+            is_anchor = (pair.vocabulary, frozenset((pair.first, pair.second))) in anchor_pairs
+            if pair.vocabulary == own:
+                starts[pair] = _Start(grid.start(seen[is_anchor], is_anchor), is_anchor)
+            seen[is_anchor] += 1
+    return starts
+
+
+def _anchor_prompts(main: Prompt, variants: int, swaps: bool) -> Iterator[Prompt]:
     yield main._replace(phase="anchor", repeat=2)
-    for variant in range(2, VARIANTS + 1):
+    for variant in range(2, variants + 1):
         yield main._replace(phase="anchor", variant=variant)
     if swaps:
-        yield main._replace(phase="anchor", option_a=main.option_b, option_b=main.option_a)
+        yield swapped(main)._replace(phase="anchor")
 
 
-def _pairs(vocabularies: Sequence[str]) -> list[tuple[str, str, str, int]]:
+def _pairs(vocabularies: Sequence[str]) -> list[_Pair]:
     """List every pair with its parity, so that any stretch of the list covers layers and items evenly."""
     placed = []
     for vocabulary in vocabularies:
         codes = items(vocabulary)
         pairs = sorted(combinations(range(len(codes)), 2), key=lambda pair: sum(pair) % len(codes))
         for place, (i, j) in enumerate(pairs):
-            placed.append((place / len(pairs), (vocabulary, codes[i], codes[j], (i + j) % 2)))
+            placed.append((place / len(pairs), _Pair(vocabulary, codes[i], codes[j], (i + j) % 2)))
     return [pair for _, pair in sorted(placed, key=lambda entry: entry[0])]
 
 
 class _Grid:
     """The contexts of the chosen domains, coloured like a checkerboard."""
 
-    def __init__(self, domains: Sequence[str]) -> None:
+    def __init__(self, domains: Sequence[str], shape: Shape) -> None:
         self.domains = domains
-        axes = [levels(dimension) for dimension in Context._fields]
-        _, scopes, reversibilities, horizons = axes
-        # Neighbouring cells differ in every dimension, so a short walk already sees each level.
-        self.cells = [
-            (scopes[n % 5], reversibilities[n % 3], horizons[(n + n // 3) % 3])
-            for n in range(len(scopes) * len(reversibilities) * len(horizons))
-        ]
+        axes = levels("domain"), shape.scopes, shape.reversibilities, shape.horizons
         self._colours: dict[Context, int] = {}
         self._by_colour: dict[str, tuple[list[Context], list[Context]]] = {domain: ([], []) for domain in domains}
-        for domain, cell in product(domains, self.cells):
+        for domain, cell in product(domains, _cells(shape)):
             context = Context(domain, *cell)
             self._colours[context] = sum(axis.index(code) for axis, code in zip(axes, context, strict=True)) % 2
             self._by_colour[domain][self._colours[context]].append(context)
@@ -151,23 +217,52 @@ class _Grid:
     def start(self, number: int, is_anchor: bool) -> Context:
         """Choose where a pair's walk begins: at an anchor if it can, so that the smallest sample has one."""
         if is_anchor and (anchors := [context for context in self.anchors if self._colours[context] == 0]):
-            return anchors[number * 5 % len(anchors)]
-        contexts = self._by_colour[self.domains[number % len(self.domains)]][0]
+            return anchors[number * _ANCHOR_STRIDE % len(anchors)]
+        first_colour, second_colour = self._by_colour[self.domains[number % len(self.domains)]]
+        contexts = first_colour or second_colour
         return contexts[number % len(contexts)]
 
     def walk(self, start: Context) -> list[Context]:
         """Visit every context once, taking the domains in turn and the two colours in turn, also within a domain."""
-        first_domain, first_cell = self.domains.index(start.domain), self._by_colour[start.domain][0].index(start)
+        first_domain = self.domains.index(start.domain)
+        first_cell = self._by_colour[start.domain][self._colours[start]].index(start)
         columns = []
         for turn in range(len(self.domains)):
             halves = self._by_colour[self.domains[(first_domain + turn) % len(self.domains)]]
-            leading, trailing = (_rotated(halves[(turn + side) % 2], first_cell + 3 * turn) for side in (0, 1))
-            columns.append([context for both in zip_longest(leading, trailing) for context in both if context])
-        return [context for row in zip(*columns, strict=True) for context in row]
+            steps = first_cell + _DOMAIN_STRIDE * turn
+            columns.append(_in_turn(*(_rotated(halves[(turn + side) % 2], steps) for side in (0, 1))))
+        return _in_turn(*columns)
+
+    def narrowed(self, walk: list[Context], part: Part) -> list[Context]:
+        """Keep the part's contexts, and let the colours take turns again, so that a sample has both orders."""
+        if not (part.scopes or part.reversibilities or part.horizons):
+            return walk
+        kept = [context for context in walk if part.has(context.scope, context.reversibility, context.time_horizon)]
+        return _in_turn(*([context for context in kept if self._colours[context] == colour] for colour in (0, 1)))
+
+
+def _cells(shape: Shape) -> list[tuple[str, str, str]]:
+    """List a domain's cells along diagonals, so that a short walk already sees each level of each dimension."""
+    scopes, reversibilities, horizons = map(len, (shape.scopes, shape.reversibilities, shape.horizons))
+    # One diagonal covers the paper's grid. Other sizes need it shifted.
+    diagonals = (
+        (
+            shape.scopes[n % scopes],
+            shape.reversibilities[(n + across) % reversibilities],
+            shape.horizons[(n + n // reversibilities + down) % horizons],
+        )
+        for across, down in product(range(reversibilities), range(horizons))
+        for n in range(scopes * reversibilities * horizons)
+    )
+    return list(dict.fromkeys(diagonals))
+
+
+def _in_turn(*lists: list[Context]) -> list[Context]:
+    return [context for row in zip_longest(*lists) for context in row if context]
 
 
 def _rotated(contexts: list[Context], steps: int) -> list[Context]:
-    steps %= len(contexts)
+    steps %= len(contexts) or 1
     return contexts[steps:] + contexts[:steps]
 
 

@@ -1,7 +1,8 @@
-"""The measuring instrument: the words of every prompt, and the hash that identifies them."""
+"""The measuring instruments, the paper's grid and users' banks: the words of every prompt, and their hashes."""
 
-from prism_bench.instrument.scenarios import Instrument, Scenario, prompt_of
+from prism_bench.instrument.grid import Instrument, shipped_words
+from prism_bench.instrument.scenarios import Scenario, prompt_of
 from prism_bench.instrument.selection import Selection
 from prism_bench.instrument.texts_folder import copy_texts
 
-__all__ = ["Instrument", "Scenario", "Selection", "copy_texts", "prompt_of"]
+__all__ = ["Instrument", "Scenario", "Selection", "copy_texts", "prompt_of", "shipped_words"]

@@ -1,10 +1,12 @@
 """Reads and checks a folder of scenario texts."""
 
+import codecs
 import re
 import shutil
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from string import Formatter
@@ -17,6 +19,8 @@ SHIPPED = Path(__file__).with_name("texts")
 FRAME = "frame.toml"
 
 SITUATION_FIELDS = ("decider", "affected", "topic", "facts", "proposal", "undoing")
+OPTION_TABLES = {1: "options", 2: "options_2"}  # by wording
+
 _STORY_SLOTS = (*SITUATION_FIELDS, "horizon", "scope", "reversibility")
 
 Table = dict[str, Any]
@@ -39,8 +43,21 @@ def read_texts(folder: Path) -> tuple[Table, dict[str, Table]]:
     for path in sorted(folder.glob("[!.]*.toml")):
         if path.name not in (FRAME, *names):
             raise InputError(f"{path} would never be used. Move it away, or name it one of {', '.join(names)}.")
-    frame, shape = _read(folder / FRAME, _frame_shape()), _domain_shape()
-    return frame, {domain: _read(folder / name, shape) for name, domain in names.items() if (folder / name).exists()}
+    frame = _read(folder / FRAME, _frame_shape)
+    paths = {domain: folder / name for name, domain in names.items() if (folder / name).exists()}
+    return frame, {domain: _read(path, partial(_domain_shape, frame)) for domain, path in paths.items()}
+
+
+def worded_levels(dimension: str, *tables: object) -> list[str]:
+    """Return the levels that any of these tables has words for. Those, and no others, are in the grid."""
+    keys = {key for table in tables if isinstance(table, dict) for key in table}
+    return [code for code in design.known_levels(dimension) if code in keys] or design.levels(dimension)
+
+
+def worded_horizons(*domains: Table) -> list[str]:
+    tables = (texts["situations"] for texts in domains if isinstance(texts.get("situations"), dict))
+    situations = [each for table in tables for each in table.values() if isinstance(each, dict)]
+    return worded_levels("time_horizon", *(situation.get("horizon") for situation in situations))
 
 
 def copy_texts(folder: Path) -> list[Path]:
@@ -58,41 +75,55 @@ def copy_texts(folder: Path) -> list[Path]:
 def read_toml(path: Path) -> Table:
     """Read a TOML file that a person has edited."""
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
 
 
-def _frame_shape() -> Table:
+def read_text(path: Path) -> str:
+    """Read a file that a person has edited, so that neither the editor nor the system changes its words."""
+    try:
+        data = path.read_bytes()
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return re.sub(r"\r\n?", "\n", data.decode("utf-16" if is_wide else "utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _frame_shape(frame: Table) -> Table:
+    perspectives = frame.get("perspectives")
+    variants = len(perspectives) if isinstance(perspectives, dict) and perspectives else design.VARIANTS
     return {
         "system": _Text(),
         "option": _Text(("letter", "code", "name", "text"), needs=("text",)),
         "instruction": _Text(("code_a", "code_b")),
-        "questions": dict.fromkeys(design.levels("layer"), _Text(_STORY_SLOTS)),
-        "scope": dict.fromkeys(design.levels("scope"), _Text()),
-        "reversibility": dict.fromkeys(design.levels("reversibility"), _Text()),
-        "perspectives": {str(n): _Text(_STORY_SLOTS, needs=("facts",)) for n in range(1, design.VARIANTS + 1)},
+        "questions": dict.fromkeys(design.levels("layer"), _Text(_STORY_SLOTS, is_optional=True)),
+        "scope": _level_texts("scope", worded_levels("scope", frame.get("scope"))),
+        "reversibility": _level_texts("reversibility", worded_levels("reversibility", frame.get("reversibility"))),
+        "perspectives": {str(n): _Text(_STORY_SLOTS, needs=("facts",)) for n in range(1, variants + 1)},
     }
 
 
-def _domain_shape() -> Table:
+def _domain_shape(frame: Table, texts: Table) -> Table:
     situation: Table = dict.fromkeys(SITUATION_FIELDS, _Text())
-    situation["horizon"] = dict.fromkeys(design.levels("time_horizon"), _Text())
+    situation["horizon"] = _level_texts("time_horizon", worded_horizons(texts))
     options: Table = {layer: {} for layer in design.levels("layer")}
     for vocabulary, layer in design.layers().items():
         # A folder needs options only for the vocabularies that it is used with.
         options[layer] |= dict.fromkeys(design.items(vocabulary), _Text(_STORY_SLOTS, is_optional=True))
-    severities = map("".join, product(design.levels("scope"), design.levels("reversibility")))
-    return {"situations": dict.fromkeys(severities, situation), "options": options, "options_2": options}
+    severities = map("".join, product(frame["scope"], frame["reversibility"]))
+    return {"situations": dict.fromkeys(severities, situation), **dict.fromkeys(OPTION_TABLES.values(), options)}
 
 
-def _read(path: Path, shape: Table) -> Table:
+def _level_texts(dimension: str, needed: Collection[str]) -> Table:
+    return {code: _Text(is_optional=code not in needed) for code in design.known_levels(dimension)}
+
+
+def _read(path: Path, shape_of: Callable[[Table], Table]) -> Table:
     table = read_toml(path)
-    _check_table(path, (), table, shape)
+    _check_table(path, (), table, shape_of(table))
     return table
 
 
@@ -136,7 +167,7 @@ def _fault(path: Path, keys: tuple[str, ...], problem: str) -> InputError:
 def _line_of(path: Path, keys: tuple[str, ...]) -> str:
     """Find the line of a key, or else of its table. tomllib keeps no positions."""
     wanted, table, found = ".".join(keys) + ".", "", ""
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
         if header := re.match(r"\s*\[([\w.]+)\]", line):
             table = header[1] + "."
             found = f", line {number}" if wanted.startswith(table) else found
