@@ -187,6 +187,8 @@ class Intake:
         meaning = [options.model, options.run, options.repeat, self._fields.mapping, options.date_order, folder]
         if options.condition:  # only then, so that files loaded before there were conditions are still known
             meaning.append(options.condition)
+        flags = {"model": options.model, "run_id": options.run}
+        meaning += [reading.defaults[field] for field in reading.from_place if not flags[field]]
         return xxhash.xxh3_128_hexdigest(dump([content_hash, *meaning]).encode())
 
     def _file_date(self, reading: Reading, note: Callable[[str], None]) -> datetime | None:

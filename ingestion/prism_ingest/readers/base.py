@@ -51,6 +51,8 @@ class Reading:
     defaults: Mapping[str, str] = field(default_factory=dict)
     date: str | None = None
     stated_total: object = None
+    from_place: tuple[str, ...] = ()
+    """The `defaults` that come from the file's name or its neighbours, and so tell two equal files apart."""
 
     @property
     def is_spreadsheet(self) -> bool:

@@ -10,6 +10,7 @@ from prism_ingest.readers.delimited import open_delimited
 from prism_ingest.readers.json_layouts import open_json
 from prism_ingest.readers.parquet import PARQUET_MAGIC, open_parquet
 from prism_ingest.readers.streams import GZIP_MAGIC, Content
+from prism_ingest.readers.tools.inspect_logs import HEADERS, open_inspect_archive
 from prism_ingest.records.fields import Fields
 
 _HEAD_BYTES = limits.MIB
@@ -53,6 +54,8 @@ def _open_zip(content: Content, fields: Fields) -> Reading:
         from prism_ingest.readers.workbook import open_workbook  # slow to import
 
         return open_workbook(content, fields)
+    if not members.isdisjoint(HEADERS):
+        return open_inspect_archive(content, fields)
     raise UnreadableError(
         "it is a zip archive, or a workbook that is not .xlsx. Unpack it, or save the sheet as CSV or .xlsx."
     )

@@ -13,6 +13,8 @@ from prism_ingest.readers import limits
 from prism_ingest.readers.base import Integers, UnreadableError
 from prism_ingest.readers.json_values import COMMENT, STRING, parse
 
+Names = tuple[str, ...]
+
 _GAP = re.compile(rf"(?:[\s,:\ufeff\x1a]++|{COMMENT})*+")
 _TOKEN = re.compile(rf"{STRING}|{COMMENT}|([\[{{])|([\]}}])")
 _SCALAR = re.compile(rf"{STRING}|[^\s,:\[\]{{}}]++")
@@ -75,6 +77,17 @@ class Cursor:
             yield name
         self.step()
 
+    def skip(self, depth: int = 2) -> None:
+        """Move past the value that starts here, in parts, since the whole may be larger than any record."""
+        if self.peek() == "[":
+            for _ in self.elements():
+                pass
+        elif self.peek() == "{" and depth:
+            for _ in self.names():
+                self.skip(depth - 1)
+        else:
+            self.take()
+
     def value(self) -> object:
         line = self.line
         try:
@@ -129,18 +142,38 @@ def top_level_records(cursor: Cursor) -> Iterator[tuple[bytes, int]]:
             yield cursor.take(), line
 
 
-def wrapped_records(cursor: Cursor, container: str) -> Iterator[tuple[bytes, int]]:
-    """Yield the records in the array that the document's one object holds under `container`."""
-    cursor.peek()
-    for name in cursor.names():
-        if cursor.peek() != "[":
-            cursor.take()
-            continue
-        for element in cursor.elements():
-            if name == container:
-                yield element
+def nested_records(cursor: Cursor, path: Names) -> Iterator[tuple[bytes, int]]:
+    """Yield the records in the array that the document's one object holds at this path."""
+    for _ in _visit(cursor, [path]):
+        if cursor.peek() == "[":
+            yield from cursor.elements()
+        else:
+            cursor.skip()
     if cursor.peek():
         raise UnreadableError("more follows the end of the JSON document. Keep each in a file of its own.", cursor.line)
+
+
+def values_at(cursor: Cursor, paths: list[Names]) -> dict[Names, object]:
+    """Return the values that the document has at these paths."""
+    found = {}
+    for path in _visit(cursor, paths):
+        found[path] = cursor.value()
+        if len(found) == len(paths):
+            break
+    return found
+
+
+def _visit(cursor: Cursor, paths: list[Names], above: Names = ()) -> Iterator[Names]:
+    """Stop at each of these paths in the object that starts here. The caller moves past the value."""
+    cursor.peek()
+    for name in cursor.names():
+        here = (*above, name)
+        if here in paths:
+            yield here
+        elif cursor.peek() == "{" and any(path[: len(here)] == here for path in paths):
+            yield from _visit(cursor, paths, here)
+        else:
+            cursor.skip()
 
 
 def in_pieces(records: Iterable[tuple[bytes, int]]) -> Iterator[tuple[pa.Array, Integers]]:

@@ -9,11 +9,12 @@ from typing import Any
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Reading, UnreadableError
-from prism_ingest.readers.json_document import Cursor, in_pieces, top_level_records, wrapped_records
+from prism_ingest.readers.json_document import Cursor, in_pieces, nested_records, top_level_records
 from prism_ingest.readers.json_lines import split_lines
 from prism_ingest.readers.json_records import decode
 from prism_ingest.readers.json_values import COMMENT, as_text, parse
 from prism_ingest.readers.streams import Content
+from prism_ingest.readers.tools.detect import Pieces, open_tool_document, open_tool_records
 from prism_ingest.records.fields import PROMPT_FIELDS, Fields, name_key
 
 ARCHIVE = "aio-archive"
@@ -38,11 +39,13 @@ def open_json(content: Content, head: str, fields: Fields, folder: str | None) -
     if whole_records and len(lines) > 1 and not _opens_document(lines):
         return _json_lines(content, head, fields)
     if body.startswith("{"):
+        if log := open_tool_document(lambda: Cursor(_text(content, head)), head, content, fields):
+            return log
         if wrapper := _find_wrapper(Cursor(_text(content, head)), fields):
             return _wrapped(content, head, fields, wrapper, folder)
         if len(lines) == 1 or all(line.startswith("{") for line in lines):
             return _json_lines(content, head, fields)
-    return Reading("json", decode(in_pieces(top_level_records(Cursor(_text(content, head)))), fields))
+    return _records("json", lambda: in_pieces(top_level_records(Cursor(_text(content, head)))), content, head, fields)
 
 
 def _parsed(text: str | bytes) -> object:
@@ -66,7 +69,11 @@ def _text(content: Content, head: str) -> Iterator[bytes]:
 
 
 def _json_lines(content: Content, head: str, fields: Fields) -> Reading:
-    return Reading("jsonl", decode(split_lines(_text(content, head)), fields))
+    return _records("jsonl", lambda: split_lines(_text(content, head)), content, head, fields)
+
+
+def _records(layout: str, pieces: Pieces, content: Content, head: str, fields: Fields) -> Reading:
+    return open_tool_records(pieces, head, content, fields) or Reading(layout, decode(pieces(), fields))
 
 
 @dataclass
@@ -90,8 +97,7 @@ def _find_wrapper(cursor: Cursor, fields: Fields) -> _Wrapper | None:
                     if position < 100 and isinstance(record := _parsed(text), dict):
                         wrapper.record_names.update(map(name_key, islice(record, limits.COLUMNS)))
             elif cursor.peek() == "[":
-                for _ in cursor.elements():
-                    pass
+                cursor.skip()
             elif PROMPT_FIELDS.intersection(fields.fed_by(name)):
                 return None
             elif key in ("meta", "metadata"):
@@ -117,7 +123,7 @@ def _wrapped(content: Content, head: str, fields: Fields, wrapper: _Wrapper, fol
     elif "id" in wrapper.record_names and wrapper.record_names & {"choice", "raw"}:
         layout, mapping = "aio-raw", _RAW_MAPPING
         defaults["phase"] = "main"
-    records = wrapped_records(Cursor(_text(content, head)), wrapper.container or "")
+    records = nested_records(Cursor(_text(content, head)), (wrapper.container or "",))
     return Reading(
         layout,
         decode(in_pieces(records), fields.with_defaults(mapping)),

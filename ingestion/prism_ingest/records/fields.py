@@ -77,7 +77,8 @@ class Fields:
         """Return the fields that are mapped to this column, each with the path to follow inside it."""
         key = name_key(name)
         return {
-            field: [] if key == whole else steps[1:]
+            # A key folds `.0` away, as in a number, so `resps.0` has the key of the column that it leads into.
+            field: [] if key == whole and (key != name_key(steps[0]) or len(_steps(name)) > 1) else steps[1:]
             for field, (whole, steps) in self._paths.items()
             if key in (whole, name_key(steps[0]))
         }
