@@ -33,6 +33,7 @@ def _environment(shared_folder):
     """Ignore the developer's settings, and parse the dbt project once for all the warehouses that tests build."""
     for name in [name for name in os.environ if name.startswith(("PRISM_", "OPENAI_", "ANTHROPIC_"))]:
         del os.environ[name]
+    os.environ["XDG_CACHE_HOME"] = str(shared_folder / "cache")
     cache = shared_folder / "parsed.duckdb.work" / "target" / "partial_parse.msgpack"
     with FileLock(shared_folder / "parse.lock"):
         if not cache.exists():

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prism_ingest.building.parse_cache import shared_parse
+from prism_ingest.building.cache import cache_stem, shared_parse, shared_templates
 from prism_ingest.project import project_dir
 from prism_ingest.warehouse import work_dir
 
@@ -38,7 +38,8 @@ def run_dbt_quietly(warehouse: Path, arguments: Sequence[str]) -> "dbtRunnerResu
 
     # Unless it is given, the file's level follows the terminal's.
     quiet = ["--no-write-json", "--log-level", "none", "--log-level-file", "info"]
-    with shared_parse(work_dir(warehouse.absolute()) / "target") as parse, shortcuts():
+    stem, target = cache_stem(), work_dir(warehouse.absolute()) / "target"
+    with shared_parse(stem, target) as parse, shared_templates(stem) as templates, shortcuts(templates):
         return run_dbt(warehouse, [*arguments, *quiet, *parse])
 
 
