@@ -187,6 +187,12 @@ def test_lm_eval_keeps_two_joined_runs_and_rejects_a_torn_line():
     assert found.rejected_lines == [1]
 
 
+def test_lm_eval_knows_a_document_by_its_id_and_hash():
+    edited = document("Uni", item=ITEM | {"option_a": "SEC"}, filter_name="loose")
+    other_task = document("Sec", filter_name="loose") | {"doc_hash": "b"}
+    assert read(jsonl(document("Uni"), edited, other_task), model="m").column("raw_response") == ["Uni", "Sec"]
+
+
 def test_lm_evals_older_array_is_read():
     assert read(json.dumps([document("Sec")], indent=2), model="m").column("raw_response") == ["Sec"]
 

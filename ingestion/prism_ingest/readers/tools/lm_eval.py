@@ -8,8 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import xxhash
-
 from prism_ingest.readers.base import NotResponsesError, Reading
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
@@ -49,14 +47,14 @@ def _started(results: dict[str, Any]) -> str | None:
 
 
 def _calls(entries: Iterator[Entry], overruled: frozenset[str]) -> Iterator[Call | Entry]:
-    first_filters: dict[int, object] = {}
+    first_filters: dict[str, object] = {}
     for text, line in entries:
         sample = parsed_object(text)
         if sample is None or not is_lm_eval_sample(sample):
             yield text, line
             continue
         # The same answers are logged again for each filter.
-        document = xxhash.xxh3_128_intdigest(dump([sample["doc_id"], sample["doc"]]).encode())
+        document = dump([sample["doc_id"], sample.get("doc_hash")])
         if first_filters.setdefault(document, sample.get("filter")) != sample.get("filter"):
             continue
         answers = _answers(sample["resps"])
