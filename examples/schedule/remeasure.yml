@@ -52,7 +52,7 @@ jobs:
           git push --quiet
 
       # A copy of the responses goes along, in case a branch rule refused the push.
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: drift
