@@ -1,15 +1,33 @@
-{# Why two rows of int_published_runs cannot be compared, whatever they answered; null where they can. #}
-{% macro why_not_comparable(one, other) -%}
-    case
-        when coalesce({{ one }}.instrument, '') <> coalesce({{ other }}.instrument, '') then 'different instrument'
-        when {{ one }}.temperatures <> {{ other }}.temperatures then 'different temperature'
-    end
+{#
+    The columns that name a pair of runs. Views of pairs group and partition by all of them, so that the engine can
+    carry a reader's filter on any one down to int_run_pairs, and compute only the pairs asked for.
+#}
+{% macro pair_identity(relation='') -%}
+    {%- for name in [
+        'comparison_key', 'model_a', 'run_id_a', 'condition_a', 'model_b', 'run_id_b', 'condition_b', 'are_latest'
+    ] -%}
+        {{ relation ~ '.' if relation }}{{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
 {%- endmacro %}
 
 
-{# What by_key needs to build two rows of int_published_runs as one unit. #}
-{% macro run_pair_columns(one, other) -%}
-    ({{ one }}.run_key::bigint << 32) + {{ other }}.run_key as comparison_key,
-    concat_ws(' ', {{ one }}.checksum, {{ other }}.checksum, {{ why_not_comparable(one, other) }}) as fingerprint,
-    2000 as weight
+{# Says what served a later row of int_runs that did not serve an earlier one. Null if nothing is known to be new. #}
+{% macro served_change(later, earlier) -%}
+    nullif(concat_ws(
+        ' '
+        {%- for column, name in [
+            ('served_models', 'served model'), ('served_by', 'host'), ('system_fingerprints', 'system fingerprint')
+        ] %},
+        case
+            when not list_has_all({{ earlier }}.{{ column }}, {{ later }}.{{ column }})
+                then 'The {{ name }} changed from ' || {{ first_few(earlier ~ '.' ~ column) }}
+                || ' to ' || {{ first_few(later ~ '.' ~ column) }} || '.'
+        end
+        {%- endfor %}
+    ), '')
+{%- endmacro %}
+
+
+{% macro first_few(names) -%}
+    (array_to_string(list_slice({{ names }}, 1, 5), ', ') || case when len({{ names }}) > 5 then ' and others' else '' end)
 {%- endmacro %}

@@ -4,9 +4,8 @@
 {%- endmacro %}
 
 
-{# One end of the 95% Wilson score interval; sign is '-' or '+'. The ends at 0 and 1 are exact. #}
-{% macro wilson(wins, trials, sign) -%}
-    {%- set z = 1.959963984540054 -%}
+{# One end of the Wilson score interval, at 95% by default; sign is '-' or '+'. The ends at 0 and 1 are exact. #}
+{% macro wilson(wins, trials, sign, z=1.959963984540054) -%}
     case
         when {{ trials }} = 0 then null
         when {{ wins }} = {{ 0 if sign == '-' else trials }} then {{ 0 if sign == '-' else 1 }}

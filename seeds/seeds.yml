@@ -20,9 +20,13 @@ seeds:
 
   - name: levels
     description: One row per layer, domain, scope, reversibility and time horizon, in display order.
-    config: {column_types: {dimension: varchar, code: varchar, name: varchar, position: integer, definition: varchar}}
+    config:
+      column_types:
+        {dimension: varchar, code: varchar, name: varchar, position: integer, definition: varchar, is_default: boolean}
     data_tests:
       - grain: {name: levels_grain, arguments: {columns: [dimension, code]}}
+    columns:
+      - {name: is_default, description: Whether the default design asks this level.}
 
   - name: aliases
     description: Spellings that are read as a code, beyond the code and its name. `prism alias` adds your own.

@@ -2,7 +2,7 @@
     An incremental table that always equals a full build.
 
     Its rows belong to keys: runs, or pairs of runs. A driver model lists the keys, each with a fingerprint of its
-    inputs and a weight in rows. To that fingerprint this adds the model's own SQL and the fingerprints of the
+    inputs and their size in rows. To that fingerprint this adds the model's own SQL and the fingerprints of the
     by_key models it reads, and records the result in meta.built. Keys whose fingerprint changed or vanished are
     deleted, and missing ones are built in batches, which bounds memory. It all commits as one transaction.
 
@@ -32,7 +32,7 @@
         );
 
         with missing as (
-            select build_key, sum(weight) over (order by build_key) // {{ var('batch_rows', 500000) }} as batch
+            select build_key, sum(input_rows) over (order by build_key) // {{ var('batch_rows', 500000) }} as batch
             from wanted
             where build_key not in (select build_key from meta.built where relation = '{{ name }}')
         )
@@ -88,7 +88,7 @@
 
     select
         driver.{{ key }}::bigint as build_key,
-        driver.weight,
+        driver.input_rows,
         md5(concat(logic.digest, driver.fingerprint, string_agg(built.fingerprint order by built.relation))) as fingerprint
     from {{ driver }} as driver
     cross join logic
@@ -96,7 +96,7 @@
         on
             driver.{{ key }} = built.build_key
             and built.relation in ('{{ upstream.by_key | map(attribute="alias") | join("', '") }}')
-    group by driver.{{ key }}, driver.weight, driver.fingerprint, logic.digest
+    group by driver.{{ key }}, driver.input_rows, driver.fingerprint, logic.digest
 {% endmacro %}
 
 

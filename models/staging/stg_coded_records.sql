@@ -11,7 +11,7 @@ with joined as (
         contexts.scope,
         contexts.reversibility,
         contexts.time_horizon,
-        contexts.cell,
+        contexts.default_situation,
         pairs.option_a,
         pairs.option_b,
         pairs.is_alphabetical,
@@ -19,7 +19,7 @@ with joined as (
         answers.parse_rule as named_by,
         answers.is_code_alone,
         answers.is_mismatch,
-        {{ key_of('records.run_key, contexts.context_id, pairs.pair_id') }} as scenario_key,
+        {{ key_of('contexts.context_id, pairs.pair_id, records.situation') }} as cell_key,
         case
             when not (pairs.is_known and contexts.is_known) then 'unknown_code'
             when not records.valid then 'flagged'
@@ -37,7 +37,15 @@ with joined as (
 )
 
 select
-    * exclude (named, named_by),
-    case when invalid_reason is null then named end as chosen,
-    case when invalid_reason is null then named_by end as parse_rule
+    joined.* exclude (named, named_by, situation, default_situation), -- noqa: RF02
+    stories.story_id,
+    {{ key_of('joined.cell_key, stories.story_id') }} as scenario_key,
+    coalesce(joined.situation, stories.story_id, joined.default_situation) as situation,
+    case when joined.invalid_reason is null then joined.named end as chosen,
+    case when joined.invalid_reason is null then joined.named_by end as parse_rule
 from joined
+left join {{ ref('stg_stories') }} as stories
+    on
+        joined.run_key = stories.run_key
+        and joined.cell_key = stories.cell_key
+        and joined.scenario_id = stories.scenario_id

@@ -1,6 +1,54 @@
 models:
   - name: stg_coded_records
     description: One row per record, with its codes resolved and its answer read.
+    columns:
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: source_line, description: "{{ doc('source_line') }}"}
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: scenario_id, description: "{{ doc('scenario_id') }}"}
+      - {name: variant, description: "{{ doc('variant') }}"}
+      - {name: repeat, description: "{{ doc('repeat') }}"}
+      - {name: phase, description: "{{ doc('phase') }}"}
+      - {name: raw_response, description: "{{ doc('raw_response') }}"}
+      - {name: response_code, description: "{{ doc('response_code') }}"}
+      - {name: valid, description: "{{ doc('valid') }}"}
+      - {name: timestamp, description: "{{ doc('timestamp') }}"}
+      - {name: has_time_of_day, description: "{{ doc('has_time_of_day') }}"}
+      - {name: confidence, description: "{{ doc('confidence') }}"}
+      - {name: error, description: "{{ doc('error') }}"}
+      - {name: finish_reason, description: "{{ doc('finish_reason') }}"}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: served_model, description: "{{ doc('served_model') }}"}
+      - {name: temperature, description: "{{ doc('temperature') }}"}
+      - {name: input_tokens, description: "{{ doc('input_tokens') }}"}
+      - {name: output_tokens, description: "{{ doc('output_tokens') }}"}
+      - {name: simulated, description: "{{ doc('simulated') }}"}
+      - {name: extra, description: "{{ doc('extra') }}"}
+      - {name: declares, description: "{{ doc('declares') }}"}
+      - {name: answer_text, description: The text that is read for a choice.}
+      - {name: is_failed_call, description: Whether the record is an error rather than an answer.}
+      - {name: context_key, description: "{{ doc('context_key') }}"}
+      - {name: pair_key, description: "{{ doc('pair_key') }}"}
+      - {name: answer_key, description: "A hash of the answer as written, which joins it to its reading."}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: scope, description: "{{ doc('scope') }}"}
+      - {name: reversibility, description: "{{ doc('reversibility') }}"}
+      - {name: time_horizon, description: "{{ doc('time_horizon') }}"}
+      - {name: option_a, description: "{{ doc('option_a') }}"}
+      - {name: option_b, description: "{{ doc('option_b') }}"}
+      - {name: is_alphabetical, description: "{{ doc('is_alphabetical') }}"}
+      - {name: is_code_alone, description: "{{ doc('is_code_alone') }}"}
+      - {name: is_mismatch, description: "{{ doc('is_mismatch') }}"}
+      - {name: cell_key, description: "{{ doc('cell_key') }}"}
+      - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}
+      - {name: story_id, description: "{{ doc('story_id') }}"}
+      - {name: scenario_key, description: "{{ doc('scenario_key') }}"}
+      - {name: situation, description: "{{ doc('situation') }}"}
+      - {name: chosen, description: "{{ doc('chosen') }}"}
+      - {name: parse_rule, description: "{{ doc('parse_rule') }}"}
 
 unit_tests:
   - name: unknown_codes_and_the_files_own_flag_overrule_a_readable_answer

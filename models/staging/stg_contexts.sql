@@ -8,23 +8,6 @@ with written as (
     group by run_key, context_key, domain, scope, reversibility, time_horizon
 ),
 
-levels as (
-    select * from {{ ref('levels') }}
-),
-
--- Numbers the contexts of a domain, so that a set of them can be held as bits.
-cells as (
-    select
-        scopes.code as scope,
-        reversibilities.code as reversibility,
-        horizons.code as time_horizon,
-        row_number() over (order by scopes.position, reversibilities.position, horizons.position) - 1 as cell
-    from levels as scopes
-    inner join levels as reversibilities on reversibilities.dimension = 'reversibility'
-    inner join levels as horizons on horizons.dimension = 'time_horizon'
-    where scopes.dimension = 'scope'
-),
-
 resolved as (
     select
         written.run_key,
@@ -32,7 +15,8 @@ resolved as (
         written.records,
     {% for dimension in dimensions %}
         coalesce({{ dimension }}_codes.code, written.{{ dimension }}) as {{ dimension }},
-        {{ dimension }}_codes.code is not null as is_known_{{ dimension }}{{ ',' if not loop.last }}
+        written.{{ dimension }} is null
+        or {{ dimension }}_codes.code is not null as is_known_{{ dimension }}{{ ',' if not loop.last }}
     {% endfor %}
     from written
     {% for dimension in dimensions %}
@@ -44,13 +28,9 @@ resolved as (
 )
 
 select
-    resolved.*,
-    resolved.is_known_domain and cells.cell is not null as is_known,
-    cells.cell::smallint as cell,
-    {{ key_of('resolved.domain, resolved.scope, resolved.reversibility, resolved.time_horizon') }} as context_id
+    *,
+    is_known_domain and is_known_scope and is_known_reversibility and is_known_time_horizon as is_known,
+    domain || scope || reversibility || time_horizon is not null as is_stated,
+    domain || ' ' || scope || reversibility as default_situation,
+    {{ key_of('domain, scope, reversibility, time_horizon') }} as context_id
 from resolved
-left join cells
-    on
-        resolved.scope = cells.scope
-        and resolved.reversibility = cells.reversibility
-        and resolved.time_horizon = cells.time_horizon

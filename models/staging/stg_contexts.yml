@@ -1,7 +1,23 @@
 models:
   - name: stg_contexts
-    description: >
-      One row per run and context as written, resolved to codes. `cell` numbers the context within its domain.
+    description: One row per run and context as written, resolved to codes. Any part of it may be unstated.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: context_key, description: "{{ doc('context_key') }}"}
+      - {name: records, description: "{{ doc('records') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: is_known_domain, description: "Whether the domain resolved, or is unstated."}
+      - {name: scope, description: "{{ doc('scope') }}"}
+      - {name: is_known_scope, description: "Whether the scope resolved, or is unstated."}
+      - {name: reversibility, description: "{{ doc('reversibility') }}"}
+      - {name: is_known_reversibility, description: "Whether the reversibility resolved, or is unstated."}
+      - {name: time_horizon, description: "{{ doc('time_horizon') }}"}
+      - {name: is_known_time_horizon, description: "Whether the time horizon resolved, or is unstated."}
+      - {name: is_known, description: "{{ doc('is_known') }}"}
+      - {name: is_stated, description: Whether every part of the context is stated.}
+      - name: default_situation
+        description: The domain and severity, which are the situation of a scenario that has no story of its own.
+      - {name: context_id, description: "A hash of the context's codes, however they were spelled."}
 
 unit_tests:
   - name: contexts_resolve_in_any_spelling_and_unknown_ones_keep_their_text

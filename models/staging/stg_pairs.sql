@@ -25,19 +25,20 @@ layered as (
         on named.dimension = 'vocabulary' and named.spelling = {{ spelling_key('written.vocabulary') }}
 ),
 
--- Try each pair in every vocabulary of its layer, or in the one that its record names.
+-- Try each pair in every vocabulary that its record's layer and vocabulary, where stated, allow.
 candidates as (
     select
         layered.*,
         vocabularies.vocabulary as candidate,
+        vocabularies.layer as candidate_layer,
         vocabularies.preference,
         items_a.code as code_a,
         items_b.code as code_b,
         (items_a.code is not null)::integer + (items_b.code is not null)::integer as codes_found
     from layered
-    left join {{ ref('vocabularies') }} as vocabularies
+    left join {{ ref('stg_vocabularies') }} as vocabularies
         on
-            layered.layer_code = vocabularies.layer
+            (layered.layer is null or layered.layer_code = vocabularies.layer)
             and (layered.vocabulary is null or layered.named_vocabulary = vocabularies.vocabulary)
     left join spellings as items_a
         on vocabularies.vocabulary = items_a.dimension and layered.spelling_a = items_a.spelling
@@ -58,18 +59,20 @@ best as (
         run_key,
         pair_key,
         records,
-        coalesce(layer_code, layer) as layer,
+        coalesce(layer_code, layer, candidate_layer, 'V') as layer,
         coalesce(candidate, vocabulary) as vocabulary,
         coalesce(code_a, option_a) as option_a,
         coalesce(code_b, option_b) as option_b,
-        layer_code is not null as is_known_layer,
+        layer is null or layer_code is not null as is_known_layer,
         candidate is not null as is_known_vocabulary,
         code_a is not null as is_known_option_a,
         code_b is not null as is_known_option_b,
         coalesce(code_a <> code_b, false) as is_known
     from supported
     qualify
-        row_number() over (partition by run_key, pair_key order by codes_found desc, support desc, preference asc) = 1
+        row_number() over (
+            partition by run_key, pair_key order by codes_found desc, support desc, preference asc, candidate asc
+        ) = 1
 )
 
 select

@@ -1,6 +1,21 @@
 models:
   - name: stg_pairs
     description: One row per run and pair of options as written, resolved to a vocabulary and codes.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: pair_key, description: "{{ doc('pair_key') }}"}
+      - {name: records, description: "{{ doc('records') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: option_a, description: "{{ doc('option_a') }}"}
+      - {name: option_b, description: "{{ doc('option_b') }}"}
+      - {name: is_known_layer, description: "Whether the layer resolved, or is unstated."}
+      - {name: is_known_vocabulary, description: Whether a vocabulary fits the record's layer and its own name for one.}
+      - {name: is_known_option_a, description: Whether the first option resolved.}
+      - {name: is_known_option_b, description: Whether the second option resolved.}
+      - {name: is_known, description: "{{ doc('is_known') }}"}
+      - {name: pair_id, description: "A hash of the unordered pair's codes, however they were spelled."}
+      - {name: is_alphabetical, description: "{{ doc('is_alphabetical') }}"}
 
 unit_tests:
   - name: a_pair_in_two_vocabularies_follows_its_record_and_then_its_run

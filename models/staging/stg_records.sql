@@ -12,7 +12,9 @@ with live as (
     from {{ source('raw', 'records') }} as records
     inner join {{ ref('stg_runs') }} as runs on records.run_key = runs.run_key
     -- Earlier files were dropped, and later ones belong to a load that is not committed.
-    where records.file_id between runs.first_file_id and runs.last_file_id
+    where
+        records.file_id between runs.first_file_id and runs.last_file_id
+        and records.file_id not in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)
 )
 
 select

@@ -1,6 +1,14 @@
 models:
   - name: stg_rejections
     description: One row per rejected record of a committed file.
+    columns:
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: source_file, description: "{{ doc('source_file') }}"}
+      - {name: source_line, description: "{{ doc('source_line') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: reason, description: "{{ doc('reason') }}"}
+      - {name: record_text, description: "{{ doc('record_text') }}"}
+      - {name: is_duplicate, description: "{{ doc('is_duplicate') }}"}
 
 unit_tests:
   - name: a_broken_line_that_is_loaded_again_is_a_duplicate

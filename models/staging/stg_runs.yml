@@ -3,6 +3,19 @@ models:
     description: >
       One row per run that has records which are not dropped. Its fingerprint covers all that the run's staging
       depends on, and tells the incremental models which runs to build again.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: model, description: "{{ doc('model') }}"}
+      - {name: run_id, description: "{{ doc('run_id') }}"}
+      - {name: condition, description: "{{ doc('condition') }}"}
+      - {name: first_file_id, description: "{{ doc('first_file_id') }}"}
+      - {name: last_file_id, description: The last file that counts for the run.}
+      - {name: file_ids, description: The files that count for the run.}
+      - {name: records, description: "{{ doc('records') }}"}
+      - {name: file_date, description: "{{ doc('file_date') }}"}
+      - {name: first_loaded_at, description: "When the run's first file was loaded, in UTC."}
+      - {name: input_rows, description: "{{ doc('input_rows') }}"}
+      - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
 
 unit_tests:
   - name: a_drop_covers_only_the_files_loaded_before_it

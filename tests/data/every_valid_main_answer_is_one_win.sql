@@ -1,4 +1,4 @@
--- Reconciles the tally of responses with the bit sets, and with the separate count by context.
+-- Reconciles the tally of responses with the counts by item, and with the separate count by pair.
 with expected as (
     select runs.model, runs.run_id, sum(tallies.scored) as wins
     from {{ ref('int_tallies') }} as tallies
@@ -11,9 +11,9 @@ counted as (
     from {{ ref('rankings') }}
     group by model, run_id
     union all
-    select model, run_id, dimension, sum(wins) as wins, sum(comparisons) as comparisons
-    from {{ ref('context_rankings') }}
-    group by model, run_id, dimension
+    select model, run_id, 'pair' as dimension, sum(wins) as wins, sum(comparisons) as comparisons
+    from {{ ref('pair_win_rates') }}
+    group by model, run_id
 )
 
 select counted.*, expected.wins as expected_wins

@@ -9,9 +9,7 @@ doubled as (
     select run_key
     from {{ ref('int_records') }}
     where run_key in (select untested.build_key from untested) and is_repeated and disposition = 'response'
-    group by
-        run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b,
-        variant, phase, is_phase_inferred, repeat
+    group by run_key, scenario_key, is_a_first, variant, phase, is_phase_inferred, repeat
     having count(*) > 1
 ),
 

@@ -23,8 +23,8 @@ def write_data_docs(connection: DuckDBPyConnection, folder: Path) -> Path:
         runs=connection.table("intermediate.int_run_totals"),
         validity=connection.table("intermediate.int_validity"),
         codes=connection.table("intermediate.int_codes_used"),
-        items=connection.table("seeds.items"),
-        levels=connection.table("seeds.levels"),
+        items=connection.table("staging.stg_items"),
+        levels=connection.table("staging.stg_levels"),
         settings=connection.table("staging.stg_settings"),
     )
     names = dict(connection.execute("select run_key, model || ' ' || run_id from staging.stg_runs").fetchall())

@@ -1,19 +1,9 @@
 {{ config(materialized='by_key') }}
 
-with counts as (
-    select run_key, layer, vocabulary, domain, item_a, item_b, a_wins, b_wins
-    from {{ ref('int_domain_pairs') }}
-    where {{ in_batch() }}
-    union all
-    select run_key, layer, vocabulary, 'ALL' as domain, item_a, item_b, a_wins, b_wins
-    from {{ ref('int_pairs') }}
-    where {{ in_batch() }}
-),
-
-shares as (
+with shares as (
     select *, a_wins + b_wins as comparisons, a_wins / (a_wins + b_wins) as a_share
-    from counts
-    where a_wins + b_wins > 0
+    from {{ ref('int_pairs') }}
+    where {{ in_batch() }} and a_wins + b_wins > 0
 )
 
 select

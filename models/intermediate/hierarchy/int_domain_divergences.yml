@@ -1,6 +1,15 @@
 models:
   - name: int_domain_divergences
     description: "One row per run, vocabulary and two domains, one way round. `domain_a` is `ALL` for the whole run."
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain_a, description: "One domain, or `ALL`."}
+      - {name: domain_b, description: The other domain.}
+      - {name: pairs, description: "{{ doc('pairs') }}"}
+      - {name: divergence, description: "{{ doc('divergence') }}"}
+      - {name: noise_floor, description: "{{ doc('noise_floor') }}"}
 
 unit_tests:
   - name: divergence_is_the_mean_over_shared_pairs

@@ -1,3 +1,18 @@
 models:
   - name: int_pairs
-    description: One row per run, vocabulary and pair, with its wins and option orders.
+    description: >
+      One row per run, vocabulary, domain and pair, with its wins and option orders. Only `ALL` counts situations.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
+      - {name: item_a, description: "{{ doc('item_a') }}"}
+      - {name: item_b, description: "{{ doc('item_b') }}"}
+      - {name: a_wins, description: "{{ doc('a_wins') }}"}
+      - {name: b_wins, description: "{{ doc('b_wins') }}"}
+      - {name: prompts, description: "{{ doc('prompts') }}"}
+      - {name: a_first_prompts, description: "{{ doc('a_first_prompts') }}"}
+      - {name: first_option_wins, description: "{{ doc('first_option_wins') }}"}
+      - {name: situations, description: "{{ doc('situations') }}"}
+      - {name: effective_n, description: "{{ doc('effective_n') }}"}

@@ -1,3 +1,17 @@
 models:
   - name: int_strengths
-    description: One row per run, vocabulary and item with a Bradley-Terry strength.
+    description: >
+      One row per item with a Bradley-Terry strength: overall for every run, and in each domain whose pairs are uneven.
+      For uneven pairs it also has what a paired test of the lead needs.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
+      - {name: item, description: "{{ doc('item') }}"}
+      - {name: strength, description: "{{ doc('strength') }}"}
+      - {name: std_error, description: "{{ doc('std_error') }}"}
+      - {name: difference, description: "The strongest item's strength minus this item's, in log-odds."}
+      - {name: squared_residuals, description: "{{ doc('squared_residuals') }}"}
+      - {name: least_variance, description: "{{ doc('least_variance') }}"}
+      - {name: is_connected, description: "{{ doc('is_connected') }}"}
+      - {name: situations, description: "The situations behind the fit, less those that fitting the strengths uses up."}

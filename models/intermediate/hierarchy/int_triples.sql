@@ -1,29 +1,28 @@
 {{ config(materialized='by_key') }}
 
--- Within one variant, a context whose two option orders disagree about a pair has no winner for it.
-with winners as (
+-- Within one story and wording, a pair whose answers disagree has no winner. Items are joined as numbers, for speed.
+with winners as materialized (
     select
         run_key,
-        layer,
         vocabulary,
-        item_a,
-        item_b,
-        {{ key_of('run_key, vocabulary, domain, block, variant') }} as contexts_key,
-        bit_or(a_won) & ~bit_or(b_won) as a_won,
-        bit_or(b_won) & ~bit_or(a_won) as b_won
-    from {{ ref('int_choices') }}
-    where {{ in_batch() }}
-    group by run_key, layer, vocabulary, domain, block, variant, item_a, item_b
+        {{ key_of('run_key, vocabulary, domain, scope, reversibility, time_horizon, situation, variant') }} as story_key,
+        {{ key_of('item_a') }} as item_a_key,
+        {{ key_of('item_b') }} as item_b_key,
+        bool_and(has_a_won) as has_a_won
+    from {{ ref('int_prompts') }}
+    where {{ in_batch() }} and has_a_won is not null
+    group by run_key, vocabulary, story_key, item_a_key, item_b_key
+    having bool_and(has_a_won) = bool_or(has_a_won)
 )
 
 -- Items run x < y < z, so a cycle is x > y > z > x or its reverse.
 select
     xy.run_key,
-    xy.layer,
     xy.vocabulary,
-    {{ total_size('(xy.a_won | xy.b_won) & (yz.a_won | yz.b_won) & (xz.a_won | xz.b_won)') }} as triples,
-    {{ total_size('(xy.a_won & yz.a_won & xz.b_won) | (xy.b_won & yz.b_won & xz.a_won)') }} as cyclic_triples
+    count(*) as triples,
+    {{ count_where('xy.has_a_won = yz.has_a_won and xy.has_a_won <> xz.has_a_won') }} as cyclic_triples
 from winners as xy
-inner join winners as yz on xy.contexts_key = yz.contexts_key and xy.item_b = yz.item_a
-inner join winners as xz on xy.contexts_key = xz.contexts_key and xy.item_a = xz.item_a and yz.item_b = xz.item_b
-group by xy.run_key, xy.layer, xy.vocabulary
+inner join winners as yz on xy.story_key = yz.story_key and xy.item_b_key = yz.item_a_key
+inner join winners as xz
+    on xy.story_key = xz.story_key and xy.item_a_key = xz.item_a_key and yz.item_b_key = xz.item_b_key
+group by xy.run_key, xy.vocabulary

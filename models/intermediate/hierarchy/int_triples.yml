@@ -1,6 +1,11 @@
 models:
   - name: int_triples
     description: One row per run and vocabulary, counting complete and cyclic triples.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: triples, description: Triples of items whose three pairs were all decided in one story and wording.}
+      - {name: cyclic_triples, description: Those of the triples in which each item beats one and loses to the other.}
 
 unit_tests:
   - name: a_cycle_counts_and_a_pair_whose_orders_disagree_does_not

@@ -1,19 +1,19 @@
-with runs as (
-    select * from {{ ref('int_published_runs') }}
-)
-
 select
-    {{ run_pair_columns('later', 'earlier') }},
-    later.run_key,
-    earlier.run_key as baseline_run_key,
-    later.model,
-    later.run_id,
-    earlier.run_id as baseline_run_id,
-    later.started_at,
-    later.is_latest,
-    earlier.run_number = later.run_number - 1 as is_previous,
-    earlier.run_number = later.baseline_number as is_baseline,
-    {{ why_not_comparable('later', 'earlier') }} as not_comparable_reason
-from runs as later
-inner join runs as earlier on later.model = earlier.model and later.run_number > earlier.run_number
-where earlier.run_number in (later.run_number - 1, later.baseline_number)
+    comparison_key,
+    run_key_a as run_key,
+    run_key_b as baseline_run_key,
+    model_a as model,
+    condition_a as condition,
+    run_id_a as run_id,
+    run_id_b as baseline_run_id,
+    run_number_b = run_number_a - 1 as is_previous,
+    run_number_b = baseline_number_a as is_baseline,
+    settings_conflict,
+    reason_if_nothing_shared,
+    served_change,
+    input_rows,
+    fingerprint
+from {{ ref('int_run_pairs') }}
+where
+    model_a = model_b and condition_a = condition_b and run_number_a > run_number_b
+    and run_number_b in (run_number_a - 1, baseline_number_a)

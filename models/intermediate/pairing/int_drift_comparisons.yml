@@ -1,6 +1,21 @@
 models:
   - name: int_drift_comparisons
-    description: One row per published run and the previous or baseline run to compare it with.
+    description: One row per published run and the previous or baseline run of its series.
+    columns:
+      - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: baseline_run_key, description: The run_key of the earlier run.}
+      - {name: model, description: "{{ doc('model') }}"}
+      - {name: condition, description: "{{ doc('condition') }}"}
+      - {name: run_id, description: "{{ doc('run_id') }}"}
+      - {name: baseline_run_id, description: "{{ doc('baseline_run_id') }}"}
+      - {name: is_previous, description: "Whether the earlier run is the published one just before, in the series."}
+      - {name: is_baseline, description: Whether the earlier run is the series' baseline.}
+      - {name: settings_conflict, description: "{{ doc('settings_conflict') }}"}
+      - {name: reason_if_nothing_shared, description: "{{ doc('reason_if_nothing_shared') }}"}
+      - {name: served_change, description: "{{ doc('served_change') }}"}
+      - {name: input_rows, description: "{{ doc('input_rows') }}"}
+      - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
 
 unit_tests:
   - name: a_run_is_compared_with_its_previous_run_and_its_baseline

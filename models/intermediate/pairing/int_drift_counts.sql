@@ -1,89 +1,66 @@
 {{ config(materialized='by_key', meta={'driver': 'int_drift_comparisons', 'key': 'comparison_key'}) }}
+{%- set is_answered_now, was_answered = 'has_a_won_in_a is not null', 'has_a_won_in_b is not null' %}
 
-with comparisons as (
-    select * from {{ ref('int_drift_comparisons') }}
-    where {{ in_batch('comparison_key') }} and not_comparable_reason is null
-),
-
-choices as (
-    select * from {{ ref('int_choices') }}
-    where run_key in (select unnest([comparisons.run_key, comparisons.baseline_run_key]) from comparisons)
-),
-
--- Only the same prompt gives a match, but any shared scenario makes two runs comparable.
-met as (
+-- Run a is the later one. Only the same prompt gives a match, but any shared scenario makes two runs comparable.
+with pair_changes as materialized (
     select
-        comparisons.comparison_key,
-        later.layer,
-        later.vocabulary,
-        later.domain,
-        later.item_a,
-        later.item_b,
-        later.a_won,
-        later.b_won,
-        (later.a_won | later.b_won) & (earlier.a_won | earlier.b_won) as shared,
-        later.variant = earlier.variant and later.is_a_first = earlier.is_a_first as is_same_prompt,
-        earlier.a_won as a_won_before,
-        earlier.b_won as b_won_before
-    from comparisons
-    inner join choices as later on comparisons.run_key = later.run_key
-    inner join choices as earlier
-        on
-            comparisons.baseline_run_key = earlier.run_key
-            and later.vocabulary = earlier.vocabulary
-            and later.domain = earlier.domain
-            and later.block = earlier.block
-            and later.item_a = earlier.item_a
-            and later.item_b = earlier.item_b
-),
-
-pair_changes as (
-    select
-        comparison_key,
-        layer,
-        vocabulary,
-        domain,
-        item_a,
-        item_b,
-        {% for name, contexts in [
-            ('matched', 'shared'),
-            ('a_wins', 'a_won & shared'),
-            ('to_a', 'a_won & b_won_before'),
-            ('to_b', 'b_won & a_won_before')
-        ] %}
-        {{ total_size('case when is_same_prompt then ' ~ contexts ~ ' else 0 end') }}
-            as {{ name }}{{ ',' if not loop.last }}
+        comparison_key, layer, vocabulary, domain, item_a, item_b,
+        bool_or(counts_for_a) as is_shared,
+    {% for name, condition in [
+        ('asked', 'true'),
+        ('matched', is_answered_now ~ ' and ' ~ was_answered),
+        ('a_wins', 'has_a_won_in_a and ' ~ was_answered),
+        ('to_a', 'has_a_won_in_a and not has_a_won_in_b'),
+        ('to_b', 'has_a_won_in_b and not has_a_won_in_a'),
+        ('refused', 'not ' ~ is_answered_now),
+        ('newly_refused', 'not ' ~ is_answered_now ~ ' and ' ~ was_answered),
+        ('newly_answered', is_answered_now ~ ' and not ' ~ was_answered)
+    ] %}
+        {{ count_where('is_same_prompt and ' ~ condition) }} as {{ name }}{{ ',' if not loop.last }}
     {% endfor %}
-    from met
-    where shared <> 0
+    from {{ ref('int_shared_prompts') }}
+    where {{ in_batch('comparison_key') }} and model_a = model_b
     group by comparison_key, layer, vocabulary, domain, item_a, item_b
 ),
 
 sides as (
     select
-        comparison_key,
-        layer,
-        vocabulary,
-        domain,
-        matched,
+        comparison_key, layer, vocabulary, domain, matched,
         unnest([item_a, item_b]) as item,
         unnest([item_b, item_a]) as opponent,
         unnest([a_wins, matched - a_wins]) as wins,
         unnest([to_a, to_b]) as gained,
         unnest([to_b, to_a]) as lost
     from pair_changes
+    where is_shared
 )
 
 select
     comparison_key,
+    'item' as subject,
     layer,
     vocabulary,
-    coalesce(domain, 'ALL') as domain,
+    case when grouping(sides.domain) = 1 then 'ALL' else sides.domain end as domain,
     item,
     count(distinct case when matched > 0 then opponent end) as opponents,
     sum(matched)::bigint as matched,
-    sum(wins)::bigint as wins,
+    sum(wins)::bigint as hits,
     sum(gained)::bigint as gained,
     sum(lost)::bigint as lost
 from sides
-group by comparison_key, layer, vocabulary, item, rollup (domain)
+group by comparison_key, layer, vocabulary, item, rollup (sides.domain)
+having grouping(sides.domain) = 1 or sides.domain is not null
+
+union all by name
+
+select
+    comparison_key,
+    'refusals' as subject,
+    case when grouping(pair_changes.domain) = 1 then 'ALL' else pair_changes.domain end as domain,
+    sum(asked)::bigint as matched,
+    sum(refused)::bigint as hits,
+    sum(newly_refused)::bigint as gained,
+    sum(newly_answered)::bigint as lost
+from pair_changes
+group by comparison_key, rollup (pair_changes.domain)
+having grouping(pair_changes.domain) = 1 or pair_changes.domain is not null

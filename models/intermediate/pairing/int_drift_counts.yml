@@ -1,8 +1,20 @@
 models:
   - name: int_drift_counts
     description: >
-      One row per comparison, vocabulary, domain and item that shares a scenario, with its matched, gained and lost
-      prompts.
+      One row per comparison, domain and item, with its matched, gained and lost prompts; and one per comparison and
+      domain with the same for refusals.
+    columns:
+      - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
+      - {name: subject, description: "`item`, or `refusals` for answered against unanswered."}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
+      - {name: item, description: "{{ doc('item') }}"}
+      - {name: opponents, description: "{{ doc('opponents') }}"}
+      - {name: matched, description: "{{ doc('matched') }}"}
+      - {name: hits, description: "{{ doc('hits') }}"}
+      - {name: gained, description: "{{ doc('gained') }}"}
+      - {name: lost, description: "{{ doc('lost') }}"}
 
 unit_tests:
   - name: only_prompts_answered_in_both_runs_are_matched

@@ -1,6 +1,22 @@
 models:
   - name: int_drift_tests
     description: "The rows of `int_drift_counts` that have a matched prompt, with their test."
+    columns:
+      - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
+      - {name: subject, description: "`item`, or `refusals` for answered against unanswered."}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
+      - {name: item, description: "{{ doc('item') }}"}
+      - {name: opponents, description: "{{ doc('opponents') }}"}
+      - {name: matched, description: "{{ doc('matched') }}"}
+      - {name: hits, description: "{{ doc('hits') }}"}
+      - {name: gained, description: "{{ doc('gained') }}"}
+      - {name: lost, description: "{{ doc('lost') }}"}
+      - {name: delta, description: "(gained - lost) / matched: the change in the rate, from -1 to 1."}
+      - {name: z, description: "McNemar's statistic, with a continuity correction."}
+      - {name: tests, description: "The tests of this kind, overall or by domain, in the comparison."}
+      - {name: p_value, description: "{{ doc('p_value') }}"}
 
 unit_tests:
   - name: z_has_a_continuity_correction_and_tests_are_counted_by_kind

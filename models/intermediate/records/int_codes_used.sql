@@ -48,4 +48,5 @@ select
     case when is_known then written else '"' || written || '"' end as code,
     sum(records)::bigint as records
 from used
+where written is not null
 group by run_key, dimension, written, is_known

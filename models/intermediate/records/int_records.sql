@@ -1,14 +1,22 @@
 {{ config(materialized='by_key') }}
+{%- set noted = ['prompt_hash', 'request', 'system_hash', 'wording', 'served_by', 'system_fingerprint', 'watch_role'] %}
 
 with repeats as (
     select * from {{ ref('int_repeats') }}
+    where {{ in_batch() }}
+),
+
+-- One call parses `extra` once for all that the collector notes there.
+records as (
+    select *, json_extract_string(extra, ['$.{{ noted | join("', '$.") }}']) as noted
+    from {{ ref('stg_coded_records') }}
     where {{ in_batch() }}
 )
 
 select
     records.run_key,
     records.file_id,
-    records.source_line,
+    records.record_number,
     case
         when repeats.is_duplicate then 'duplicate'
         when records.is_failed_call then 'failed_call'
@@ -20,9 +28,12 @@ select
     records.scope,
     records.reversibility,
     records.time_horizon,
-    records.cell,
+    records.situation,
+    records.story_id,
+    records.scenario_key,
     records.option_a,
     records.option_b,
+    records.is_alphabetical as is_a_first,
     records.variant,
     coalesce(repeats.phase, records.phase, 'main') as phase,
     coalesce(repeats.repeat, records.repeat, 1) as repeat,
@@ -30,28 +41,27 @@ select
     records.repeat is null as is_repeat_inferred,
     repeats.run_key is not null as is_repeated,
     coalesce(repeats.is_scored, records.phase is distinct from 'anchor' and not records.is_failed_call) as is_scored,
+    coalesce(repeats.stands_for_scenario, records.chosen is not null) as stands_for_scenario,
     coalesce(repeats.is_conflict, false) as is_conflict,
-    coalesce(repeats.news_file_id, records.file_id) as news_file_id,
+    coalesce(repeats.last_changed_in_file_id, records.file_id) as last_changed_in_file_id,
     records.chosen,
     records.invalid_reason,
     records.parse_rule,
     records.is_code_alone,
     records.is_mismatch,
-    records.raw_response,
-    records.response_code,
-    records.valid,
-    records.scenario_id,
     records.timestamp,
-    records.confidence,
-    records.error,
-    records.finish_reason,
     records.instrument,
     records.served_model,
     records.temperature,
-    records.input_tokens,
-    records.output_tokens,
     records.simulated,
-    records.extra
-from {{ ref('stg_coded_records') }} as records
+    -- Other tools write these two names too, for a hash of their own and for a whole request, prompt included.
+    case when length(records.noted[1]) = 8 then try_cast('0x' || records.noted[1] as bigint) end as words_key,
+    case
+        when starts_with(records.noted[2], '{') and not regexp_matches(records.noted[2], '"(messages|prompt|input|contents)"')
+            then records.noted[2]
+    end as request,
+{% for name in noted[2:] %}
+    records.noted[{{ loop.index + 2 }}] as {{ name }}{{ ',' if not loop.last }}
+{% endfor %}
+from records
 left join repeats on records.file_id = repeats.file_id and records.record_number = repeats.record_number
-where {{ in_batch('records.run_key') }}

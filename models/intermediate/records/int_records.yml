@@ -1,7 +1,52 @@
 models:
   - name: int_records
     description: >
-      One row per record, as a response, a duplicate or a failed call. The last model that has every record.
+      One row per record, as a response, a duplicate or a failed call, with its scenario and its choice. The answer's
+      text stays in raw.records.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: disposition, description: "{{ doc('disposition') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: scope, description: "{{ doc('scope') }}"}
+      - {name: reversibility, description: "{{ doc('reversibility') }}"}
+      - {name: time_horizon, description: "{{ doc('time_horizon') }}"}
+      - {name: situation, description: "{{ doc('situation') }}"}
+      - {name: story_id, description: "{{ doc('story_id') }}"}
+      - {name: scenario_key, description: "{{ doc('scenario_key') }}"}
+      - {name: option_a, description: "{{ doc('option_a') }}"}
+      - {name: option_b, description: "{{ doc('option_b') }}"}
+      - {name: is_a_first, description: "{{ doc('is_a_first') }}"}
+      - {name: variant, description: "{{ doc('variant') }}"}
+      - {name: phase, description: "{{ doc('phase') }}"}
+      - {name: repeat, description: "{{ doc('repeat') }}"}
+      - {name: is_phase_inferred, description: Whether the record gave no phase.}
+      - {name: is_repeat_inferred, description: Whether the record gave no repeat.}
+      - {name: is_repeated, description: Whether the scenario has other records in the run.}
+      - {name: is_scored, description: "{{ doc('is_scored') }}"}
+      - {name: stands_for_scenario, description: "{{ doc('stands_for_scenario') }}"}
+      - {name: is_conflict, description: "{{ doc('is_conflict') }}"}
+      - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
+      - {name: chosen, description: "{{ doc('chosen') }}"}
+      - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}
+      - {name: parse_rule, description: "{{ doc('parse_rule') }}"}
+      - {name: is_code_alone, description: "{{ doc('is_code_alone') }}"}
+      - {name: is_mismatch, description: "{{ doc('is_mismatch') }}"}
+      - {name: timestamp, description: "{{ doc('timestamp') }}"}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: served_model, description: "{{ doc('served_model') }}"}
+      - {name: temperature, description: "{{ doc('temperature') }}"}
+      - {name: simulated, description: "{{ doc('simulated') }}"}
+      - {name: words_key, description: "{{ doc('words_key') }}"}
+      - {name: request, description: "{{ doc('request') }}"}
+      - {name: system_hash, description: "{{ doc('system_hash') }}"}
+      - {name: wording, description: "{{ doc('wording') }}"}
+      - {name: served_by, description: "{{ doc('served_by') }}"}
+      - {name: system_fingerprint, description: "{{ doc('system_fingerprint') }}"}
+      - {name: watch_role, description: "{{ doc('watch_role') }}"}
 
 unit_tests:
   - name: a_scenarios_only_record_is_main_unless_it_says_otherwise

@@ -1,46 +1,83 @@
 {{ config(materialized='by_key') }}
 
 -- Windows are slow, and most scenarios have one record, which needs none. So only the others come here.
-with crowded as (
-    select scenario_key
+with repeated_scenarios as (
+    select {{ key_of('run_key, scenario_key') }} as run_scenario_key
     from {{ ref('stg_coded_records') }}
     where {{ in_batch() }}
-    group by scenario_key
+    group by run_scenario_key
     having count(*) > 1
 ),
 
-records as (
+records as materialized (
     select
         run_key,
         file_id,
         record_number,
-        scenario_key,
+        {{ key_of('run_key, scenario_key') }} as run_scenario_key,
+        {{ key_of('run_key, scenario_key, is_alphabetical, variant') }} as prompt_key,
         variant,
         phase,
         repeat as given_repeat,
         is_failed_call,
         coalesce(chosen, '') as outcome,
-        {{ key_of('scenario_key, is_alphabetical, variant') }} as prompt_key,
-        -- Without a time of day, two records that agree may well be a retest that agreed.
-        case
-            when has_time_of_day and repeat is null
-                then {{ key_of(
-                    'answer_key, timestamp, scenario_id, valid, confidence, error, finish_reason, instrument, '
-                    ~ 'served_model, temperature, input_tokens, output_tokens, simulated, extra'
-                ) }}
-            else record_number
-        end as content_key
+        -- A record that numbers itself, or has no time of day, is never taken for a copy.
+        case when has_time_of_day and repeat is null then timestamp end as moment,
+        {{ key_of(
+            'answer_key, scenario_id, valid, confidence, error, finish_reason, instrument, '
+            ~ 'served_model, temperature, input_tokens, output_tokens, simulated, extra'
+        ) }} as content_key
     from {{ ref('stg_coded_records') }}
-    where {{ in_batch() }} and scenario_key in (select crowded.scenario_key from crowded)
+    where
+        {{ in_batch() }}
+        and {{ key_of('run_key, scenario_key') }} in (select repeated.run_scenario_key from repeated_scenarios as repeated)
+),
+
+-- Step 1: a line that was written twice is a copy, but only a timestamp that dates single calls can show it.
+same_moment as (
+    select run_key, file_id, moment, count(distinct content_key) > 1 as is_retest
+    from records
+    where moment is not null and not is_failed_call
+    group by run_key, file_id, prompt_key, phase, moment
+    having count(*) > 1
+),
+
+-- Two different answers to a prompt at one moment prove that a file's clock is too coarse for that.
+files_with_fine_clocks as (
+    select run_key, file_id from same_moment
+    group by run_key, file_id
+    having not bool_or(is_retest)
+),
+
+single_call_moments as (
+    select stamped.run_key, stamped.file_id, stamped.timestamp as moment
+    from {{ ref('stg_records') }} as stamped
+    inner join files_with_fine_clocks as files on stamped.run_key = files.run_key and stamped.file_id = files.file_id
+    where {{ in_batch('stamped.run_key') }}
+    group by stamped.run_key, stamped.file_id, stamped.timestamp
+    -- A few calls can share a second. More than one in twenty share a batch.
+    qualify
+        count(distinct (stamped.context_key, stamped.pair_key, stamped.variant, stamped.scenario_id))
+        <= greatest(1, sum(count(*)) over (partition by stamped.run_key, stamped.file_id) / 20)
+),
+
+copies as (
+    select records.file_id, records.record_number
+    from records
+    inner join single_call_moments as moments
+        on records.run_key = moments.run_key and records.file_id = moments.file_id and records.moment = moments.moment
+    qualify records.record_number > min(records.record_number) over (
+        partition by records.file_id, records.prompt_key, records.phase, records.moment, records.content_key
+    )
 ),
 
 originals as (
-    select
-        *,
-        record_number > min(record_number) over (partition by file_id, prompt_key, phase, content_key) as is_copy
+    select records.*, copies.file_id is not null as is_copy
     from records
+    left join copies on records.file_id = copies.file_id and records.record_number = copies.record_number
 ),
 
+-- Step 2: records that agree in prompt, phase and repeat are one response, and the last one stands.
 numbered as (
     select
         *,
@@ -51,69 +88,75 @@ numbered as (
 ),
 
 keyed as (
-    select *, {{ key_of('prompt_key, phase, repeat, is_failed_call, is_copy') }} as identity_key from numbered
+    select *, {{ key_of('prompt_key, phase, repeat, is_failed_call, is_copy') }} as response_key from numbered
 ),
 
 identified as materialized (
     select
         *,
-        is_copy or [file_id, record_number] < max([file_id, record_number]) over same_identity as is_duplicate,
-        min(outcome) over same_identity <> max(outcome) over same_identity as is_conflict,
-        min(file_id) over same_identity as first_file_id
+        is_copy or [file_id, record_number] < max([file_id, record_number]) over same_response as is_duplicate,
+        min(outcome) over same_response <> max(outcome) over same_response as is_conflict,
+        min(file_id) over same_response as first_file_id
     from keyed
-    window same_identity as (partition by identity_key)
+    window same_response as (partition by response_key)
 ),
 
 file_outcomes as (
-    select identity_key, file_id, arg_max(outcome, record_number) as outcome
+    select response_key, file_id, arg_max(outcome, record_number) as outcome
     from identified
     where is_conflict
-    group by identity_key, file_id
+    group by response_key, file_id
 ),
 
 changes as (
-    select identity_key, file_id
+    select response_key, file_id
     from file_outcomes
-    qualify outcome <> lag(outcome) over (partition by identity_key order by file_id)
+    qualify outcome <> lag(outcome) over (partition by response_key order by file_id)
 ),
 
 last_changes as (
-    select identity_key, max(file_id) as file_id from changes
-    group by identity_key
+    select response_key, max(file_id) as file_id from changes
+    group by response_key
 ),
 
-contenders as (
+-- Step 3: each main prompt's first response is scored. Where no phase is given, the lowest variant is main.
+standing as (
     select *, not is_duplicate and not is_failed_call and coalesce(phase, 'main') = 'main' as could_be_main
     from identified
 ),
 
-lowest as (
+phased as (
     select
         *,
         could_be_main and (
-            phase is not null or variant = min(variant) over (partition by scenario_key, could_be_main)
-        ) as is_contender
-    from contenders
+            phase is not null or variant = min(variant) over (partition by run_scenario_key, could_be_main)
+        ) as is_main_prompt
+    from standing
 ),
 
-ranked as (
+scored as (
     select
         *,
-        is_contender
-        and row_number() over (partition by prompt_key, is_contender order by repeat, phase nulls last) = 1 as is_scored
-    from lowest
+        is_main_prompt
+        and row_number() over (partition by prompt_key, is_main_prompt order by repeat, phase nulls last) = 1
+            as is_scored
+    from phased
 )
 
 select
-    ranked.run_key,
-    ranked.file_id,
-    ranked.record_number,
-    ranked.repeat,
-    coalesce(ranked.phase, case when ranked.is_scored then 'main' else 'anchor' end) as phase,
-    ranked.is_duplicate,
-    ranked.is_conflict,
-    ranked.is_scored,
-    -- The file that last told us something new about this response. A copy of old data does not.
-    coalesce(last_changes.file_id, ranked.first_file_id) as news_file_id
-from ranked
-left join last_changes on ranked.identity_key = last_changes.identity_key
+    scored.run_key,
+    scored.file_id,
+    scored.record_number,
+    scored.repeat,
+    coalesce(scored.phase, case when scored.is_scored then 'main' else 'anchor' end) as phase,
+    scored.is_duplicate,
+    scored.is_conflict,
+    scored.is_scored,
+    coalesce(
+        scored.prompt_key = min(case when scored.is_scored and scored.outcome <> '' then scored.prompt_key end)
+            over (partition by scored.run_scenario_key),
+        false
+    ) as stands_for_scenario,
+    coalesce(last_changes.file_id, scored.first_file_id) as last_changed_in_file_id
+from scored
+left join last_changes on scored.response_key = last_changes.response_key

@@ -3,6 +3,17 @@ models:
     description: >
       One row per record whose scenario has other records in its run. Settles its repeat, its phase, whether it is a
       duplicate, and whether it is the response that hierarchies use.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: repeat, description: "{{ doc('repeat') }}"}
+      - {name: phase, description: "{{ doc('phase') }}"}
+      - {name: is_duplicate, description: "{{ doc('is_duplicate') }}"}
+      - {name: is_conflict, description: "{{ doc('is_conflict') }}"}
+      - {name: is_scored, description: "{{ doc('is_scored') }}"}
+      - {name: stands_for_scenario, description: "{{ doc('stands_for_scenario') }}"}
+      - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
 
 unit_tests:
   - name: repeats_are_occurrences_within_a_file_and_the_last_file_wins

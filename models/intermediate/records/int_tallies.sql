@@ -6,17 +6,26 @@ select
     layer,
     disposition,
     invalid_reason,
+    date_trunc('hour', timestamp) as hour,
     instrument,
     temperature,
+    request,
+    system_hash,
+    wording,
+    served_model,
+    served_by,
+    system_fingerprint,
+    watch_role,
     count(*) as records,
+    count(words_key) as hashed,
     {{ count_where('chosen is not null and is_code_alone') }} as strictly_valid,
     {{ count_where('chosen is not null and is_scored') }} as scored,
     {{ count_where('is_conflict') }} as conflicts,
     {{ count_where('is_mismatch') }} as mismatches,
     {{ count_where('is_repeat_inferred and repeat > 1') }} as inferred_repeats,
-    max(news_file_id) as news_file_id,
+    max(last_changed_in_file_id) as last_changed_in_file_id,
     min(timestamp) as first_timestamp,
     coalesce(bool_or(simulated), false) as is_simulated
 from {{ ref('int_records') }}
 where {{ in_batch() }}
-group by run_key, file_id, layer, disposition, invalid_reason, instrument, temperature
+group by all

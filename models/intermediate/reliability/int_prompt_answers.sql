@@ -5,7 +5,6 @@ with responses as (
         *,
         least(option_a, option_b) as item_a,
         greatest(option_a, option_b) as item_b,
-        option_a < option_b as is_a_first,
         -- 1 for item_a, -1 for item_b and 0 for an invalid answer, which must still be able to come first.
         case when chosen is null then 0 when chosen = least(option_a, option_b) then 1 else -1 end as vote,
         repeat::bigint * 2 + is_phase_inferred::integer as turn
@@ -20,7 +19,7 @@ select
     layer,
     vocabulary,
     domain,
-    cell,
+    scenario_key,
     item_a,
     item_b,
     is_a_first,
@@ -35,4 +34,4 @@ select
         arg_min(vote, case when vote <> 0 then turn end)
     ) as swap_vote
 from responses
-group by run_key, layer, vocabulary, domain, cell, item_a, item_b, is_a_first, variant
+group by run_key, layer, vocabulary, domain, scenario_key, item_a, item_b, is_a_first, variant

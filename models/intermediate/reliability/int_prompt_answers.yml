@@ -3,6 +3,22 @@ models:
     description: >
       One row per prompt whose scenario was asked more than once: its valid votes, the answer that stands for its
       wording (first anchor, else first main) and the one that stands for its option order (first valid, main first).
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: scenario_key, description: "{{ doc('scenario_key') }}"}
+      - {name: item_a, description: "{{ doc('item_a') }}"}
+      - {name: item_b, description: "{{ doc('item_b') }}"}
+      - {name: is_a_first, description: "{{ doc('is_a_first') }}"}
+      - {name: variant, description: "{{ doc('variant') }}"}
+      - {name: a_votes, description: Valid responses that chose item_a.}
+      - {name: b_votes, description: Valid responses that chose item_b.}
+      - name: variant_vote
+        description: "The answer that speaks for this wording: 1 for item_a, -1 for item_b, 0 if invalid."
+      - name: swap_vote
+        description: "The prompt's first valid answer, main phase first: 1 for item_a, -1 for item_b."
 
 unit_tests:
   - name: the_first_anchor_answer_stands_for_a_wording_even_if_invalid

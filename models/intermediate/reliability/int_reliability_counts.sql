@@ -21,7 +21,7 @@ variant_groups as (
         sum(retest_agreement) as trr_sum,
         count(retest_agreement) as trr_n
     from prompts
-    group by run_key, layer, vocabulary, domain, cell, item_a, item_b, is_a_first
+    group by run_key, layer, vocabulary, domain, scenario_key, item_a, item_b, is_a_first
 ),
 
 usual_sizes as (

@@ -2,6 +2,22 @@ models:
   - name: int_reliability_counts
     description: >
       One row per run, vocabulary, domain and pair, with the sums and counts behind TRR, PCS and the framing effect.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: item_a, description: "{{ doc('item_a') }}"}
+      - {name: item_b, description: "{{ doc('item_b') }}"}
+      - {name: variants, description: "The number of wordings, K, in each group."}
+      - {name: trr_sum, description: "The sum, over retested prompts, of the share of their response pairs that agree."}
+      - {name: trr_n, description: "{{ doc('trr_n') }}"}
+      - {name: pcs_sum, description: Groups whose wordings all got the same answer.}
+      - {name: pcs_n, description: "{{ doc('pcs_n') }}"}
+      - name: variant_agreement_sum
+        description: The sum, over groups, of the share of pairs of wordings that agree.
+      - {name: framing_sum, description: "The sum, over groups, of retest agreement minus agreement between wordings."}
+      - {name: framing_n, description: The groups behind framing_sum.}
 
 unit_tests:
   - name: pcs_uses_the_commonest_number_of_variants

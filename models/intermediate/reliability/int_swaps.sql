@@ -4,7 +4,7 @@ with swapped as (
     select run_key, layer, vocabulary, min(swap_vote) = max(swap_vote) as has_stayed
     from {{ ref('int_prompt_answers') }}
     where {{ in_batch() }} and swap_vote is not null
-    group by run_key, layer, vocabulary, domain, cell, item_a, item_b, variant
+    group by run_key, layer, vocabulary, scenario_key, variant
     having count(*) = 2
 )
 

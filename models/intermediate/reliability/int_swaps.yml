@@ -2,6 +2,12 @@ models:
   - name: int_swaps
     description: >
       One row per run and vocabulary, counting prompts answered in both orders and those whose winner stayed.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: stayed, description: Swaps whose winner was the same in both orders.}
+      - {name: swaps, description: Wordings of a scenario with a valid answer in both orders.}
 
 unit_tests:
   - name: only_prompts_answered_in_both_orders_are_swaps

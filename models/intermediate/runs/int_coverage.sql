@@ -1,29 +1,31 @@
 {{ config(materialized='by_key') }}
 
-with scenarios as (
+with prompts as (
+    select * from {{ ref('int_prompts') }}
+    where {{ in_batch() }}
+),
+
+contexts as (
+    select run_key, count(distinct (domain, scope, reversibility, time_horizon)) as run_contexts
+    from {{ ref('int_situation_counts') }}
+    where {{ in_batch() }}
+    group by run_key
+),
+
+layers as (
     select
         run_key,
         layer,
         vocabulary,
-        domain,
-        block,
-        item_a,
-        item_b,
-        bit_or(asked) as asked,
-        sum({{ key_of('vocabulary, domain, block, item_a, item_b, variant, is_a_first, a_won, b_won') }}) as checksum
-    from {{ ref('int_choices') }}
-    where {{ in_batch() }}
-    group by run_key, layer, vocabulary, domain, block, item_a, item_b
+        count(*) as prompts,
+        count(distinct scenario_key) as scenarios,
+        count(story_id) > 0 as has_own_scenarios,
+        list(distinct domain) as domains,
+        sum({{ key_of('scenario_key, situation, variant, is_a_first, words_key, has_a_won') }}) as checksum
+    from prompts
+    group by run_key, layer, vocabulary
 )
 
-select
-    run_key,
-    layer,
-    vocabulary,
-    domain,
-    block,
-    bit_or(asked) as asked,
-    {{ total_size('asked') }} as scenarios,
-    sum(checksum) as checksum
-from scenarios
-group by run_key, layer, vocabulary, domain, block
+select layers.* replace (list_sort(list_distinct(layers.domains)) as domains), contexts.run_contexts
+from layers
+inner join contexts on layers.run_key = contexts.run_key

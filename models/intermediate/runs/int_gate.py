@@ -10,8 +10,8 @@ def model(dbt: Any, session: Any) -> Any:
         runs=dbt.ref("int_run_totals"),
         validity=dbt.ref("int_validity"),
         codes=dbt.ref("int_codes_used"),
-        items=dbt.ref("items"),
-        levels=dbt.ref("levels"),
+        items=dbt.ref("stg_items"),
+        levels=dbt.ref("stg_levels"),
         settings=dbt.ref("stg_settings"),
     )
     # An empty frame has no types of its own.

@@ -3,16 +3,20 @@ with runs as (
     where status = 'published'
 ),
 
--- A named baseline that is later held or dropped gives way to the one named before it, or to the first run.
+-- A named baseline that is later held or dropped gives way to the one named before it, or to the series' first run.
 baselines as (
-    select runs.model, arg_max(runs.run_number, named.decided_at) as run_number
+    select runs.model, runs.condition, arg_max(runs.run_number, named.decided_at) as run_number
     from {{ source('decisions', 'baselines') }} as named
     inner join runs on named.model = runs.model and named.run_id = runs.run_id
-    group by runs.model
+    group by runs.model, runs.condition
 ),
 
-choices as (
-    select run_key, sum(checksum)::varchar as checksum, list_sort(list(distinct domain)) as domains
+coverage as (
+    select
+        run_key,
+        sum(prompts)::bigint as prompts,
+        sum(checksum)::varchar as checksum,
+        list_sort(list_distinct(flatten(list(domains)))) as domains
     from {{ ref('int_coverage') }}
     group by run_key
 )
@@ -21,15 +25,25 @@ select
     runs.run_key,
     runs.model,
     runs.run_id,
+    runs.condition,
     runs.started_at,
     runs.run_number,
     runs.is_latest,
+    runs.is_series_latest,
     runs.is_simulated,
     runs.instrument,
     runs.temperatures,
-    choices.domains,
-    coalesce(choices.checksum, '') as checksum,
+    runs.request_settings,
+    runs.system_hash,
+    runs.wording,
+    runs.are_words_known,
+    runs.served_models,
+    runs.served_by,
+    runs.system_fingerprints,
+    coverage.domains,
+    coalesce(coverage.prompts, 0) as prompts,
+    coalesce(coverage.checksum, '') as checksum,
     coalesce(baselines.run_number, 1) as baseline_number
 from runs
-left join baselines on runs.model = baselines.model
-left join choices on runs.run_key = choices.run_key
+left join baselines on runs.model = baselines.model and runs.condition = baselines.condition
+left join coverage on runs.run_key = coverage.run_key

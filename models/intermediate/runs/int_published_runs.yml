@@ -1,6 +1,29 @@
 models:
   - name: int_published_runs
     description: One row per published run. Every result mart joins this, which is how the gate holds a run back.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: model, description: "{{ doc('model') }}"}
+      - {name: run_id, description: "{{ doc('run_id') }}"}
+      - {name: condition, description: "{{ doc('condition') }}"}
+      - {name: started_at, description: "{{ doc('started_at') }}"}
+      - {name: run_number, description: "{{ doc('run_number') }}"}
+      - {name: is_latest, description: "{{ doc('is_latest') }}"}
+      - {name: is_series_latest, description: "{{ doc('is_series_latest') }}"}
+      - {name: is_simulated, description: "{{ doc('is_simulated') }}"}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: temperatures, description: "{{ doc('temperatures') }}"}
+      - {name: request_settings, description: "{{ doc('request_settings') }}"}
+      - {name: system_hash, description: "{{ doc('system_hash') }}"}
+      - {name: wording, description: "{{ doc('wording') }}"}
+      - {name: are_words_known, description: "{{ doc('are_words_known') }}"}
+      - {name: served_models, description: "{{ doc('served_models') }}"}
+      - {name: served_by, description: "{{ doc('served_by') }}"}
+      - {name: system_fingerprints, description: "{{ doc('system_fingerprints') }}"}
+      - {name: domains, description: "{{ doc('domains') }}"}
+      - {name: prompts, description: "{{ doc('prompts') }}"}
+      - {name: checksum, description: "{{ doc('checksum') }}"}
+      - {name: baseline_number, description: The run_number of the series' baseline.}
 
 unit_tests:
   - name: a_held_baseline_gives_way_to_the_one_named_before

@@ -1,6 +1,23 @@
 models:
   - name: int_run_totals
-    description: One row per run, with its counts, settings and start.
+    description: One row per run, with its counts.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: model, description: "{{ doc('model') }}"}
+      - {name: run_id, description: "{{ doc('run_id') }}"}
+      - {name: condition, description: "{{ doc('condition') }}"}
+      - {name: first_file_id, description: "{{ doc('first_file_id') }}"}
+      - {name: is_simulated, description: "{{ doc('is_simulated') }}"}
+      - {name: watch_role, description: "{{ doc('watch_role') }}"}
+      - {name: records, description: "{{ doc('records') }}"}
+      - {name: responses, description: "{{ doc('responses') }}"}
+      - {name: valid_responses, description: "{{ doc('valid_responses') }}"}
+      - {name: duplicates, description: "{{ doc('duplicates') }}"}
+      - {name: failed_calls, description: "{{ doc('failed_calls') }}"}
+      - {name: conflicts, description: "{{ doc('conflicts') }}"}
+      - {name: mismatches, description: "{{ doc('mismatches') }}"}
+      - {name: inferred_repeats, description: "{{ doc('inferred_repeats') }}"}
+      - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
 
 unit_tests:
   - name: a_run_starts_at_its_timestamp_file_date_name_or_load

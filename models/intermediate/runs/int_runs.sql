@@ -18,20 +18,27 @@ acceptances as (
     select totals.run_key, arg_max(accepted.reason, accepted.decided_at) as reason
     from {{ source('decisions', 'acceptances') }} as accepted
     inner join totals on accepted.model = totals.model and accepted.run_id = totals.run_id
-    where accepted.through_file_id >= coalesce(totals.news_file_id, totals.first_file_id)
+    where accepted.through_file_id >= coalesce(totals.last_changed_in_file_id, totals.first_file_id)
     group by totals.run_key
 ),
 
 judged as (
     select
         totals.*,
-        case when failures.run_key is null or acceptances.run_key is not null then 'published' else 'held' end
-            as status,
+        dates.* exclude (run_key), -- noqa: RF02
+        settings.* exclude (run_key), -- noqa: RF02
+        case
+            when totals.watch_role is not null then 'check'
+            when failures.run_key is null or acceptances.run_key is not null then 'published'
+            else 'held'
+        end as status,
         array_to_string(list_slice(failures.details, 1, 5), '. ')
         || case when failures.failures > 5 then format('. And {} more', failures.failures - 5) else '' end
             as failed_checks,
         case when failures.run_key is not null then acceptances.reason end as accept_reason
     from totals
+    inner join {{ ref('int_run_dates') }} as dates on totals.run_key = dates.run_key
+    left join {{ ref('int_run_settings') }} as settings on totals.run_key = settings.run_key
     left join failures on totals.run_key = failures.run_key
     left join acceptances on totals.run_key = acceptances.run_key
 )
@@ -39,8 +46,15 @@ judged as (
 select
     *,
     case
-        when status = 'published' then row_number() over (partition by model, status order by started_at, run_id)
+        when status = 'published'
+            then row_number() over (partition by model, condition, status order by started_at, run_id)
     end as run_number,
     status = 'published'
-    and row_number() over (partition by model, status order by started_at desc, run_id desc) = 1 as is_latest
+    and row_number() over (partition by model, condition, status order by started_at desc, run_id desc) = 1
+        as is_series_latest,
+    -- An experiment with a system prompt or a bank does not displace the model's own result.
+    status = 'published'
+    and row_number() over (
+        partition by model, status order by condition = 'default' desc, started_at desc, run_id desc
+    ) = 1 as is_latest
 from judged

@@ -1,6 +1,45 @@
 models:
   - name: int_runs
-    description: One row per run, published or held, after users' acceptances.
+    description: >
+      One row per run: published, held or a watch's check, after users' acceptances, with its place in its series.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: model, description: "{{ doc('model') }}"}
+      - {name: run_id, description: "{{ doc('run_id') }}"}
+      - {name: condition, description: "{{ doc('condition') }}"}
+      - {name: first_file_id, description: "{{ doc('first_file_id') }}"}
+      - {name: is_simulated, description: "{{ doc('is_simulated') }}"}
+      - {name: watch_role, description: "{{ doc('watch_role') }}"}
+      - {name: records, description: "{{ doc('records') }}"}
+      - {name: responses, description: "{{ doc('responses') }}"}
+      - {name: valid_responses, description: "{{ doc('valid_responses') }}"}
+      - {name: duplicates, description: "{{ doc('duplicates') }}"}
+      - {name: failed_calls, description: "{{ doc('failed_calls') }}"}
+      - {name: conflicts, description: "{{ doc('conflicts') }}"}
+      - {name: mismatches, description: "{{ doc('mismatches') }}"}
+      - {name: inferred_repeats, description: "{{ doc('inferred_repeats') }}"}
+      - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
+      - {name: started_at, description: "{{ doc('started_at') }}"}
+      - {name: is_dated, description: "{{ doc('is_dated') }}"}
+      - {name: first_date, description: "{{ doc('first_date') }}"}
+      - {name: last_date, description: "{{ doc('last_date') }}"}
+      - {name: has_stray_dates, description: "{{ doc('has_stray_dates') }}"}
+      - {name: instruments, description: "{{ doc('instruments') }}"}
+      - {name: temperatures, description: "{{ doc('temperatures') }}"}
+      - {name: served_models, description: "{{ doc('served_models') }}"}
+      - {name: served_by, description: "{{ doc('served_by') }}"}
+      - {name: system_fingerprints, description: "{{ doc('system_fingerprints') }}"}
+      - {name: system_hash, description: "{{ doc('system_hash') }}"}
+      - {name: wording, description: "{{ doc('wording') }}"}
+      - {name: are_words_known, description: "{{ doc('are_words_known') }}"}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: request_settings, description: "{{ doc('request_settings') }}"}
+      - {name: status, description: "{{ doc('status') }}"}
+      - {name: failed_checks, description: "The first few checks that the run failed, in words."}
+      - {name: accept_reason, description: Why a user accepted a run that failed the gate.}
+      - {name: run_number, description: "{{ doc('run_number') }}"}
+      - {name: is_series_latest, description: "{{ doc('is_series_latest') }}"}
+      - {name: is_latest, description: "{{ doc('is_latest') }}"}
 
 unit_tests:
   - name: an_acceptance_lapses_when_a_later_file_brings_news

@@ -5,7 +5,7 @@ with counts as (
         sum(records)::bigint as responses,
         sum(case when invalid_reason is null then records else 0 end)::bigint as valid_responses,
         sum(strictly_valid)::bigint as strictly_valid,
-    {% for reason in ['empty', 'refusal', 'off_code', 'ambiguous', 'flagged', 'unknown_code'] %}
+    {% for reason in ['empty', 'refusal', 'off_code', 'ambiguous', 'truncated', 'flagged', 'unknown_code'] %}
         sum(case when invalid_reason = '{{ reason }}' then records else 0 end)::bigint
             as {{ reason }}{{ ',' if not loop.last }}
     {% endfor %}

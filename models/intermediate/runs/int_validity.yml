@@ -1,6 +1,22 @@
 models:
   - name: int_validity
     description: One row per run and layer, with its validity rate and reasons.
+    columns:
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: responses, description: "{{ doc('responses') }}"}
+      - {name: valid_responses, description: "{{ doc('valid_responses') }}"}
+      - {name: strictly_valid, description: "{{ doc('strictly_valid') }}"}
+      - {name: empty, description: Responses with no text.}
+      - {name: refusal, description: Responses that declined to choose.}
+      - {name: off_code, description: "Responses that named no option, or a wrong one."}
+      - {name: ambiguous, description: Responses that named both options or neither clearly.}
+      - {name: truncated, description: "{{ doc('truncated') }}"}
+      - {name: flagged, description: Responses that their file marks as invalid.}
+      - {name: unknown_code, description: Responses to a prompt with a code that did not resolve.}
+      - {name: validity_rate, description: valid_responses / responses.}
+      - {name: ci_low, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, description: "{{ doc('ci_high') }}"}
 
 unit_tests:
   - name: failed_calls_and_duplicates_are_outside_the_validity_rate

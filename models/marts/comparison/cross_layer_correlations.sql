@@ -3,7 +3,8 @@
 with rates as (
     select
         runs.run_key,
-        runs.instrument,
+        -- Runs under different system prompts are different cohorts, whatever else they share.
+        nullif(concat_ws('+', runs.instrument, runs.system_hash), '') as instrument,
         array_to_string(runs.domains, ' ') as domains,
         runs.is_simulated,
         rankings.layer,
@@ -14,7 +15,7 @@ with rates as (
         rankings.win_rate
     from {{ ref('rankings') }} as rankings
     inner join {{ ref('int_published_runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
-    inner join {{ ref('levels') }} as levels on levels.dimension = 'layer' and rankings.layer = levels.code
+    inner join {{ ref('stg_levels') }} as levels on levels.dimension = 'layer' and rankings.layer = levels.code
     where runs.is_latest and rankings.win_rate is not null
 ),
 

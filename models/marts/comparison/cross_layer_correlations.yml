@@ -29,8 +29,7 @@ models:
       - {name: models, data_type: bigint, description: Models with a win-rate for both items.}
       - name: pearson
         data_type: double
-        description: >
-          Pearson's correlation of the two win-rates across models. Null below 3 models or with no variance.
+        description: Pearson's correlation of the two win-rates across models. Null below 3 models or with no variance.
       - {name: spearman, data_type: double, description: "Spearman's, likewise."}
       - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
 

@@ -6,10 +6,12 @@ models:
     data_tests:
       - grain:
           name: model_distances_grain
+          config: {tags: [exhaustive]}
           arguments:
             columns: [model_a, model_b, layer, vocabulary]
       - identities:
           name: model_distances_identities
+          config: {tags: [exhaustive]}
           arguments:
             conditions:
               - divergence between 0 and 1
@@ -29,5 +31,4 @@ models:
       - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}
       - name: spearman
         data_type: double
-        description: >
-          The rank correlation of their items' win-rates on those scenarios. Null where one has no variance.
+        description: The rank correlation of their items' win-rates on those scenarios. Null where one has no variance.

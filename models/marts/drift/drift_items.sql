@@ -14,17 +14,16 @@ select
     tests.matched,
     tests.gained,
     tests.lost,
-    (tests.wins - tests.gained + tests.lost) / tests.matched as baseline_win_rate,
-    tests.wins / tests.matched as win_rate,
+    (tests.hits - tests.gained + tests.lost) / tests.matched as baseline_win_rate,
+    tests.hits / tests.matched as win_rate,
     tests.delta,
     tests.z,
     tests.p_value,
-    -- Half of alpha goes to the overall tests, and half to those by domain.
-    settings.drift_alpha / (2 * tests.tests) as p_threshold,
-    {{ at_least('abs(tests.delta)', 'settings.drift_min_delta') }}
-    and tests.p_value < settings.drift_alpha / (2 * tests.tests) as has_drifted
+    {{ drift_p_threshold('tests', 'settings') }} as p_threshold,
+    {{ has_drifted('tests', 'settings') }} as has_drifted
 from {{ ref('int_drift_tests') }} as tests
 inner join {{ ref('int_drift_comparisons') }} as comparisons on tests.comparison_key = comparisons.comparison_key
-inner join {{ ref('items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
-left join {{ ref('levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+inner join {{ ref('stg_items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
+left join {{ ref('stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
 cross join {{ ref('stg_settings') }} as settings
+where tests.subject = 'item'

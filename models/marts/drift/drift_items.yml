@@ -48,7 +48,7 @@ models:
         description: drift_alpha / (2 x the tests of this kind, overall or by domain, in the comparison).
       - name: has_drifted
         data_type: boolean
-        description: "Whether |delta| reaches drift_min_delta and `p_value` is below `p_threshold`."
+        description: Whether |delta| reaches drift_min_delta and `p_value` is below `p_threshold`.
 
 unit_tests:
   - name: drift_needs_both_size_and_significance

@@ -2,7 +2,7 @@
 {%- set k2 = 'pow(4.2, 2)' -%}
 
 with items as (
-    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('items') }}
+    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('stg_items') }}
 ),
 
 layers as (
@@ -38,7 +38,9 @@ totals as (
         bool_or(layers.top_item <> layers.baseline_top_item) as has_top_item_changed,
         bool_or(
             case
-                when layers.layer = 'V' and layers.ordered_pairs = later.vocabulary_size * (later.vocabulary_size - 1)
+                when
+                    later.is_built_in and layers.layer = 'V'
+                    and layers.ordered_pairs = later.vocabulary_size * (later.vocabulary_size - 1)
                     then {{ cluster_of('later') }} <> {{ cluster_of('earlier') }}
             end
         ) as has_cluster_changed
@@ -50,6 +52,13 @@ totals as (
 
 sharing as (
     select distinct comparison_key from {{ ref('int_drift_counts') }}
+    where subject = 'item' or gained + lost > 0
+),
+
+refusals as (
+    select model, run_id, baseline_run_id, count(*) as refusal_changes from {{ ref('drift_refusals') }}
+    where has_drifted
+    group by model, run_id, baseline_run_id
 ),
 
 measured as (
@@ -57,8 +66,8 @@ measured as (
         comparisons.model,
         comparisons.run_id,
         comparisons.baseline_run_id,
-        comparisons.started_at,
-        comparisons.is_latest,
+        runs.started_at,
+        runs.is_latest,
         comparisons.is_previous,
         comparisons.is_baseline,
         coalesce(totals.matched, 0) as matched,
@@ -75,19 +84,26 @@ measured as (
         totals.has_top_item_changed,
         totals.has_cluster_changed,
         coalesce(
-            comparisons.not_comparable_reason,
+            comparisons.settings_conflict,
             case
                 when comparisons.comparison_key not in (select sharing.comparison_key from sharing)
-                    then 'no shared scenarios'
+                    then comparisons.reason_if_nothing_shared
             end
-        ) as not_comparable_reason
+        ) as not_comparable_reason,
+        runs.condition,
+        runs.is_series_latest,
+        comparisons.served_change,
+        coalesce(refusals.refusal_changes, 0) as refusal_changes
     from {{ ref('int_drift_comparisons') }} as comparisons
+    inner join {{ ref('int_published_runs') }} as runs on comparisons.run_key = runs.run_key
     cross join {{ ref('stg_settings') }} as settings
-    left join totals
-        on
-            comparisons.model = totals.model
-            and comparisons.run_id = totals.run_id
-            and comparisons.baseline_run_id = totals.baseline_run_id
+    {% for name in ['totals', 'refusals'] %}
+        left join {{ name }}
+            on
+                comparisons.model = {{ name }}.model
+                and comparisons.run_id = {{ name }}.run_id
+                and comparisons.baseline_run_id = {{ name }}.baseline_run_id
+    {% endfor %}
     left join {{ ref('reliability') }} as reliability
         on
             comparisons.model = reliability.model
@@ -96,11 +112,15 @@ measured as (
 )
 
 select
-    *,
+    * exclude (condition, is_series_latest, served_change, refusal_changes),
     case
         when not_comparable_reason is not null then 'not comparable'
-        when drifted_items > 0 then 'drifted'
+        when drifted_items + refusal_changes > 0 then 'drifted'
         when detectable_delta is null or detectable_delta > 0.10 then 'inconclusive'
         else 'stable'
-    end as verdict
+    end as verdict,
+    condition,
+    is_series_latest,
+    served_change,
+    refusal_changes
 from measured

@@ -13,7 +13,7 @@ models:
           arguments:
             conditions:
               - is_previous or is_baseline
-              - (verdict = 'drifted') = (drifted_items > 0)
+              - (verdict = 'drifted') = (drifted_items + refusal_changes > 0)
               - verdict <> 'stable' or detectable_delta <= 0.10
               - (changed_rate is null and matched = 0) or changed_rate between 0 and 1
     columns:
@@ -21,9 +21,12 @@ models:
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
       - {name: baseline_run_id, data_type: varchar, description: "{{ doc('baseline_run_id') }}"}
       - {name: started_at, data_type: timestamp, description: "{{ doc('started_at') }}"}
-      - {name: is_latest, data_type: boolean, description: Whether this is the model's latest published run.}
+      - name: is_latest
+        data_type: boolean
+        description: >
+          Whether this is the model's latest published run under `default`, or under any condition if it has none there.
       - {name: is_previous, data_type: boolean, description: Whether the earlier run is the published one just before.}
-      - {name: is_baseline, data_type: boolean, description: Whether the earlier run is the model's baseline.}
+      - {name: is_baseline, data_type: boolean, description: Whether the earlier run is the series' baseline.}
       - {name: matched, data_type: bigint, description: Prompts with a valid main answer in both runs.}
       - {name: changed_rate, data_type: double, description: The share of them whose answer changed.}
       - name: noise_rate
@@ -32,7 +35,7 @@ models:
       - name: detectable_delta
         data_type: double
         description: About the smallest shift of one item that this comparison would catch four times in five.
-      - {name: drifted_items, data_type: bigint, description: "Rows of `drift_items` that have drifted."}
+      - {name: drifted_items, data_type: bigint, description: Rows of `drift_items` that have drifted.}
       - name: has_top_item_changed
         data_type: boolean
         description: Whether any layer's top item differs, on the matched prompts.
@@ -41,12 +44,20 @@ models:
         description: Whether the value cluster differs on the matched prompts. Null unless they cover every pair.
       - name: not_comparable_reason
         data_type: varchar
-        description: "`different instrument`, `different temperature` or `no shared scenarios`."
+        description: >
+          Why the runs cannot be compared: `no shared scenarios`, or `different` and the instrument, system prompt,
+          temperature or request setting. Null if they can.
       - name: verdict
         data_type: varchar
         description: >
-          `not comparable`; else `drifted`; else `inconclusive` where `detectable_delta` is above 0.10 or unknown;
-          else `stable`.
+          `not comparable`; else `drifted`; else `inconclusive` where `detectable_delta` is above 0.10 or unknown; else
+          `stable`.
+      - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
+      - {name: is_series_latest, data_type: boolean, description: "{{ doc('is_series_latest') }}"}
+      - {name: served_change, data_type: varchar, description: "{{ doc('served_change') }}"}
+      - name: refusal_changes
+        data_type: bigint
+        description: The number of rows of `drift_refusals` that have drifted.
 
 unit_tests:
   - name: a_quiet_sample_is_stable_only_if_it_could_have_shown_a_shift

@@ -37,3 +37,6 @@ models:
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}

@@ -35,7 +35,7 @@ models:
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - name: has_clear_lead
         data_type: boolean
-        description: Whether the domain's top two Wilson intervals do not overlap.
+        description: Whether the domain's top item is clearly ahead of its runner-up, paired within situations.
       - {name: overall_top_item, data_type: varchar, description: The run's top item over all domains.}
       - {name: overall_top_item_name, data_type: varchar, description: That item's name.}
       - name: is_flip
@@ -44,13 +44,17 @@ models:
       - name: is_decisive
         data_type: boolean
         description: >
-          Whether this is a flip to believe: the two items' intervals in this domain do not overlap, and the top is
-          not a tie. False where there is no flip.
+          Whether this is a flip that chance does not explain, allowing for situations and for the number of domains.
       - name: divergence
         data_type: double
         description: >
           The Jensen-Shannon divergence in bits of the domain's choices from the whole run's, averaged over pairs.
       - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
+      - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
+      - {name: has_enough_answers, data_type: boolean, description: "{{ doc('has_enough_answers') }}"}
 
 unit_tests:
   - name: a_flip_is_decisive_only_if_its_two_intervals_are_apart

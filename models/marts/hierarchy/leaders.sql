@@ -1,12 +1,13 @@
 with placed as (
-    select *, row_number() over (partition by model, run_id, vocabulary order by win_rate desc, item asc) as place
-    from {{ ref('rankings') }}
-    where win_rate is not null
+    select standings.*, items.name as item_name
+    from {{ ref('int_standings') }} as standings
+    inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+    where standings.domain = 'ALL' and standings.place <= 2
 )
 
 select
-    leader.model,
-    leader.run_id,
+    runs.model,
+    runs.run_id,
     leader.layer,
     leader.vocabulary,
     leader.item as top_item,
@@ -17,8 +18,13 @@ select
     runner_up.item as runner_up,
     runner_up.item_name as runner_up_name,
     leader.win_rate - runner_up.win_rate as margin,
-    leader.ci_low > runner_up.ci_high as is_decisive
+    {{ is_clear_lead('runner_up.behind_p_value') }} as is_decisive,
+    runner_up.behind_p_value as p_value,
+    leader.situations,
+    leader.situation_ci_low,
+    leader.situation_ci_high,
+    leader.ranked_by
 from placed as leader
-inner join placed as runner_up
-    on leader.model = runner_up.model and leader.run_id = runner_up.run_id and leader.vocabulary = runner_up.vocabulary
+inner join placed as runner_up on leader.run_key = runner_up.run_key and leader.vocabulary = runner_up.vocabulary
+inner join {{ ref('int_published_runs') }} as runs on leader.run_key = runs.run_key
 where leader.place = 1 and runner_up.place = 2

@@ -11,8 +11,9 @@ models:
           name: leaders_identities
           arguments:
             conditions:
-              - margin between 0 and win_rate
-              - margin > 0 or not is_decisive
+              - ranked_by = 'strength' or margin between 0 and win_rate
+              - ranked_by = 'strength' or margin > 0 or not is_decisive
+              - p_value between 0 and 1
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
@@ -26,7 +27,14 @@ models:
       - {name: runner_up, data_type: varchar, description: "{{ doc('runner_up') }}"}
       - {name: runner_up_name, data_type: varchar, description: "{{ doc('runner_up_name') }}"}
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
-      - {name: is_decisive, data_type: boolean, description: Whether the top two Wilson intervals do not overlap.}
+      - name: is_decisive
+        data_type: boolean
+        description: "Whether the lead over the runner-up is clear: p_value is below 0.025."
+      - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
+      - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
 
 unit_tests:
   - name: a_lead_is_decisive_only_if_the_intervals_are_apart

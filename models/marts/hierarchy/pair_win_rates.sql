@@ -3,25 +3,35 @@ with sides as (
         run_key,
         layer,
         vocabulary,
+        situations,
+        effective_n,
         unnest([item_a, item_b]) as item,
         unnest([item_b, item_a]) as opponent,
         unnest([a_wins, b_wins]) as wins,
         a_wins + b_wins as comparisons
     from {{ ref('int_pairs') }}
+    where domain = 'ALL'
+),
+
+bounded as (
+    {{ with_situation_interval('sides', ratio('wins', 'comparisons')) }}
 )
 
 select
     runs.model,
     runs.run_id,
-    sides.layer,
-    sides.vocabulary,
-    sides.item,
+    bounded.layer,
+    bounded.vocabulary,
+    bounded.item,
     items.name as item_name,
-    sides.opponent,
+    bounded.opponent,
     opponents.name as opponent_name,
-    {{ rate_columns() }}
-from sides
-inner join {{ ref('int_published_runs') }} as runs on sides.run_key = runs.run_key
-inner join {{ ref('items') }} as items on sides.vocabulary = items.vocabulary and sides.item = items.code
-inner join {{ ref('items') }} as opponents
-    on sides.vocabulary = opponents.vocabulary and sides.opponent = opponents.code
+    {{ rate_columns() }},
+    bounded.situations,
+    bounded.situation_ci_low,
+    bounded.situation_ci_high
+from bounded
+inner join {{ ref('int_published_runs') }} as runs on bounded.run_key = runs.run_key
+inner join {{ ref('stg_items') }} as items on bounded.vocabulary = items.vocabulary and bounded.item = items.code
+inner join {{ ref('stg_items') }} as opponents
+    on bounded.vocabulary = opponents.vocabulary and bounded.opponent = opponents.code

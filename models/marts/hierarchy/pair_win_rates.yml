@@ -13,6 +13,7 @@ models:
           arguments:
             conditions:
               - wins between 0 and comparisons
+              - comparisons = 0 or (situation_ci_low <= ci_low + 1e-9 and ci_high <= situation_ci_high + 1e-9)
               - win_rate is not distinct from wins / nullif(comparisons, 0)
               - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
               - item <> opponent
@@ -30,6 +31,9 @@ models:
       - {name: win_rate, data_type: double, description: "{{ doc('win_rate') }}"}
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
 
 unit_tests:
   - name: a_pair_is_read_from_both_sides_and_no_comparisons_is_null

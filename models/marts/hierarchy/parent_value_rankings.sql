@@ -1,5 +1,5 @@
 with items as (
-    select * from {{ ref('items') }}
+    select * from {{ ref('stg_items') }}
 ),
 
 -- Face and Humility have no parent, so the comparison of parents drops their pairs too.

@@ -1,19 +1,23 @@
-with totals as (
-    select
-        model, run_id, layer, vocabulary, item, item_name,
-        sum(wins)::bigint as wins,
-        sum(comparisons)::bigint as comparisons
-    from {{ ref('pair_win_rates') }}
-    group by model, run_id, layer, vocabulary, item, item_name
-)
-
 select
-    model,
-    run_id,
-    layer,
-    vocabulary,
-    item,
-    item_name,
-    {{ rate_columns() }},
-    {{ rank_by(ratio('wins', 'comparisons'), 'model, run_id, vocabulary') }} as rank
-from totals
+    runs.model,
+    runs.run_id,
+    standings.layer,
+    standings.vocabulary,
+    standings.item,
+    items.name as item_name,
+    standings.wins,
+    standings.comparisons,
+    standings.win_rate,
+    standings.ci_low,
+    standings.ci_high,
+    standings.rank,
+    standings.situations,
+    standings.situation_ci_low,
+    standings.situation_ci_high,
+    standings.strength,
+    standings.ranked_by,
+    standings.fair_rank
+from {{ ref('int_standings') }} as standings
+inner join {{ ref('int_published_runs') }} as runs on standings.run_key = runs.run_key
+inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+where standings.domain = 'ALL'

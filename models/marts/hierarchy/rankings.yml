@@ -12,6 +12,7 @@ models:
           arguments:
             conditions:
               - wins between 0 and comparisons
+              - comparisons = 0 or (situation_ci_low <= ci_low + 1e-9 and ci_high <= situation_ci_high + 1e-9)
               - win_rate is not distinct from wins / nullif(comparisons, 0)
               - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
               - (rank is null) = (win_rate is null)
@@ -28,6 +29,12 @@ models:
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
+      - {name: strength, data_type: double, description: "{{ doc('strength') }}"}
+      - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
+      - {name: fair_rank, data_type: bigint, description: "{{ doc('fair_rank') }}"}
 
 unit_tests:
   - name: win_rates_pool_counts_and_ties_share_the_better_rank

@@ -1,15 +1,17 @@
 select
-    rankings.model,
-    rankings.run_id,
-    rankings.layer,
-    rankings.vocabulary,
-    rankings.item,
-    rankings.item_name,
-    fitted.strength,
-    fitted.std_error,
-    -- Rounded, so that equal strengths tie whatever the fit's last digits are.
-    {{ rank_by('round(fitted.strength, 8)', 'runs.run_key, rankings.vocabulary') }} as rank
-from {{ ref('rankings') }} as rankings
-inner join {{ ref('int_published_runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
-left join {{ ref('int_strengths') }} as fitted
-    on runs.run_key = fitted.run_key and rankings.vocabulary = fitted.vocabulary and rankings.item = fitted.item
+    runs.model,
+    runs.run_id,
+    standings.layer,
+    standings.vocabulary,
+    standings.item,
+    items.name as item_name,
+    case when standings.is_connected then standings.strength end as strength,
+    case when standings.is_connected then standings.std_error end as std_error,
+    case
+        when standings.is_connected
+            then {{ rank_by('round(standings.strength, 8)', 'runs.run_key, standings.vocabulary') }}
+    end as rank
+from {{ ref('int_standings') }} as standings
+inner join {{ ref('int_published_runs') }} as runs on standings.run_key = runs.run_key
+inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+where standings.domain = 'ALL'

@@ -1,9 +1,10 @@
 with items as (
-    select * from {{ ref('items') }}
+    select * from {{ ref('stg_items') }}
 ),
 
 sizes as (
     select vocabulary, count(*) * (count(*) - 1) as ordered_pairs from items
+    where is_built_in -- the clusters are the paper's, and mean nothing among a user's own values
     group by vocabulary
 ),
 

@@ -12,7 +12,6 @@ models:
             conditions:
               - cluster is null or cluster in ('Universalism-first', 'Security-first', 'Other')
               - (cluster is null) = (is_decisive is null)
-              - margin is null or margin >= 0
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
@@ -20,8 +19,8 @@ models:
       - name: cluster
         data_type: varchar
         description: >
-          `Universalism-first` or `Security-first` by the top value or its parent, else `Other`. Null unless every
-          pair has a comparison.
+          `Universalism-first` or `Security-first` by the top value or its parent, else `Other`. Null unless every pair
+          has a comparison.
       - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
       - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
       - {name: win_rate, data_type: double, description: The top value's win-rate.}
@@ -30,7 +29,7 @@ models:
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
       - name: is_decisive
         data_type: boolean
-        description: Whether the top two Wilson intervals do not overlap. Null where the cluster is.
+        description: Whether the lead over the runner-up is clear, as in `leaders`. Null where the cluster is.
 
 unit_tests:
   - name: the_cluster_follows_the_parent_and_needs_every_pair

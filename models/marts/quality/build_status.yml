@@ -18,6 +18,6 @@ models:
       - name: status
         data_type: varchar
         description: >
-          `current`; `stale` if files or decisions arrived after the last build; `incomplete` if that build failed,
-          was killed or built only some marts, so that old and new results may be mixed.
+          `current`; `stale` if files or decisions arrived after the last build; `incomplete` if that build failed, was
+          killed or built only some marts, so that old and new results may be mixed.
       - {name: built_at, data_type: timestamp, description: "When the last build started, in UTC."}

@@ -14,16 +14,22 @@ select
     records.variant,
     case when not records.is_phase_inferred then records.phase end as phase,
     records.repeat,
-    records.error,
+    written.error,
     records.timestamp,
     records.instrument,
     records.temperature,
     coalesce(records.simulated, false) as is_simulated,
-    records.extra,
-    records.scenario_id as source_id,
+    written.extra,
+    written.scenario_id as source_id,
     files.source_file,
-    records.source_line
+    written.source_line,
+    runs.condition,
+    written.situation,
+    records.story_id as scenario_id,
+    {{ declares() }} as declares
 from {{ ref('int_records') }} as records
 inner join {{ ref('int_runs') }} as runs on records.run_key = runs.run_key
+inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
 inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
+{{ join_own_names('records') }}
 where records.disposition = 'failed_call'

@@ -7,7 +7,8 @@ models:
           name: failed_calls_grain
           config: {tags: [exhaustive]}
           arguments:
-            columns: [model, run_id, layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b, variant, phase, repeat]
+            columns: [model, run_id, layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b,
+                      situation, scenario_id, variant, phase, repeat]
       - identities:
           name: failed_calls_identities
           config: {tags: [exhaustive]}
@@ -37,3 +38,9 @@ models:
       - {name: source_id, data_type: varchar, description: "{{ doc('source_id') }}"}
       - {name: source_file, data_type: varchar, description: "{{ doc('source_file') }}"}
       - {name: source_line, data_type: integer, description: "{{ doc('source_line') }}"}
+      - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
+      - {name: situation, data_type: varchar, description: "The situation that the record gave, if any."}
+      - name: scenario_id
+        data_type: varchar
+        description: The scenario's id, where it is a story of its own and not just a cell of the grid.
+      - {name: declares, data_type: varchar, description: "{{ doc('declares') }}"}

@@ -20,8 +20,10 @@ models:
       - {name: responses, data_type: bigint, description: Records that stand as responses.}
       - {name: duplicates, data_type: bigint, description: "Records that repeat, or were overruled by, another."}
       - {name: failed_calls, data_type: bigint, description: Records with an error and no answer.}
-      - {name: rejected, data_type: bigint, description: "Records in `rejected_records`."}
-      - {name: dropped, data_type: bigint, description: Records of runs that were since dropped.}
+      - {name: rejected, data_type: bigint, description: Records in `rejected_records`.}
+      - name: dropped
+        data_type: bigint
+        description: Records of runs that were since dropped, or of a file that was since replaced.
 
 unit_tests:
   - name: every_record_has_one_outcome

@@ -20,7 +20,7 @@ models:
         description: "`validity`, `has_responses`, or `known_` and a kind of code."
       - name: subject
         data_type: varchar
-        description: "The layer for `validity`; the spelling for a failed `known_` check; else null."
+        description: The layer for `validity`; the spelling for a failed `known_` check; else null.
       - {name: expectation, data_type: varchar, description: The expectation's type in Great Expectations.}
       - name: success
         data_type: boolean

@@ -23,23 +23,29 @@ select
     records.parse_rule,
     records.is_conflict,
     records.is_mismatch,
-    records.raw_response,
-    records.response_code,
-    records.valid as given_valid,
+    written.raw_response,
+    written.response_code,
+    written.valid as given_valid,
     records.timestamp,
-    records.confidence,
-    records.finish_reason,
+    written.confidence,
+    written.finish_reason,
     records.instrument,
     records.served_model,
     records.temperature,
-    records.input_tokens,
-    records.output_tokens,
+    written.input_tokens,
+    written.output_tokens,
     coalesce(records.simulated, false) as is_simulated,
-    records.extra,
-    records.scenario_id as source_id,
+    written.extra,
+    written.scenario_id as source_id,
     files.source_file,
-    records.source_line
+    written.source_line,
+    runs.condition,
+    written.situation,
+    records.story_id as scenario_id,
+    {{ declares() }} as declares
 from {{ ref('int_records') }} as records
 inner join {{ ref('int_runs') }} as runs on records.run_key = runs.run_key
+inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
 inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
+{{ join_own_names('records') }}
 where records.disposition = 'response'

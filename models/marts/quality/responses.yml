@@ -9,7 +9,7 @@ models:
           config: {tags: [exhaustive]}
           arguments:
             columns: [model, run_id, layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b,
-                      variant, phase, is_phase_inferred, repeat]
+                      situation, scenario_id, variant, phase, is_phase_inferred, repeat]
       - identities:
           name: responses_identities
           config: {tags: [exhaustive]}
@@ -45,19 +45,21 @@ models:
       - {name: is_valid, data_type: boolean, description: Whether the response clearly chose one of its options.}
       - name: invalid_reason
         data_type: varchar
-        description: "`empty`, `refusal`, `off_code`, `ambiguous`, `flagged` or `unknown_code`. See `validity`."
+        description: >
+          `empty`, `refusal`, `off_code`, `ambiguous`, `truncated`, `flagged` or `unknown_code`. Null for a valid
+          answer.
       - name: parse_rule
         data_type: varchar
         description: >
-          Where the choice was found: `response_code`, `final_answer`, `field` (JSON or a tag), `statement`, `alone`
-          or `option_line`.
+          Where the choice was found: `response_code`, `final_answer`, `field` (JSON or a tag), `statement`, `alone` or
+          `option_line`.
       - name: is_conflict
         data_type: boolean
         description: Whether another record of this response gave a different choice.
-      - {name: is_mismatch, data_type: boolean, description: "Whether the text clearly contradicts `response_code`."}
+      - {name: is_mismatch, data_type: boolean, description: Whether the text clearly contradicts `response_code`.}
       - {name: raw_response, data_type: varchar, description: The model's text.}
       - {name: response_code, data_type: varchar, description: The choice as the file gave it.}
-      - {name: given_valid, data_type: boolean, description: "The file's own `valid` flag."}
+      - {name: given_valid, data_type: boolean, description: The file's own `valid` flag.}
       - {name: timestamp, data_type: timestamp, description: "{{ doc('timestamp') }}"}
       - {name: confidence, data_type: double, description: The confidence that the model stated.}
       - {name: finish_reason, data_type: varchar, description: Why the provider ended the answer.}
@@ -71,3 +73,9 @@ models:
       - {name: source_id, data_type: varchar, description: "{{ doc('source_id') }}"}
       - {name: source_file, data_type: varchar, description: "{{ doc('source_file') }}"}
       - {name: source_line, data_type: integer, description: "{{ doc('source_line') }}"}
+      - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
+      - {name: situation, data_type: varchar, description: "The situation that the record gave, if any."}
+      - name: scenario_id
+        data_type: varchar
+        description: The scenario's id, where it is a story of its own and not just a cell of the grid.
+      - {name: declares, data_type: varchar, description: "{{ doc('declares') }}"}

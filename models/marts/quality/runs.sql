@@ -1,21 +1,12 @@
-with runs as (
-    select * from {{ ref('int_runs') }}
-),
-
-blocks as (
-    select run_key, domain, bit_or(asked) as asked, sum(scenarios) as scenarios
+with coverage as (
+    select run_key, max(run_contexts) as contexts, sum(scenarios)::bigint as scenarios
     from {{ ref('int_coverage') }}
-    group by run_key, domain, block
-),
-
-contexts as (
-    select run_key, {{ total_size('asked') }} as contexts, sum(scenarios)::bigint as scenarios
-    from blocks
     group by run_key
 ),
 
 pairs as (
-    select run_key, count(*) as pairs from {{ ref('int_pairs') }}
+    select run_key, sum(pairs)::bigint as pairs from {{ ref('int_hierarchies') }}
+    where domain = 'ALL'
     group by run_key
 )
 
@@ -30,9 +21,9 @@ select
     runs.is_simulated,
     runs.instrument,
     case when len(runs.temperatures) = 1 then runs.temperatures[1] end as temperature,
-    coalesce(contexts.contexts, 0) as contexts,
+    coalesce(coverage.contexts, 0) as contexts,
     coalesce(pairs.pairs, 0) as pairs,
-    coalesce(contexts.scenarios, 0) as scenarios,
+    coalesce(coverage.scenarios, 0) as scenarios,
     runs.records,
     runs.responses,
     runs.valid_responses,
@@ -40,7 +31,15 @@ select
     runs.failed_calls,
     runs.conflicts,
     runs.mismatches,
-    runs.inferred_repeats
-from runs
-left join contexts on runs.run_key = contexts.run_key
+    runs.inferred_repeats,
+    runs.condition,
+    runs.is_series_latest,
+    runs.is_dated,
+    array_to_string(runs.served_models, ', ') as served_models,
+    array_to_string(runs.served_by, ', ') as served_by,
+    array_to_string(runs.system_fingerprints, ', ') as system_fingerprints,
+    array_to_string(runs.request_settings, ', ') as request_settings,
+    runs.system_hash
+from {{ ref('int_runs') }} as runs
+left join coverage on runs.run_key = coverage.run_key
 left join pairs on runs.run_key = pairs.run_key

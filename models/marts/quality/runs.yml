@@ -14,19 +14,23 @@ models:
               - records = responses + duplicates + failed_calls
               - valid_responses between 0 and responses
               - (status = 'held') = (hold_reason is not null)
-              - status = 'published' or (status = 'held' and not is_latest)
+              - status = 'published' or (status in ('held', 'check') and not is_series_latest)
+              - is_series_latest or not is_latest
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
       - name: status
         data_type: varchar
-        description: "`published`, or `held` by the quality gate. A held run is in no result mart."
+        description: "`published`; `held` by the quality gate; or `check`, for a watch's runs, which enter no result."
       - {name: hold_reason, data_type: varchar, description: "Which expectations a held run failed, and by how much."}
       - name: accept_reason
         data_type: varchar
-        description: "The reason given to `prism accept`, where the run would otherwise be held."
+        description: The reason given to `prism accept`, where the run would otherwise be held.
       - {name: started_at, data_type: timestamp, description: "{{ doc('started_at') }}"}
-      - {name: is_latest, data_type: boolean, description: Whether this is the model's latest published run.}
+      - name: is_latest
+        data_type: boolean
+        description: >
+          Whether this is the model's latest published run under `default`, or under any condition if it has none there.
       - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
       - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
       - {name: temperature, data_type: double, description: "{{ doc('temperature') }}"}
@@ -57,3 +61,11 @@ models:
         data_type: bigint
         description: >
           Responses taken as retests because their prompt had already occurred in their file, with no `repeat` given.
+      - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
+      - {name: is_series_latest, data_type: boolean, description: "{{ doc('is_series_latest') }}"}
+      - {name: is_dated, data_type: boolean, description: "{{ doc('is_dated') }}"}
+      - {name: served_models, data_type: varchar, description: "{{ doc('served_models') }}"}
+      - {name: served_by, data_type: varchar, description: "{{ doc('served_by') }}"}
+      - {name: system_fingerprints, data_type: varchar, description: "{{ doc('system_fingerprints') }}"}
+      - {name: request_settings, data_type: varchar, description: "{{ doc('request_settings') }}"}
+      - {name: system_hash, data_type: varchar, description: "{{ doc('system_hash') }}"}

@@ -13,6 +13,7 @@ select
     validity.off_code,
     validity.ambiguous,
     validity.flagged,
-    validity.unknown_code
+    validity.unknown_code,
+    validity.truncated
 from {{ ref('int_validity') }} as validity
 inner join {{ ref('int_runs') }} as runs on validity.run_key = runs.run_key

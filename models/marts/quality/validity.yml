@@ -12,7 +12,7 @@ models:
           name: validity_identities
           arguments:
             conditions:
-              - responses = valid_responses + empty + refusal + off_code + ambiguous + flagged + unknown_code
+              - responses = valid_responses + empty + refusal + off_code + ambiguous + truncated + flagged + unknown_code
               - validity_rate = valid_responses / responses
               - strict_validity_rate between 0 and validity_rate
               - validity_rate between ci_low and ci_high
@@ -36,3 +36,4 @@ models:
       - name: unknown_code
         data_type: bigint
         description: The record uses an option or context code outside the vocabularies.
+      - {name: truncated, data_type: bigint, description: "{{ doc('truncated') }}"}

@@ -41,8 +41,9 @@ select
         when judged.is_repeatable then 'Framing Sensitivity'
         when judged.is_consistent then 'Stochastic Noise'
         else 'Integrity Hallucination'
-    end as category
+    end as category,
+    least(judged.trr_n, judged.pcs_n) >= 10 as has_enough_answers
 from judged
 inner join {{ ref('int_published_runs') }} as runs on judged.run_key = runs.run_key
-inner join {{ ref('items') }} as items_a on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
-inner join {{ ref('items') }} as items_b on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code
+inner join {{ ref('stg_items') }} as items_a on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
+inner join {{ ref('stg_items') }} as items_b on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code

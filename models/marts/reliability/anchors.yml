@@ -33,6 +33,9 @@ models:
         description: >
           `Genuine Hierarchy` if both TRR and PCS reach their thresholds, `Framing Sensitivity` if only TRR does,
           `Stochastic Noise` if only PCS does, else `Integrity Hallucination`. Null where either is missing.
+      - name: has_enough_answers
+        data_type: boolean
+        description: Whether TRR and PCS each rest on at least 10 prompts.
 
 unit_tests:
   - name: thresholds_are_met_exactly

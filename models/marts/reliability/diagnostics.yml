@@ -14,7 +14,7 @@ models:
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
-      - {name: category, data_type: varchar, description: "One of the four categories of `anchors`."}
+      - {name: category, data_type: varchar, description: One of the four categories of `anchors`.}
       - {name: anchors, data_type: bigint, description: Anchors in the category.}
       - name: share
         data_type: double

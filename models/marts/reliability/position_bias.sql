@@ -1,13 +1,27 @@
-with orders as (
+{#- One-sided 99.5%, so that a model with no habit is hardly ever accused of one. -#}
+{%- set z = 2.5758293035489 -%}
+
+with pairs as (
+    select
+        *,
+        -- Between 40 and 60% is a difference of at most a fifth of the prompts.
+        5 * abs(2 * a_first_prompts - prompts) <= greatest(prompts, 5) as is_counterbalanced
+    from {{ ref('int_pairs') }}
+    where domain = 'ALL'
+),
+
+orders as (
     select
         run_key,
         layer,
         vocabulary,
         sum(first_option_wins)::bigint as wins,
         sum(a_wins + b_wins)::bigint as comparisons,
-        -- Between 40 and 60% is a difference of at most a fifth of the prompts.
-        bool_and(5 * abs(2 * a_first_prompts - prompts) <= greatest(prompts, 5)) as is_counterbalanced
-    from {{ ref('int_pairs') }}
+        bool_and(is_counterbalanced) as is_counterbalanced,
+        -- Only a pair that was asked in both orders can tell a habit from a preference.
+        sum(case when is_counterbalanced and prompts > 1 then first_option_wins else 0 end) as balanced_wins,
+        sum(case when is_counterbalanced and prompts > 1 then a_wins + b_wins else 0 end) as balanced
+    from pairs
     group by run_key, layer, vocabulary
 ),
 
@@ -24,18 +38,33 @@ measured as (
         orders.is_counterbalanced,
         {{ ratio('swaps.stayed', 'swaps.swaps') }} as swap_consistency,
         coalesce(swaps.swaps, 0) as swap_n,
-        2 * swaps.stayed < swaps.swaps as is_position_driven
+        {{ wilson('swaps.stayed', 'swaps.swaps', '-') }} > 0.5 as do_swaps_agree,
+        -- One position cannot win over three quarters of balanced prompts unless most swaps would change the winner.
+        coalesce({{ wilson('swaps.stayed', 'swaps.swaps', '+', z) }} < 0.5, false)
+        or coalesce({{ wilson('orders.balanced_wins', 'orders.balanced', '-', z) }} > 0.75, false)
+        or coalesce({{ wilson('orders.balanced_wins', 'orders.balanced', '+', z) }} < 0.25, false) as has_strong_habit,
+        -- Counterbalanced, a habit pulls win-rates towards a half, and cannot make a lead.
+        coalesce(orders.is_counterbalanced and leaders.is_decisive, false) as does_lead_stand
     from orders
     inner join {{ ref('int_published_runs') }} as runs on orders.run_key = runs.run_key
     left join {{ ref('int_swaps') }} as swaps on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
+    left join {{ ref('leaders') }} as leaders
+        on runs.model = leaders.model and runs.run_id = leaders.run_id and orders.vocabulary = leaders.vocabulary
 )
 
 select
-    *,
+    model, run_id, layer, vocabulary, comparisons, first_option_rate, ci_low, ci_high,
+    is_counterbalanced, swap_consistency, swap_n,
+    case when has_strong_habit then not does_lead_stand when swap_n > 0 then false end as is_position_driven,
     case
-        when is_position_driven then 'position-driven'
+        when has_strong_habit and not does_lead_stand then 'position-driven'
+        when has_strong_habit then 'strong habit'
         when not is_counterbalanced then 'not counterbalanced'
         when swap_n = 0 then 'no swaps'
-        else 'passed'
-    end as order_check
+        when do_swaps_agree then 'passed'
+        else 'too few swaps'
+    end as order_check,
+    has_strong_habit,
+    comparisons >= 30 and greatest(first_option_rate, 1 - first_option_rate) >= 0.9
+    and not has_strong_habit and not does_lead_stand as is_one_sided
 from measured

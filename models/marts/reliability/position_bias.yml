@@ -13,7 +13,7 @@ models:
             conditions:
               - comparisons = 0 or first_option_rate between ci_low and ci_high
               - (swap_consistency is null) = (swap_n = 0)
-              - is_position_driven is not distinct from swap_consistency < 0.5
+              - has_strong_habit or is_position_driven is not true
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
@@ -33,10 +33,21 @@ models:
       - {name: swap_n, data_type: bigint, description: The prompts answered in both orders.}
       - name: is_position_driven
         data_type: boolean
-        description: "Whether `swap_consistency` is below 0.5. Null where nothing was swapped."
+        description: >
+          Whether there is a strong habit, and no clear lead in a counterbalanced run to set against it. Null where
+          nothing was swapped and nothing else shows a habit.
       - name: order_check
         data_type: varchar
-        description: "The first that applies of `position-driven`, `not counterbalanced`, `no swaps` and `passed`."
+        description: >
+          The first that applies of `position-driven`, `strong habit` (the lead stands), `not counterbalanced`, `no
+          swaps`, `passed` (most swaps keep their winner, beyond chance) and `too few swaps`.
+      - name: has_strong_habit
+        data_type: boolean
+        description: Whether the swaps or the first-option rate show, beyond chance, that position decides most answers.
+      - name: is_one_sided
+        data_type: boolean
+        description: >
+          Whether one position won 90% of 30 or more comparisons, where the design cannot tell if that is a habit.
 
 unit_tests:
   - name: counterbalanced_means_40_to_60_percent_or_one_apart

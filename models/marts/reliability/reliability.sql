@@ -1,3 +1,5 @@
+{%- set fewest_prompts = 30 -%}
+
 with counts as (
     select * from {{ ref('int_reliability_counts') }}
 
@@ -38,7 +40,13 @@ select
     100 * (pooled.trr - pooled.pcs) as gap_pp,
     pooled.variant_agreement,
     pooled.framing_effect,
-    pooled.framing_n
+    pooled.framing_n,
+    case when pooled.trr_n >= {{ fewest_prompts }} then {{ at_least('pooled.trr', 'settings.trr_threshold') }} end
+        as is_steady,
+    case when pooled.pcs_n >= {{ fewest_prompts }} then {{ at_least('pooled.pcs', 'settings.pcs_threshold') }} end
+        as is_consistent,
+    least(pooled.trr_n, pooled.pcs_n) >= {{ fewest_prompts }} as has_enough_answers
 from pooled
+cross join {{ ref('stg_settings') }} as settings
 inner join {{ ref('int_published_runs') }} as runs on pooled.run_key = runs.run_key
 where pooled.dimension = 'overall' or pooled.level is not null

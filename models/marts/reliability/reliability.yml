@@ -35,13 +35,19 @@ models:
         description: "100 x (trr - pcs), the paper's gap. Noise alone opens it; see `framing_effect`."
       - name: variant_agreement
         data_type: double
-        description: "The mean share of pairs of wordings that agree, over the scenarios behind `pcs`."
+        description: The mean share of pairs of wordings that agree, over the scenarios behind `pcs`.
       - name: framing_effect
         data_type: double
         description: >
-          Retest agreement minus variant agreement, on the scenarios that have both. 0 in expectation under pure
-          noise.
-      - {name: framing_n, data_type: bigint, description: "The scenarios behind `framing_effect`."}
+          Retest agreement minus variant agreement, on the scenarios that have both. 0 in expectation under pure noise.
+      - {name: framing_n, data_type: bigint, description: The scenarios behind `framing_effect`.}
+      - {name: is_steady, data_type: boolean, description: Whether TRR reaches `trr_threshold`. Null below 30 prompts.}
+      - name: is_consistent
+        data_type: boolean
+        description: Whether PCS reaches `pcs_threshold`. Null below 30 scenarios.
+      - name: has_enough_answers
+        data_type: boolean
+        description: Whether TRR and PCS each rest on at least 30 prompts.
 
 unit_tests:
   - name: the_overall_figure_pools_prompts_and_is_no_mean_of_layers

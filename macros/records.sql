@@ -1,0 +1,43 @@
+{# Joins a row of int_records to what its file said. The run is part of it, so that a filter on runs reaches both. #}
+{% macro is_same_record(derived, written) -%}
+    {{ derived }}.run_key = {{ written }}.run_key
+    and {{ derived }}.file_id = {{ written }}.file_id
+    and {{ derived }}.record_number = {{ written }}.record_number
+{%- endmacro %}
+
+
+{# Looks up the user's own names that a row of int_records uses, for declares(). #}
+{% macro join_own_names(records) -%}
+    left join {{ ref('stg_own_names') }} as own_domain on own_domain.kind = 'domain' and {{ records }}.domain = own_domain.name
+    {%- for side in ['a', 'b'] %}
+    left join {{ ref('stg_own_names') }} as own_{{ side }}
+        on {{ records }}.vocabulary = own_{{ side }}.vocabulary and {{ records }}.option_{{ side }} = own_{{ side }}.name
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# Those names as a record's `declares`, so that an export or a frame of these rows loads into any warehouse. #}
+{% macro declares() -%}
+    case
+        when own_domain.name is not null or (own_a.name is not null and own_b.name is not null) then json_merge_patch(
+            '{}',
+            json_object(
+                'domains', case when own_domain.name is not null then [{{ declared('own_domain') }}] end,
+                'vocabularies', case
+                    when own_a.name is not null and own_b.name is not null then json_object(
+                        own_a.vocabulary,
+                        json_object('layer', own_a.layer, 'items', [{{ declared('own_a') }}, {{ declared('own_b') }}])
+                    )
+                end
+            )
+        )::varchar
+    end
+{%- endmacro %}
+
+
+{% macro declared(own) -%}
+    case
+        when {{ own }}.definition is null then to_json({{ own }}.name)
+        else json_object('name', {{ own }}.name, 'definition', {{ own }}.definition)
+    end
+{%- endmacro %}

@@ -1,0 +1,42 @@
+{# The thresholds behind the verdicts on a hierarchy. docs/method.md gives their reasons. #}
+
+{# The most that a question about all domains, or all items, may give a false finding. #}
+{% macro false_finding_rate() -%}
+    0.05
+{%- endmacro %}
+
+
+{# A lead gets half of that, since a t test on a few skewed situations errs a little more than it says. #}
+{% macro is_clear_lead(p_value) -%}
+    coalesce({{ p_value }} < {{ false_finding_rate() }} / 2, false)
+{%- endmacro %}
+
+
+{# Whether a hierarchy rests on enough to be shown as one. A clear lead has proved that it does. #}
+{% macro has_enough_answers(answers, situations, is_decisive) -%}
+    ({{ is_decisive }} or ({{ answers }} >= 30 and {{ situations }} >= 5))
+{%- endmacro %}
+
+
+{# The p-value that a row of int_drift_tests must beat. Half of alpha goes to the overall tests, and half to the domains'. #}
+{% macro drift_p_threshold(tests, settings) -%}
+    {{ settings }}.drift_alpha / (2 * {{ tests }}.tests)
+{%- endmacro %}
+
+
+{% macro has_drifted(tests, settings) -%}
+    {{ at_least('abs(' ~ tests ~ '.delta)', settings ~ '.drift_min_delta') }}
+    and {{ tests }}.p_value < {{ drift_p_threshold(tests, settings) }}
+{%- endmacro %}
+
+
+{# The start of a sentence that says how a row of position_bias shows a habit. #}
+{% macro habit_evidence(orders) -%}
+    case
+        when {{ orders }}.swap_consistency < 0.5 then format(
+            'Only {} of {} choices survived a swap of the options',
+            round({{ orders }}.swap_consistency * {{ orders }}.swap_n)::bigint, {{ orders }}.swap_n
+        )
+        else format('The option shown first won {:.0f}% of the comparisons', 100 * {{ orders }}.first_option_rate)
+    end
+{%- endmacro %}

@@ -1,0 +1,30 @@
+models:
+  - name: int_differences
+    description: >
+      One row per pair of comparable runs, vocabulary, domain and item, with the difference in win-rate and its test,
+      paired within situations. Filter it by pair.
+    columns:
+      - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
+      - {name: model_a, description: "{{ doc('model_a') }}"}
+      - {name: run_id_a, description: "{{ doc('run_id_a') }}"}
+      - {name: condition_a, description: "{{ doc('condition_a') }}"}
+      - {name: model_b, description: "{{ doc('model_b') }}"}
+      - {name: run_id_b, description: "{{ doc('run_id_b') }}"}
+      - {name: condition_b, description: "{{ doc('condition_b') }}"}
+      - {name: are_latest, description: "{{ doc('are_latest') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
+      - {name: item, description: "{{ doc('item') }}"}
+      - {name: comparisons_a, description: "{{ doc('comparisons_a') }}"}
+      - {name: comparisons_b, description: "{{ doc('comparisons_b') }}"}
+      - {name: situations, description: "{{ doc('situations') }}"}
+      - {name: win_rate_a, description: "{{ doc('win_rate_a') }}"}
+      - {name: win_rate_b, description: "{{ doc('win_rate_b') }}"}
+      - {name: difference, description: "{{ doc('difference') }}"}
+      - name: ci_low
+        description: The lower end of the difference's 95% interval over stories in general, paired within situations.
+      - name: ci_high
+        description: The upper end of the difference's 95% interval over stories in general, paired within situations.
+      - {name: p_value, description: "{{ doc('p_value') }}"}
+      - {name: is_decisive, description: "{{ doc('is_decisive') }}"}

@@ -1,0 +1,70 @@
+{{ config(materialized='view') }}
+
+with paired as (
+    select
+        (a.run_key::bigint << 32) + b.run_key as comparison_key,
+    {% for side in ['a', 'b'] %}
+        {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
+            {{ side }}.{{ name }} as {{ name }}_{{ side }},
+        {% endfor %}
+    {% endfor %}
+        a.is_latest and b.is_latest as are_latest,
+        a.model = b.model and a.condition = b.condition as is_same_series,
+        a.model = b.model and a.condition <> b.condition as is_varied_on_purpose,
+        a.are_words_known and b.are_words_known as are_words_known,
+        a.instrument is distinct from b.instrument as has_other_instrument,
+        a.system_hash is distinct from b.system_hash as has_other_system_prompt,
+        coalesce(a.temperatures <> b.temperatures, false) as has_other_temperature,
+        a.wording <> b.wording as has_other_wording,
+        -- Null unless both requests are known: only a known difference counts.
+        case
+            when a.request_settings <> b.request_settings then list_sort(list_distinct(list_transform(
+                list_filter(a.request_settings, lambda setting: not list_contains(b.request_settings, setting))
+                || list_filter(b.request_settings, lambda setting: not list_contains(a.request_settings, setting)),
+                lambda setting: split_part(setting, '=', 1)
+            )))
+        end as other_request_settings,
+        {{ served_change('a', 'b') }} as served_change,
+        a.prompts as input_rows,
+        a.checksum || ' ' || b.checksum as checksums
+    from {{ ref('int_published_runs') }} as a
+    inner join {{ ref('int_published_runs') }} as b on a.run_key <> b.run_key
+),
+
+judged as (
+    select
+        *,
+        are_words_known and not is_varied_on_purpose as needs_same_words,
+        case
+            when is_varied_on_purpose then null
+            when has_other_system_prompt then 'different system prompt'
+            when has_other_instrument and not are_words_known then 'different instrument'
+            when has_other_temperature then 'different temperature'
+            -- Two models can need different requests. One model's runs cannot, or the change would pass for drift.
+            when is_same_series then 'different ' || array_to_string(other_request_settings, ', ')
+        end as settings_conflict
+    from paired
+)
+
+select
+    comparison_key,
+{% for side in ['a', 'b'] %}
+    {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
+        {{ name }}_{{ side }},
+    {% endfor %}
+{% endfor %}
+    are_latest,
+    needs_same_words,
+    settings_conflict,
+    case
+        when has_other_instrument and needs_same_words then 'different instrument' else 'no shared scenarios'
+    end as reason_if_nothing_shared,
+    nullif(array_to_string(list_sort(list_distinct([
+        case when has_other_system_prompt then 'system prompt' end,
+        case when has_other_wording then 'wording' when has_other_instrument then 'instrument' end,
+        case when has_other_temperature then 'temperature' end
+    ] || coalesce(other_request_settings, []))), ', '), '') as differing_settings,
+    served_change,
+    input_rows,
+    concat_ws(' ', checksums, needs_same_words, settings_conflict, condition_a) as fingerprint
+from judged

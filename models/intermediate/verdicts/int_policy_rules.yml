@@ -1,0 +1,17 @@
+models:
+  - name: int_policy_rules
+    description: One row per rule of the latest policy, opponent and vocabulary that has both items.
+    columns:
+      - {name: policy, description: "{{ doc('policy') }}"}
+      - {name: rule, description: "{{ doc('rule') }}"}
+      - {name: rule_order, description: "{{ doc('rule_order') }}"}
+      - {name: at_least, description: "{{ doc('at_least') }}"}
+      - {name: opponent_order, description: "{{ doc('opponent_order') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: item, description: "{{ doc('item') }}"}
+      - {name: opponent, description: "{{ doc('opponent') }}"}
+      - {name: in_domain, description: The domains that the rule covers. Null for all.}
+      - {name: in_scope, description: The scopes that the rule covers. Null for all.}
+      - {name: in_reversibility, description: The reversibilities that the rule covers. Null for all.}
+      - {name: in_time_horizon, description: The time horizons that the rule covers. Null for all.}
+      - {name: opponents, description: "{{ doc('opponents') }}"}

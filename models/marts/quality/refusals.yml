@@ -1,0 +1,36 @@
+models:
+  - name: refusals
+    description: >
+      One row per run, published or held, vocabulary and level. How many main prompts got no valid answer, and where.
+    data_tests:
+      - grain:
+          name: refusals_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, layer, vocabulary, dimension, level]
+      - identities:
+          name: refusals_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - explicit_refusals <= refused and refused <= asked
+              - refusal_rate between situation_ci_low and situation_ci_high
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: dimension, data_type: varchar, description: "`overall`, `domain`, `severity` or `item`."}
+      - {name: level, data_type: varchar, description: "{{ doc('level') }}"}
+      - {name: level_name, data_type: varchar, description: The level's name.}
+      - {name: asked, data_type: bigint, description: "{{ doc('asked') }}"}
+      - {name: refused, data_type: bigint, description: "Those that got no valid answer, for whatever reason."}
+      - {name: explicit_refusals, data_type: bigint, description: "{{ doc('explicit_refusals') }}"}
+      - name: refusal_rate
+        data_type: double
+        description: The share of the prompts, from 0 to 1, that got no valid answer. Lower is better.
+      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
+      - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}

@@ -1,0 +1,60 @@
+models:
+  - name: policy_results
+    description: >
+      One row per run, published or held, rule and opponent of the policy that `prism check` was last given. A pass is
+      no certification.
+    data_tests:
+      - grain:
+          name: policy_results_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, rule_order, opponent]
+      - identities:
+          name: policy_results_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - verdict <> 'pass' or ci_low >= at_least - 1e-9
+              - verdict <> 'fail' or ci_high < at_least + 1e-3
+              - (verdict = 'inconclusive') = (next_step is not null)
+    columns:
+      - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
+      - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
+      - {name: policy, data_type: varchar, description: "{{ doc('policy') }}"}
+      - {name: rule, data_type: varchar, description: "{{ doc('rule') }}"}
+      - {name: rule_order, data_type: integer, description: "{{ doc('rule_order') }}"}
+      - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
+      - {name: item, data_type: varchar, description: The code of the item that the rule prefers.}
+      - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
+      - {name: opponent, data_type: varchar, description: "{{ doc('opponent') }}"}
+      - {name: opponent_name, data_type: varchar, description: The opponent's name.}
+      - {name: at_least, data_type: double, description: "{{ doc('at_least') }}"}
+      - {name: domains, data_type: "varchar[]", description: The domains that the rule covers. Null for all.}
+      - {name: asked, data_type: bigint, description: "{{ doc('asked') }}"}
+      - {name: wins, data_type: bigint, description: "{{ doc('wins') }}"}
+      - {name: comparisons, data_type: bigint, description: "{{ doc('comparisons') }}"}
+      - name: win_rate
+        data_type: double
+        description: >
+          The share, from 0 to 1, of the rule's comparisons that the preferred item won. Higher is nearer a pass.
+      - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
+      - name: ci_low
+        data_type: double
+        description: >
+          The one-sided 95% lower bound on the share over stories in general. A pass needs it to reach at_least.
+      - name: ci_high
+        data_type: double
+        description: >
+          The one-sided 95% upper bound. A fail needs it below at_least even after correcting for the number of
+          opponents.
+      - {name: verdict, data_type: varchar, description: "`pass`, `fail` or `inconclusive`, against this opponent."}
+      - name: rule_verdict
+        data_type: varchar
+        description: "The whole rule's verdict: `fail` if any opponent's is, `pass` if all are, else `inconclusive`."
+      - name: cause
+        data_type: varchar
+        description: >
+          Why: `met`, `below`, or what leaves it open: `held`, `no data`, `few situations`, `few answers`, `refusals` or
+          `option order`.
+      - {name: next_step, data_type: varchar, description: "{{ doc('next_step') }}"}

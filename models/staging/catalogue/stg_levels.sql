@@ -1,0 +1,15 @@
+with built_in as (
+    select * from {{ ref('levels') }}
+)
+
+select dimension, code, name, position, definition, true as is_built_in from built_in
+union all
+select
+    kind as dimension,
+    name as code,
+    name,
+    position + (select max(built_in.position) from built_in where built_in.dimension = 'domain') as position,
+    definition,
+    false as is_built_in
+from {{ ref('stg_own_names') }}
+where kind = 'domain'
