@@ -18,6 +18,9 @@ _RESERVED = {
     ("domain", "all"): "it stands for all domains together",
     ("item", "a"): "A and B mean the options",
     ("item", "b"): "A and B mean the options",
+} | {
+    ("vocabulary", field): "that is a field of every record"
+    for field in ("layer", "domain", "scope", "reversibility", "timehorizon", "vocabulary", "item")
 }
 
 
@@ -171,7 +174,7 @@ def _definition(given: object) -> str | None:
 
 
 def _each_once(definitions: list[Definition]) -> list[Definition]:
-    """Merge repeats, and refuse names such as C and C++, which were meant to differ but are spelt alike."""
+    """Merge repeats, and refuse names such as Re-sign and Resign, which were meant to differ but are spelt alike."""
     first: dict[tuple[str, str, str], Definition] = {}
     for each in definitions:
         earlier = first.setdefault(each.key, each)

@@ -1,16 +1,21 @@
 """Stores users' decisions in the warehouse, where every later build sees them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple
+from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from prism_ingest.aliases import alias_targets, check_uses
+from prism_ingest.catalogue import Definition, check_layers
 from prism_ingest.errors import InputError
 from prism_ingest.locks import writer_lock
-from prism_ingest.project import read_seed
-from prism_ingest.spellings import Spelling, model_hint, seed_spellings, spelling_key
-from prism_ingest.warehouse import connect, require
+from prism_ingest.spellings import model_hint, spelling_key
+from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined, own_names
+from prism_ingest.warehouse import connect, require, undone_if_new
 
 SETTINGS = {
     "min_validity": "a layer whose validity is below this by more than chance holds its run",
@@ -22,6 +27,12 @@ SETTINGS = {
 }
 
 _LAST_FILE = "(select max(file_id) from raw.files)"
+
+Note = Callable[[str], None]
+
+
+def _unheard(_: str) -> None:
+    pass
 
 
 def accept(warehouse: Path, model: str, run_id: str, reason: str) -> None:
@@ -45,29 +56,49 @@ def drop(warehouse: Path, model: str, run_id: str) -> None:
 
 
 def set_baseline(warehouse: Path, model: str, run_id: str) -> None:
-    """Measure the model's drift from this run."""
+    """Measure drift from this run, among the model's runs under the same condition."""
     with _run_decision(warehouse, model, run_id) as connection:
         connection.execute("insert into decisions.baselines values (?, ?, now())", [model, run_id])
 
 
-def add_alias(warehouse: Path, spelling: str, code: str, dimension: str | None = None) -> tuple[str, str]:
+def add_alias(
+    warehouse: Path, spelling: str, code: str, dimension: str | None = None, note: Note = _unheard
+) -> tuple[str, str]:
     """Read a spelling as a code, in place of any earlier alias for it in that dimension, or that item's vocabulary.
 
-    Returns the dimension and the code.
+    Returns the dimension and the code. Raises InputError if the alias could not apply.
     """
-    kind, code = _find_code([each for each in seed_spellings() if dimension in (None, each.dimension)], code)
-    key = spelling_key(spelling)
-    if not key or (kind == "item" and key in ("a", "b")):
-        raise InputError(f"{spelling!r} cannot be an alias: it needs a letter or digit, and A and B mean the options.")
-    meanings = {each.code for each in seed_spellings() if (each.dimension, spelling_key(each.spelling)) == (kind, key)}
-    if kind == "item":  # a spelling can mean one thing in each vocabulary
-        own = {row["vocabulary"] for row in read_seed("items") if row["code"] == code}
-        meanings &= {row["code"] for row in read_seed("items") if row["vocabulary"] in own}
-    if meanings - {code}:
-        raise InputError(f"{spelling!r} already means the {kind} {min(meanings)}. Mend the file instead.")
+    with writer_lock(warehouse), undone_if_new(warehouse), connect(warehouse) as connection:
+        targets = alias_targets(connection, spelling, code, dimension)
+        check_uses(connection, spelling, targets, note)
+        kind, codes = targets[0].dimension, list(dict.fromkeys(target.code for target in targets))
+        connection.execute("insert into decisions.aliases select ?, ?, unnest(?), now()", [kind, spelling, codes])
+    return kind, codes[0]
+
+
+def define(warehouse: Path, definitions: Sequence[Definition], note: Note = _unheard) -> None:
+    """Add domains and items to the catalogue, or correct their definitions. Raises DefinitionError."""
     with writer_lock(warehouse), connect(warehouse) as connection:
-        connection.execute("insert into decisions.aliases values (?, ?, ?, now())", [kind, spelling, code])
-    return kind, code
+        check_layers(definitions, chain.from_iterable(declared(connection).values()))
+        latest = {each.key: each for each in defined(connection)}
+        layers = {each.key[1]: each.layer for each in own_names(connection)}
+        moved = {
+            each.vocabulary: each.layer for each in definitions if layers.get(each.key[1], each.layer) != each.layer
+        }
+        for vocabulary, layer in moved.items():
+            note(f"the vocabulary {vocabulary} moves to layer {layer}.")
+        domains = {spelling_key(each.name) for each in definitions if each.kind == "domain"}
+        aliases = "select spelling, arg_max(code, decided_at) from decisions.aliases where dimension = ? group by all"
+        for spelling, code in connection.execute(aliases, ["domain"]).fetchall():
+            if spelling_key(spelling) in domains:
+                note(f"{spelling!r} is a domain of its own, so its alias to {code} no longer applies.")
+        now = datetime.now(UTC).replace(tzinfo=None)
+        connection.begin()
+        for position, each in enumerate(definitions, start=1):
+            if latest.get(each.key) != each or each.vocabulary in moved:
+                row = [*astuple(each), position, now]
+                connection.execute("insert into decisions.definitions values (?, ?, ?, ?, ?, ?, ?)", row)
+        connection.commit()
 
 
 def set_setting(warehouse: Path, name: str, value: str) -> None:
@@ -94,31 +125,11 @@ def _setting_text(name: str, value: str) -> str:
     return repr(number)
 
 
-def _find_code(known: list[Spelling], wanted: str) -> tuple[str, str]:
-    found = {(kind, code) for kind, _, code in known if code == wanted} or {
-        (kind, code) for kind, spelling, code in known if spelling_key(spelling) == spelling_key(wanted)
-    }
-    if len(found) > 1:
-        choices = " or ".join(f"{code} with --dimension {kind}" for kind, code in sorted(found))
-        raise InputError(f"{wanted!r} could mean more than one thing. Give {choices}.")
-    if not found:
-        raise InputError(
-            f"{wanted!r} is not a known code. List them with "
-            '`prism sql "select * from seeds.items"` or `prism sql "select * from seeds.levels"`.'
-        )
-    return found.pop()
-
-
 @contextmanager
 def _run_decision(warehouse: Path, model: str, run_id: str) -> Iterator[DuckDBPyConnection]:
     require(warehouse)
     with writer_lock(warehouse), connect(warehouse) as connection:
-        runs = connection.execute(
-            """select distinct model, run_id from raw.file_runs
-            anti join decisions.drops as drops
-                on file_runs.model = drops.model and file_runs.run_id = drops.run_id and file_id <= through_file_id
-            order by all"""
-        ).fetchall()
+        runs = connection.execute(f"select distinct model, run_id from {LIVE_FILE_RUNS} order by all").fetchall()
         if (model, run_id) not in runs:
             if own := [run for name, run in runs if name == model]:
                 raise InputError(f"{model} has no run {run_id!r}. Its runs are {', '.join(own[-10:])}.")

@@ -8,8 +8,6 @@ from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
-import duckdb
-
 from prism_ingest.errors import PrismError
 from prism_ingest.loading.default_run import refuse_changed_answers
 from prism_ingest.loading.intake import DISK_FULL, Intake
@@ -18,7 +16,7 @@ from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import Source, find_sources
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
-from prism_ingest.warehouse import attach, work_dir
+from prism_ingest.warehouse import connect, undone_if_new, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
 
@@ -34,18 +32,18 @@ def load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = 
     warehouse = Path(warehouse)
     notes: list[str] = []
     found = find_sources([sources] if isinstance(sources, str | Path) else sources, warehouse, notes.append)
-    with writer_lock(warehouse), _explained(warehouse), _scratch(warehouse) as scratch, _undone_if_new(warehouse):
+    with writer_lock(warehouse), _explained(warehouse), _scratch(warehouse) as scratch, undone_if_new(warehouse):
         report = _load(found, warehouse, options, scratch)
     return LoadReport(report.files, (*notes, *report.notes))
 
 
 def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch: Path) -> LoadReport:
-    with closing(duckdb.connect()) as connection, closing(Progress(is_shown=options.progress)) as progress:
-        attach(connection, warehouse)
+    with connect(warehouse) as connection, closing(Progress(is_shown=options.progress)) as progress:
         ledger = Ledger(connection)
         ledger.discard_uncommitted()
         intake = Intake(options, ledger, scratch, progress)
         rows = intake.rows(sources)
+        load_id = ""
         if first := next(rows, None):
             from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
 
@@ -55,21 +53,9 @@ def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch:
             except PrismError:
                 ledger.discard_uncommitted()
                 raise
-            ledger.commit(load_id)
-        return intake.report()
-
-
-@contextmanager
-def _undone_if_new(warehouse: Path) -> Iterator[None]:
-    """Leave no empty warehouse behind a first load that fails."""
-    is_new = not os.path.lexists(warehouse)
-    try:
-        yield
-    except BaseException:
-        if is_new:
-            warehouse.with_name(f"{warehouse.name}.wal").unlink(missing_ok=True)
-            warehouse.unlink(missing_ok=True)
-        raise
+        report = intake.report()
+        ledger.commit(load_id)
+        return report
 
 
 @contextmanager

@@ -20,12 +20,20 @@ def wait_seconds() -> float:
     raise InputError(f"PRISM_LOCK_WAIT is {given!r}. Set it to a number of seconds, such as 300.")
 
 
+def real_path(path: Path) -> Path:
+    """Return the file that a warehouse's path leads to, whether or not it exists yet."""
+    target = Path(os.path.realpath(path))
+    if os.path.islink(target):  # noqa: PTH114 (Path.is_symlink raises in a folder that we may not read)
+        raise InputError(f"{path} is a link that leads back to itself. Mend it, or choose another --warehouse.")
+    return target
+
+
 @contextmanager
 def writer_lock(path: Path) -> Iterator[None]:
     """Keep other writers off this warehouse. Blocks can nest, and a killed process releases the lock."""
     from filelock import FileLock, Timeout
 
-    path = path.resolve()
+    path = real_path(path)
     lock = FileLock(path.with_name(f"{path.name}.lock"), is_singleton=True)
     note = path.with_name(f"{path.name}.holder")
     patience = wait_seconds()

@@ -24,6 +24,8 @@ class LoadOptions:
     date_order: str | None = None
     progress: bool = True
     condition: str | None = None
+    replace: bool = False
+    """Whether the files take the place of all that their paths gave before."""
 
     def __post_init__(self) -> None:
         for flag, name in (("--model", self.model), ("--run", self.run), ("--condition", self.condition)):

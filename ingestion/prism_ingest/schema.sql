@@ -1,5 +1,6 @@
 -- The stored format: everything here is a user's data or decision, and cannot be rebuilt.
--- A change to it needs a new FORMAT_VERSION and a migration in warehouse.py.
+-- A change to it needs a new FORMAT_VERSION. migration.py adds new tables and columns to older files by itself,
+-- so a new column goes last, and allows null.
 
 create schema raw;
 create schema decisions;

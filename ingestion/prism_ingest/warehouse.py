@@ -1,17 +1,19 @@
-"""Opens the warehouse file: creates it, checks its format, and waits for whoever holds it."""
+"""Opens the warehouse file: creates or upgrades it, and waits for whoever holds it."""
 
 import os
 import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.locks import wait_seconds
+from prism_ingest.holding import held_database
+from prism_ingest.locks import real_path, wait_seconds
+from prism_ingest.migration import awaits_first_build, migrate, schema_sql
 
 FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
@@ -42,32 +44,89 @@ def require(path: Path) -> None:
 
 
 @contextmanager
-def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open the warehouse for the length of a `with` block. Writing creates it if need be."""
-    connection = duckdb.connect()
+def undone_if_new(path: Path) -> Iterator[None]:
+    """Leave no empty warehouse behind a first command that fails."""
+    file = real_path(path)
+    is_new = not file.exists()
     try:
+        yield
+    except BaseException:
+        if is_new:
+            _let_go(path)
+            file.with_name(f"{file.name}.wal").unlink(missing_ok=True)
+            file.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open the warehouse for the length of a `with` block. Writing creates it if need be.
+
+    A file of an earlier format is upgraded first, and for a reader its marts are built again.
+    """
+    with _opened(path, read_only=read_only) as connection:
+        if not (read_only and awaits_first_build(connection, FORMAT_VERSION)):
+            yield connection
+            return
+    from prism_ingest.upgrade import brought_up_to_date  # it builds, which needs this module
+
+    with _opened(brought_up_to_date(path), read_only=True) as connection:
+        yield connection
+
+
+@contextmanager
+def _opened(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+    with duckdb.connect(held_database(path) or ":memory:") as connection:
         attach(connection, path, read_only=read_only)
         yield connection
-    finally:
-        connection.close()
 
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool = False) -> None:
     """Attach the warehouse to an in-memory connection as `prism`, and make it the default."""
-    _configure(connection, path.absolute())
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give --warehouse a file, such as {path / DEFAULT_PATH.name}.")
-    if read_only:
-        require(path)
-    elif not path.exists():
-        _create(path)
+    is_held = held_database(path) is not None
+    if not (is_held and connection.execute(f"from duckdb_databases() where database_name = '{CATALOG}'").fetchall()):
+        _configure(connection, path.absolute())
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give --warehouse a file, such as {path / DEFAULT_PATH.name}.")
+        if read_only:
+            require(path)
+        elif not path.exists():
+            _create(path)
+        try:
+            _attach_checked(connection, path, is_writer=is_held or not read_only)
+        except BaseException:
+            _let_go(path)
+            raise
+    connection.execute(f"use {CATALOG}; set enable_progress_bar = false")
+
+
+def _attach_checked(connection: duckdb.DuckDBPyConnection, path: Path, *, is_writer: bool) -> None:
     # Look before opening to write, since a writer may checkpoint a file that we then refuse.
     _attach_when_free(connection, path, "read_only")
-    _check_format(connection, path)
-    if not read_only:
-        connection.execute(f"detach {CATALOG}")
-        _attach_when_free(connection, path, "read_write")
-    connection.execute(f"use {CATALOG}")
+    _known_format(connection, path)
+    if not is_writer:
+        return
+    connection.execute(f"detach {CATALOG}")
+    _attach_when_free(connection, path, "read_write")
+    if (version := _known_format(connection, path)) < FORMAT_VERSION:
+        try:
+            migrate(connection.execute(f"use {CATALOG}"), FORMAT_VERSION)
+        except duckdb.Error as error:
+            raise PrismError(
+                f"Cannot upgrade {path} from format {version}: {error} Nothing is lost. "
+                "Mend the cause, such as a full disk, and run the command again."
+            ) from error
+        print(
+            f"Upgraded {path} from format {version} to {FORMAT_VERSION}. Its marts will be built afresh, once.",
+            file=sys.stderr,
+        )
+
+
+def _let_go(path: Path) -> None:
+    """Close a held file that turned out unusable. Its next use opens it afresh."""
+    if name := held_database(path):
+        with suppress(duckdb.Error), duckdb.connect(name) as connection:
+            connection.execute(f"detach database if exists {CATALOG}")
 
 
 def _configure(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
@@ -82,21 +141,21 @@ def _configure(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
             connection.execute(f"set global {name} = {sql_text(value)}")
         except duckdb.Error as error:
             raise InputError(f"DuckDB refused {name} = {value}. Set PRISM_MEMORY_LIMIT to a size like 4GB.") from error
-    connection.execute("set enable_progress_bar = false")
 
 
 def _create(path: Path) -> None:
     """Build the empty warehouse under another name first, so that a kill never leaves half of one."""
-    draft = path.absolute().with_name(f"{path.name}.{os.getpid()}.new")
+    target = real_path(path)  # so that a link to a file not yet made stays a link
+    draft = target.with_name(f"{target.name}.{os.getpid()}.new")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect() as connection:
             connection.execute(f"attach {sql_text(draft)} as {CATALOG} (storage_version '{_OLDEST_CLIENT}')")
             connection.execute(f"use {CATALOG}; begin")
-            connection.execute(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+            connection.execute(schema_sql())
             connection.execute(f"insert into meta.format values ({FORMAT_VERSION}); commit; checkpoint")
         if not path.exists():
-            draft.rename(path)
+            draft.rename(target)
     except (OSError, duckdb.Error) as error:
         raise PrismError(f"Cannot create the warehouse {path}: {error}. Choose another --warehouse.") from error
     finally:
@@ -138,7 +197,7 @@ def _holder(message: str) -> str | None:
     return None
 
 
-def _check_format(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
+def _known_format(connection: duckdb.DuckDBPyConnection, path: Path) -> int:
     try:
         [(version,)] = connection.execute(f"select max(version) from {CATALOG}.meta.format").fetchall()
     except duckdb.CatalogException as error:
@@ -150,3 +209,4 @@ def _check_format(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
             f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
             "It was left untouched. Upgrade prism-warehouse to open it."
         )
+    return int(version)

@@ -17,7 +17,8 @@ def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger
     live = [
         {"file_id": file.file_id, "run_key": ledger.run_key(run), "is_checked": run in file.unnamed_runs}
         for file in files.values()
-        for run in unnamed.intersection(file.runs) - file.dropped_runs
+        for run in unnamed.intersection(file.live_runs)
+        if not file.is_withdrawn
     ]
     if len(live) == len(unnamed):  # each of those runs is in one file
         return

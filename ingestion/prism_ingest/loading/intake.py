@@ -16,6 +16,7 @@ from prism_ingest.errors import InputError
 from prism_ingest.loading.ledger import Ledger, StoredFile
 from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import Source, local_file
+from prism_ingest.loading.versions import Versions
 from prism_ingest.options import (
     DEFAULT_CONDITION,
     DEFAULT_RUN,
@@ -55,12 +56,15 @@ class Intake:
         self._reports: list[FileReport] = []
         self._notes: dict[str, None] = {}
         self._has_rows = False
+        self._versions = Versions(ledger, [], replaces=False)
 
     def report(self) -> LoadReport:
-        return LoadReport(tuple(self._reports), tuple(self._notes))
+        """Call this once the rows are stored."""
+        return LoadReport(tuple(self._reports), (*self._notes, *self._versions.lingering_notes()))
 
     def rows(self, sources: list[Source]) -> Iterator[Rows]:
         """Yield the rows to store, and enter each file in the ledger. Raise InputError for an unreadable one."""
+        self._versions = Versions(self._ledger, sources, replaces=self._options.replace)
         for position, source in enumerate(sources, start=1):
             self._progress.start(f"Reading {source.name} ({position} of {len(sources)})")
             try:
@@ -97,16 +101,19 @@ class Intake:
         content_hash = content.hash()
         reading = open_file(content, self._fields, source.folder, self._scratch)
         digest = self._digest(content_hash, reading)
+        live_runs = self._versions.standing_runs(source, digest, content_hash)
         copies = self._ledger.copies(digest)
-        live_runs = {run for copy in copies for run in copy.runs if run not in copy.dropped_runs}
-        is_loaded = bool(copies) and live_runs == set(copies[0].runs)
+        is_loaded = bool(copies) and len(live_runs) >= len(copies[0].runs)
         if is_loaded:
             self._unmatched.clear()
         else:
             file = StoredFile(self._ledger.next_file_id, source.name, digest, reading.layout)
+            file.location, file.content_hash = source.identity, content_hash
             file.date = self._file_date(reading, note)
             yield from self._store(reading, file, live_runs, bool(copies), note)
             self._ledger.add(file)
+        if outcome := self._versions.settle(source, digest, content_hash, is_stored=not is_loaded):
+            note(outcome)
         first, *_ = copies = self._ledger.copies(digest)
         if reading.stated_total not in (None, str(first.records)):
             note(f"its meta.total is {reading.stated_total}, but it holds {first.records:,} records.")
@@ -119,7 +126,7 @@ class Intake:
                 records=first.runs.total(),
                 rejected=first.rejected,
                 already_loaded=is_loaded,
-                runs=tuple(first.runs),
+                runs=tuple(dict.fromkeys(run for copy in copies for run in copy.live_runs)),
                 first_rejections=tuple(Rejection(source.name, *each) for each in first.first_rejections),
             )
         )
@@ -127,7 +134,7 @@ class Intake:
     def _store(
         self, reading: Reading, file: StoredFile, live_runs: set[Run], is_reload: bool, note: Callable[[str], None]
     ) -> Iterator[Rows]:
-        declarations = Declarations(self._ledger.definitions())
+        declarations = Declarations(self._ledger.vocabularies)
         run_key = partial(self._run_key, file, note)
         normaliser = Normaliser(reading, self._options, file.file_id, run_key, declarations, note)
         live_keys = pa.array([self._ledger.run_key(run) for run in live_runs], pa.int32())

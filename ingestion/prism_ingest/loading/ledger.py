@@ -1,17 +1,20 @@
 """What the warehouse already holds, and the commit that adds a load to it."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 
 from prism_ingest.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, Run
+from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined
 
 
-@dataclass
+@dataclass(eq=False)
 class StoredFile:
     """A row of raw.files, with its runs and rejections."""
 
@@ -20,10 +23,15 @@ class StoredFile:
     digest: str
     layout: str
     records: int = 0
+    location: str | None = None
+    content_hash: str | None = None
     date: datetime | None = None
     runs: Counter[Run] = field(default_factory=Counter)
+    live_runs: dict[Run, str] = field(default_factory=dict)
+    """The condition of each run that was not dropped since."""
     unnamed_runs: set[Run] = field(default_factory=set)
-    dropped_runs: set[Run] = field(default_factory=set)
+    is_withdrawn: bool = False
+    """Replaced, or about to be."""
     first_rejections: list[tuple[int, str]] = field(default_factory=list)
     declarations: list[Definition] = field(default_factory=list)
 
@@ -36,21 +44,31 @@ class Ledger:
     """Read under the writer's lock, so it stays true until the commit."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.files: list[StoredFile] = []
+        self.connection = connection
+        self.files = _read_files(connection)
         self.new_files: list[StoredFile] = []
-        self.last_file_id = 0
+        self.replacements: dict[int, int] = {}
+        self.last_file_id = max((file.file_id for file in self.files), default=0)
         self._by_digest: dict[str, list[StoredFile]] = {}
-        self._run_keys: dict[Run, int] = {}
-        self._runs: dict[int, Run] = {}
+        for file in self.files:
+            self._by_digest.setdefault(file.digest, []).append(file)
+        keys = connection.execute("select distinct run_key, model, run_id from raw.file_runs").fetchall()
+        self._runs: dict[int, Run] = {key: (model, run_id) for key, model, run_id in keys}
+        self._run_keys = {run: key for key, run in self._runs.items()}
+        self._last_run_key = max(self._runs, default=0)
+        self._defined = defined(connection)
         self._conditions: dict[Run, str] = {}
-        self._definitions: dict[Definition, None] = {}
-        self._last_run_key = 0
-        self._connection = connection
-        self._read()
+        self._vocabularies: dict[str, Definition] = {}
+        self._count_afresh()
 
     @property
     def next_file_id(self) -> int:
         return self.last_file_id + len(self.new_files) + 1
+
+    @property
+    def vocabularies(self) -> list[Definition]:
+        """An item of each of the users' vocabularies, which tells its layer."""
+        return list(self._vocabularies.values())
 
     def run_key(self, run: Run) -> int:
         if run not in self._run_keys:
@@ -63,38 +81,56 @@ class Ledger:
         return self._runs[run_key]
 
     def run_under(self, condition: str, run: Run) -> Run:
-        """Return the run itself, or RUN+CONDITION if it has another condition or once had."""
+        """Return the run itself, or RUN+CONDITION if it has another condition or had one when that run began."""
         model, run_id = run
         renamed = (model, f"{run_id}+{condition}")
         if self._conditions.get(renamed) == condition or self._conditions.setdefault(run, condition) != condition:
             return self.run_under(condition, renamed)
         return run
 
-    def definitions(self) -> list[Definition]:
-        return list(self._definitions)
-
     def copies(self, digest: str) -> list[StoredFile]:
-        """Return the loads of this content: the first in full, and later ones for runs that had been dropped."""
-        return self._by_digest.get(digest, [])
+        """Return the loads of this content: the first in full, and later ones for runs that had ceased to count."""
+        return [file for file in self._by_digest.get(digest, []) if not file.is_withdrawn]
 
     def add(self, file: StoredFile) -> None:
+        file.live_runs = {run: self._conditions[run] for run in file.runs}
         self.files.append(file)
         self.new_files.append(file)
-        self._definitions |= dict.fromkeys(file.declarations)
         self._by_digest.setdefault(file.digest, []).append(file)
+        self._count(file)
+
+    def withdraw(self, files: Iterable[StoredFile]) -> None:
+        """Set aside the files that this load may replace, so that their conditions and layers bind nothing."""
+        for file in files:
+            file.is_withdrawn = True
+        self._count_afresh()
+
+    def reinstate(self, files: Sequence[StoredFile]) -> None:
+        """Let withdrawn files count again, unless this load has since given one of their runs another condition."""
+        conditions = (each for file in files for each in file.live_runs.items())
+        if all(self._conditions.get(run, condition) == condition for run, condition in conditions):
+            for file in files:
+                file.is_withdrawn = False
+                self._count(file)
 
     def discard_uncommitted(self) -> None:
         for table in ("records", "rejections"):
-            self._connection.execute(f"delete from raw.{table} where file_id > {self.last_file_id}")
+            self.connection.execute(f"delete from raw.{table} where file_id > {self.last_file_id}")
 
     def commit(self, load_id: str) -> None:
+        self.connection.begin()
+        self.enter(self.connection, load_id)
+        self.connection.commit()
+
+    def enter(self, connection: duckdb.DuckDBPyConnection, load_id: str) -> None:
+        """Write the rows that make this load count."""
         now = datetime.now(UTC).replace(tzinfo=None)
         files = [
-            (file.file_id, load_id, file.source, file.digest, file.layout, file.records, file.date, now, None, None)
-            for file in self.new_files
+            (f.file_id, load_id, f.source, f.digest, f.layout, f.records, f.date, now, f.location, f.content_hash)
+            for f in self.new_files
         ]
         runs = [
-            (file.file_id, self.run_key(run), *run, count, self._conditions[run])
+            (file.file_id, self.run_key(run), *run, count, file.live_runs[run])
             for file in self.new_files
             for run, count in file.runs.items()
         ]
@@ -103,45 +139,53 @@ class Ledger:
             for file in self.new_files
             for position, each in enumerate(file.declarations, start=1)
         ]
-        self._connection.begin()
-        for table, rows in (("files", files), ("file_runs", runs), ("declarations", declarations)):
-            if not rows:
-                continue
-            columns = {str(position): column for position, column in enumerate(zip(*rows, strict=True))}
-            self._connection.from_arrow(pa.table(columns)).insert_into(f"raw.{table}")
-        self._connection.commit()
+        _insert(connection, "raw.files", files)
+        _insert(connection, "raw.file_runs", runs)
+        _insert(connection, "raw.declarations", declarations)
+        _insert(connection, "decisions.replacements", [(*pair, now) for pair in self.replacements.items()])
 
-    def _read(self) -> None:
-        query = "select file_id, source_file, digest, layout, records from raw.files order by file_id"
-        files = {row[0]: StoredFile(*row) for row in self._connection.execute(query).fetchall()}
-        self.files = list(files.values())
+    def _count_afresh(self) -> None:
+        self._conditions = {}
+        self._vocabularies = {each.key[1]: each for each in self._defined if each.vocabulary}
         for file in self.files:
-            self._by_digest.setdefault(file.digest, []).append(file)
-        runs = self._connection.execute("""
-            select file_id, run_key, model, run_id, records, condition, file_id <= coalesce(through_file_id, 0)
-            from raw.file_runs
-            left join (select model, run_id, max(through_file_id) as through_file_id from decisions.drops group by all)
-                using (model, run_id)
-            order by file_id, run_key
-        """).fetchall()
-        for file_id, run_key, model, run_id, records, condition, is_dropped in runs:
-            self._run_keys[model, run_id] = run_key
-            self._runs[run_key] = (model, run_id)
-            files[file_id].runs[model, run_id] = records
-            if is_dropped:
-                files[file_id].dropped_runs.add((model, run_id))
-            else:
-                self._conditions[model, run_id] = condition
-        query = "select kind, vocabulary, layer, name, definition from {}"
-        for table in ("raw.declarations", "decisions.definitions"):
-            rows = self._connection.execute(query.format(table)).fetchall()
-            self._definitions |= dict.fromkeys(Definition(*row) for row in rows)
-        rejections = self._connection.execute(f"""
-            select file_id, min_by((source_line, reason), record_number, {REJECTIONS_SHOWN})
-            from raw.rejections semi join raw.files using (file_id)
-            group by file_id
-        """).fetchall()
-        for file_id, first in rejections:
-            files[file_id].first_rejections = first
-        self.last_file_id = max(files, default=0)
-        self._last_run_key = max(self._runs, default=0)
+            if not file.is_withdrawn:
+                self._count(file)
+
+    def _count(self, file: StoredFile) -> None:
+        self._conditions |= file.live_runs
+        for each in file.declarations:
+            if each.vocabulary:
+                self._vocabularies.setdefault(each.key[1], each)
+
+
+def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    if rows:
+        columns = {str(position): column for position, column in enumerate(zip(*rows, strict=True))}
+        connection.from_arrow(pa.table(columns)).insert_into(table)
+
+
+def _read_files(connection: duckdb.DuckDBPyConnection) -> list[StoredFile]:
+    def rows(query: str) -> list[tuple[Any, ...]]:
+        return connection.execute(query).fetchall()
+
+    columns = "file_id, source_file, digest, layout, records, location, content_hash"
+    files = {row[0]: StoredFile(*row) for row in rows(f"select {columns} from raw.files order by file_id")}
+    for file_id, model, run_id, records, live_condition in rows(f"""
+        select file_id, file_runs.model, file_runs.run_id, file_runs.records, live.condition
+        from raw.file_runs left join {LIVE_FILE_RUNS} as live using (file_id, run_key)
+        order by file_id, run_key
+    """):
+        files[file_id].runs[model, run_id] = records
+        if live_condition is not None:
+            files[file_id].live_runs[model, run_id] = live_condition
+    for file_id, first in rows(f"""
+        select file_id, min_by((source_line, reason), record_number, {REJECTIONS_SHOWN})
+        from raw.rejections semi join raw.files using (file_id)
+        group by file_id
+    """):
+        files[file_id].first_rejections = first
+    for (file_id,) in rows("select file_id from decisions.replacements"):
+        files[file_id].is_withdrawn = True
+    for file_id, declarations in declared(connection).items():
+        files[file_id].declarations = declarations
+    return list(files.values())

@@ -17,7 +17,6 @@ from dlt.common.runtime.run_context import RunContext
 from dlt.destinations.impl.duckdb.duck import DuckDbClient, DuckDbCopyJob
 from dlt.destinations.impl.duckdb.sql_client import DuckDbSqlClient
 
-from prism_ingest.records.fields import RECORD_SCHEMA
 from prism_ingest.records.normalise import Rows
 from prism_ingest.warehouse import CATALOG
 
@@ -108,13 +107,38 @@ def run_pipeline(rows: Iterable[Rows], connection: duckdb.DuckDBPyConnection, fo
 
 def _tables(rows: Iterable[Rows]) -> Iterator[Any]:
     """Regroup the records into DuckDB's own row groups, which it can store without merging them."""
-    held = RECORD_SCHEMA.empty_table()
+    gatherers = {"records": _Gatherer(), "rejections": _Gatherer()}
     for each in rows:
-        if len(each.rejections):
-            yield dlt.mark.with_table_name(each.rejections, "rejections")
-        held = pa.concat_tables([held, each.records])
-        if len(held) >= _ROW_GROUP or held.nbytes >= _ROW_GROUP_BYTES:
-            yield dlt.mark.with_table_name(held.slice(0, _ROW_GROUP), "records")
-            held = held.slice(_ROW_GROUP) if len(held) > _ROW_GROUP else RECORD_SCHEMA.empty_table()
-    if len(held):
-        yield dlt.mark.with_table_name(held, "records")
+        for name, table in (("rejections", each.rejections), ("records", each.records)):
+            gatherers[name].add(table)
+            if gatherers[name].is_full:
+                yield dlt.mark.with_table_name(gatherers[name].take(), name)
+    for name, gatherer in gatherers.items():
+        while gatherer.rows:
+            yield dlt.mark.with_table_name(gatherer.take(), name)
+
+
+class _Gatherer:
+    """Keeps running totals, since measuring a table takes time for each of its pieces."""
+
+    def __init__(self) -> None:
+        self.rows = self._bytes = 0
+        self._pieces: list[pa.Table] = []
+
+    @property
+    def is_full(self) -> bool:
+        return self.rows >= _ROW_GROUP or self._bytes >= _ROW_GROUP_BYTES
+
+    def add(self, table: pa.Table) -> None:
+        if len(table):
+            self._pieces.append(table)
+            self.rows += len(table)
+            self._bytes += table.nbytes
+
+    def take(self) -> pa.Table:
+        """Remove and return up to one row group."""
+        whole = pa.concat_tables(self._pieces)
+        self._pieces, self.rows, self._bytes = [], 0, 0
+        if len(whole) > _ROW_GROUP:
+            self.add(whole.slice(_ROW_GROUP))
+        return whole.slice(0, _ROW_GROUP)

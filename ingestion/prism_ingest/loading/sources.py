@@ -1,11 +1,13 @@
 """Finds the files behind paths, folders, globs and addresses."""
 
 import glob
+import hashlib
 import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -36,9 +38,21 @@ class Source:
             return _printable(Path(os.path.abspath(self.location)).parent.name) or None  # noqa: PTH100
         return unquote(PurePosixPath(urlsplit(self.name).path).parent.name) or None
 
+    @cached_property
+    def identity(self) -> str | None:
+        """What the versions of one file share, however its path is typed. A pipe has none."""
+        if isinstance(self.location, Path):
+            return path_identity(str(self.location)) if self.location.is_file() else None
+        query = urlsplit(self.location).query  # which may pick the file, but may also hold a token
+        return self.name + (f"#{hashlib.sha256(os.fsencode(query)).hexdigest()[:16]}" if query else "")
+
     @property
     def is_named_like_data(self) -> bool:
         return PurePosixPath(self.name).suffix.lower() in _DATA_SUFFIXES
+
+
+def path_identity(name: str) -> str:
+    return name if "://" in name else _printable(os.path.realpath(name))
 
 
 def find_sources(given: Sequence[str | Path], warehouse: Path, note: Callable[[str], None]) -> list[Source]:

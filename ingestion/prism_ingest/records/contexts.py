@@ -23,11 +23,12 @@ _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi])[a-z]*\.?"
 _SPREADSHEET_DATE = re.compile(
     rf"\d+[-/. ]+{_MONTH}.*|{_MONTH}[-/. ]+\d+.*|\d+[-/.]\d+[-/.]\d+.*|\d{{5}}(?:\.0)?|\d+[月월].*", re.IGNORECASE
 )
+_HORIZON_COLUMNS = ("horizon", "timeframe", "time")
 _SEVERITY = re.compile(r"([^\W_])([^\W_])|(\w[\w ]*?) ?[-\u2013/_,:;|x\u00d7 ] ?(\w[\w -]*)")
 
 
 def fill_context(draft: Draft) -> None:
-    """Fields that are given win over `severity`, which wins over the id."""
+    """Fields that are given win over `severity`, then the id, then a column such as `horizon`."""
     if "severity" in draft.columns:
         given = draft.columns["severity"]
         is_needed = pc.or_(draft.text("scope").is_null(), draft.text("reversibility").is_null())
@@ -39,6 +40,14 @@ def fill_context(draft: Draft) -> None:
         is_complete = pc.and_not(draft.text("situation").is_valid(), is_needed)
         ids = null_where(draft.columns["scenario_id"], is_complete)
         _fill(draft, "scenario_id", ids, read_scenario_id, (*REQUIRED_FIELDS, "variant"), is_needed)
+    if draft.has_gaps("time_horizon") and (horizons := draft.read_unknown(_HORIZON_COLUMNS, _horizon_in)):
+        draft.fill("time_horizon", horizons)
+
+
+def _horizon_in(column: str, text: str) -> str | None:
+    """These columns can also hold a clock time or a latency, so only what is plainly a time horizon is taken."""
+    is_plain = seed_code("time_horizon", text) and (column != "time" or text[0].isalpha())
+    return text if is_plain else None
 
 
 def _is_implied(draft: Draft) -> pa.Array:

@@ -18,7 +18,7 @@ class Declarations:
 
     def __init__(self, known: Iterable[Definition]) -> None:
         self._found: dict[tuple[str, str, str], Definition] = {}
-        self._one_of_each_vocabulary = {each.vocabulary: each for each in known}
+        self._one_of_each_vocabulary = {each.key[1]: each for each in known}
         self._faults: dict[str | None, str | None] = {None: None}
 
     @property
@@ -46,7 +46,7 @@ class Declarations:
         except ValueError as error:
             return f"declares cannot be used: {error}"
         for each in definitions:
-            self._one_of_each_vocabulary[each.vocabulary] = each
+            self._one_of_each_vocabulary[each.key[1]] = each
             first = self._found.setdefault(each.key, each)
             if each.definition and not first.definition:
                 self._found[each.key] = replace(first, definition=each.definition)

@@ -23,6 +23,7 @@ class Draft:
         self.columns: dict[str, pa.Array] = {}
         self.mapped: set[str] = set()
         self._unknown = batch.unknown
+        self._unknown_names = batch.other_names
         self._kept: defaultdict[int, dict[str, object]] = defaultdict(dict)
         self._assign(batch, fields)
 
@@ -74,6 +75,19 @@ class Draft:
                 self.reject(by_row.is_valid(), lambda row: by_row[row].as_py())
             else:
                 self.keep(field, column, by_row.is_valid())
+
+    def read_unknown(self, keys: tuple[str, ...], read: Callable[[str, str], str | None]) -> pa.Array | None:
+        """Return the first value that `read` makes of the columns with these keys, which also stay in `extra`."""
+        names = [(key, name) for key in keys for name in self._unknown_names if name_key(name) == key]
+        if not names or self._unknown is None:
+            return None
+
+        def first_value(text: str) -> str | None:
+            members = _members(text)
+            values = (read(key, as_text(members.get(name)) or "") for key, name in names)
+            return next(filter(None, values), None)
+
+        return map_distinct(self._unknown, first_value)
 
     def extra(self) -> pa.Array | None:
         """Return each record's unknown fields and kept values as one JSON object."""

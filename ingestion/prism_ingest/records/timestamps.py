@@ -22,7 +22,7 @@ _MICROSECOND = timedelta(microseconds=1)
 _NOT_A_DATE = "which is not a date that can be read. Write it like 2026-03-16T09:30:00Z, or leave it empty."
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])", re.ASCII)
-_YEAR_FIRST = re.compile(r"^(\d{4}) ?[.年년] ?(\d{1,2}) ?[.月월] ?(\d{1,2})[.日일]?")
+_YEAR_FIRST = re.compile(r"^(\d{4}) ?[._年년] ?(\d{1,2}) ?[._月월] ?(\d{1,2})[.日일]?")
 # As in the names of logs: 2026-03-16_09:30:05, 2026-03-16T09-30-05, 20260316_093005.
 _FILE_NAME_TIME = re.compile(
     r"^(\d{4}-\d\d?-\d\d?|\d{8})(?:_|[T -](?=\d\d[-_.]\d\d[-_.]\d\d)|-(?=\d\d:\d\d:|\d{6}))"
@@ -84,7 +84,7 @@ class Timestamps:
         ambiguous = None
         orders: dict[str, str] = {}
         for text in texts:
-            if text and (found := _DAY_AND_MONTH.search(text)) and found[2] != ".":
+            if text and (found := _DAY_AND_MONTH.search(_towards_iso(text))) and found[2] != ".":
                 first, second = int(found[1]), int(found[3])
                 if (first > 12) != (second > 12):
                     orders.setdefault("dmy" if first > 12 else "mdy", text)
@@ -144,6 +144,7 @@ class _ZoneError(Exception):
 def _read(text: str, order: str | None) -> tuple[datetime, bool]:
     if re.fullmatch(r"\d+(?:[.,]\d+)?(?:e\+?\d+)?", text):
         return _from_number(text.replace(",", "."))
+    text = _towards_iso(text)
     if found := _DAY_AND_MONTH.search(text):
         first, second, year = int(found[1]), int(found[3]), int(found[4])
         is_day_first = order == "dmy" if order else found[2] == "." or first > 12
@@ -153,8 +154,6 @@ def _read(text: str, order: str | None) -> tuple[datetime, bool]:
         if month > 12:
             raise ValueError(text)
         text = text.replace(found[0], f"{year + 2000 if year < 100 else year}-{month:02}-{day:02}", 1)
-    text = _YEAR_FIRST.sub(r"\1-\2-\3", text)
-    text = _FILE_NAME_TIME.sub(lambda found: f"{found[1]}T{':'.join(filter(None, found.groups()[1:]))}", text)
     with suppress(ValueError):
         if re.match(r"\d{4}-?\d\d-?\d\d(?:[T ]|$)", text):
             return datetime.fromisoformat(text), len(text) > len("2026-03-16")
@@ -168,6 +167,12 @@ def _read(text: str, order: str | None) -> tuple[datetime, bool]:
     if one.date() != other.date():
         raise ValueError(text)
     return one, one.hour == other.hour
+
+
+def _towards_iso(text: str) -> str:
+    """Respell a date that begins with its year, so that a time such as 09-30-05 is not taken for a date."""
+    text = _YEAR_FIRST.sub(r"\1-\2-\3", text)
+    return _FILE_NAME_TIME.sub(lambda found: f"{found[1]}T{':'.join(filter(None, found.groups()[1:]))}", text)
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo:

@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 from prism_bench.marts import query
+from prism_ingest.errors import PrismError
 from prism_ingest.warehouse import FORMAT_VERSION, connect
 from support import invoke, record, write_jsonl
 
@@ -83,3 +84,34 @@ def test_someone_elses_file_is_refused_untouched(tmp_path, file, kind):
 def test_the_file_stays_in_the_storage_format_of_duckdb_1_5(demo_warehouse):
     [row] = query(demo_warehouse, "select tags from duckdb_databases() where database_name = 'prism'")
     assert row["tags"]["storage_version"] == "v1.5.0+"
+
+
+@pytest.mark.parametrize("target", ["w.duckdb", "not/yet/there.duckdb"])
+def test_a_link_stays_a_link(warehouse, file, target):
+    link, bad = warehouse.with_name("link.duckdb"), warehouse.with_name("bad.jsonl")
+    link.symlink_to(target)
+    bad.write_text("nonsense")
+    assert invoke("run", bad, "--warehouse", link).returncode == 2
+    assert link.exists() == (target == "w.duckdb")
+    assert invoke("load", file, "--warehouse", link).returncode == 0
+    assert (link.is_symlink(), len(query(warehouse.parent / target, "from raw.records"))) == (True, 1)
+
+
+def test_a_link_to_itself_is_explained(tmp_path, file):
+    (tmp_path / "link").symlink_to("link")
+    assert "leads back to itself" in invoke("load", file, "--warehouse", tmp_path / "link").stderr
+
+
+def test_no_reader_gets_in_between_the_load_and_the_build(tmp_path, file, monkeypatch):
+    warehouse = tmp_path / "new.duckdb"
+
+    def read_elsewhere():
+        script = "import duckdb, sys; duckdb.connect(sys.argv[1], read_only=True)"
+        return subprocess.run([sys.executable, "-c", script, warehouse], capture_output=True, text=True, check=False)
+
+    def in_place_of_dbt(*_):
+        raise PrismError(read_elsewhere().stderr)
+
+    monkeypatch.setattr("prism_ingest.build.run_dbt_quietly", in_place_of_dbt)
+    assert "Could not set lock" in invoke("run", file, "--warehouse", warehouse).stderr
+    assert read_elsewhere().returncode == 0

@@ -1,5 +1,6 @@
-"""prism accept, drop, alias, set and baseline. Each stores a decision and then builds."""
+"""prism accept, drop, define, alias, set and baseline. Each stores a decision and then builds."""
 
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,9 @@ from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.summary import held_runs, tell_runs
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.drift import latest_drift
+from prism_bench.plurals import count
 from prism_ingest import decisions
+from prism_ingest.catalogue import Definition, DefinitionError, read_definitions
 from prism_ingest.errors import InputError
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import Run
@@ -55,9 +58,37 @@ def drop(model: Model, run_id: RunId, should_build: Build = True, warehouse: War
 
 
 @app.command(rich_help_panel=PANEL)
+def define(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A TOML file of domains and vocabularies.")],
+    should_build: Build = True,
+    warehouse: WarehouseOption = DEFAULT_PATH,
+) -> None:
+    """Add your own domains and vocabularies to the catalogue, for past and future files.
+
+    Example: `prism define hospital.toml`, where that file holds
+
+    ```toml
+    domains = ["Radiology"]
+
+    [vocabularies.hospital]
+    layer = "V"
+    items = ["Cost", { name = "Speed", definition = "A shorter wait" }]
+    ```
+    """
+    definitions = read_definitions(file)
+    _tell_if_new(warehouse)
+    try:
+        decisions.define(warehouse, definitions, _note)
+    except DefinitionError as error:
+        raise InputError(f"{file} contradicts the loaded files: {error} Nothing was stored.") from error
+    say(f"Defined {_summary(definitions)}.")
+    _apply(warehouse, should_build)
+
+
+@app.command(rich_help_panel=PANEL)
 def alias(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The spelling in your files.")],
-    code: Annotated[str, typer.Argument(metavar="CODE", help="The code of an item, domain or other level.")],
+    code: Annotated[str, typer.Argument(metavar="CODE", help="An item, domain or other level, built in or your own.")],
     dimension: Annotated[
         str | None, typer.Option(help="For a code with two meanings, such as P: scope, reversibility, layer, ...")
     ] = None,
@@ -69,7 +100,7 @@ def alias(
     Example: `prism alias "Clinical care" MD`
     """
     _tell_if_new(warehouse)
-    kind, code = decisions.add_alias(warehouse, text, code, dimension)
+    kind, code = decisions.add_alias(warehouse, text, code, dimension, _note)
     say(f"{text!r} is now read as the {kind} {code}.")
     _apply(warehouse, should_build)
 
@@ -108,6 +139,18 @@ def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_P
         _apply(warehouse, True, [])
         for line in latest_drift(warehouse, model).sentences():
             show(line)
+
+
+def _summary(definitions: list[Definition]) -> str:
+    sizes = Counter(each.vocabulary for each in definitions)
+    return ", ".join(
+        f"the vocabulary {vocabulary} with {count(size, 'item')}" if vocabulary else count(size, "domain")
+        for vocabulary, size in sizes.items()
+    )
+
+
+def _note(message: str) -> None:
+    say(f"Note: {message}")
 
 
 def _tell_if_new(warehouse: Path) -> None:

@@ -8,11 +8,12 @@ import typer
 
 from prism_bench.build import build as build_marts
 from prism_bench.cli.options import ExitCode, WarehouseOption
-from prism_bench.cli.summary import held_runs, tell_load, tell_runs
+from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
 from prism_ingest import decisions
+from prism_ingest.build import build_accepting
 from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
+from prism_ingest.holding import hold
 from prism_ingest.options import LoadOptions, LoadReport
 from prism_ingest.warehouse import DEFAULT_PATH
 
@@ -29,6 +30,9 @@ Repeat = Annotated[int | None, typer.Option("--repeat", help="The repeat, for a 
 Condition = Annotated[
     str | None,
     typer.Option("--condition", help="What was varied, such as a system prompt, for records that name no condition."),
+]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Let these files take the place of all that the same paths gave before.")
 ]
 Mapping = Annotated[
     list[str] | None,
@@ -50,12 +54,15 @@ def run(
     ] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
+    replace: Replace = False,
 ) -> None:
     """Load response files, build the marts and print a summary.
 
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
-    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition)
+    options = LoadOptions(
+        model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition, replace=replace
+    )
     raise typer.Exit(load_and_build(sources, warehouse, options, accept))
 
 
@@ -69,12 +76,15 @@ def load(
     date_order: DateOrder = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
+    replace: Replace = False,
 ) -> None:
     """Load response files without building the marts.
 
     Example: `prism load 'responses/*.jsonl.gz'`
     """
-    options = LoadOptions(model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition)
+    options = LoadOptions(
+        model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition, replace=replace
+    )
     report = _load(sources, warehouse, options)
     say("`prism build` brings the marts up to date.")
     raise typer.Exit(ExitCode.ATTENTION if report.rejected else ExitCode.DONE)
@@ -89,7 +99,7 @@ def build(
 
     Example: `prism build --full-refresh`
     """
-    with writer_lock(warehouse):
+    with hold(warehouse):
         with working("Building the marts"):
             build_marts(warehouse, full_refresh=full_refresh)
         is_any_held = tell_runs(warehouse)
@@ -101,14 +111,13 @@ def load_and_build(
 ) -> ExitCode:
     if accept is not None:
         decisions.require_reason(accept)
-    with writer_lock(warehouse):
+    with hold(warehouse):
         report = _load(sources, warehouse, options)
         with working("Building the marts"):
-            build_marts(warehouse)
-            if accept is not None and (held := held_runs(warehouse).intersection(report.runs)):
-                for model, run_id in sorted(held):
-                    decisions.accept(warehouse, model, run_id, accept)
+            if accept is None:
                 build_marts(warehouse)
+            else:
+                build_accepting(warehouse, report.runs, accept)
         is_any_held = tell_runs(warehouse, report.runs)
     return ExitCode.ATTENTION if report.rejected or is_any_held else ExitCode.DONE
 

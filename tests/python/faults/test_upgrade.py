@@ -1,0 +1,141 @@
+"""A warehouse and response files that release 0.1.0 wrote, opened by this one. format_1/make.py made them."""
+
+import json
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from prism_bench.api.warehouse import Warehouse
+from prism_ingest import upgrade
+from prism_ingest.load import LoadOptions, load
+from prism_ingest.migration import schema_sql
+from prism_ingest.warehouse import FORMAT_VERSION, connect
+from support import invoke
+
+STORED = "(table_schema in ('raw', 'decisions', 'meta') and not starts_with(table_name, '_dlt'))"
+LAYOUT = f"select * exclude (table_catalog) from information_schema.columns where {STORED} order by all"
+USERS_DATA = "table_schema in ('raw', 'decisions') or table_name = 'my_notes'"
+
+# Dies at the nth call on the connection, which is before the commit or between the commit and the checkpoint.
+KILLED_UPGRADE = """
+import os, sys, duckdb
+from prism_ingest.migration import migrate
+
+class Doomed:
+    def __init__(self):
+        self.connection = duckdb.connect(sys.argv[1])
+    def __getattr__(self, name):
+        def call(*arguments):
+            if sys.argv[2] in (name, *arguments):
+                os._exit(9)
+            return getattr(self.connection, name)(*arguments)
+        return call
+
+migrate(Doomed(), 2)
+"""
+
+
+def unpack(folder):
+    with tarfile.open(Path(__file__).with_name("format_1") / "written.tar.xz") as archive:
+        for member in archive:
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder / "prism.duckdb"
+
+
+def contents(path, where):
+    """Read tables as any DuckDB client does, so that nothing is upgraded."""
+    with duckdb.connect(path, read_only=True) as connection:
+        names = connection.execute(
+            f"select table_schema || '.' || table_name from information_schema.tables where {where}"
+        )
+        return {name: connection.execute(f"from {name}").df() for (name,) in names.fetchall()}
+
+
+def assert_kept(before, after):
+    for name, frame in before.items():
+        assert frame.equals(after[name][frame.columns]), name
+
+
+@pytest.fixture
+def released(tmp_path):
+    return unpack(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    """The release's marts, and its warehouse after a command that only reads."""
+    path = unpack(tmp_path_factory.mktemp("upgraded"))
+    marts = contents(path, "table_schema = 'marts'")
+    return marts, path, invoke("show", "runs", "--format", "json", "--warehouse", path)
+
+
+def test_a_reader_brings_the_file_up_to_date_and_every_decision_holds(upgraded):
+    _, path, shown = upgraded
+    assert shown.stderr.splitlines() == [f"Upgraded {path} from format 1 to 2. Its marts will be built afresh, once."]
+    assert len(json.loads(shown.stdout)) == 10
+    warehouse = Warehouse(path)
+    runs = warehouse.runs.drop_duplicates("model").set_index("model")
+    assert runs.index[runs.status == "held"].tolist() == ["held"]
+    assert ("mistake" in runs.index, runs.accept_reason["refuses"]) == (False, "refusals are expected")
+    assert warehouse.sql("select min_validity from staging.stg_settings").min_validity.tolist() == [0.9]
+    baselines = warehouse.sql("select distinct baseline_run_id from drift_runs where model = 'sim-a' and is_baseline")
+    assert baselines.baseline_run_id.max() == "2026-03-23"
+    assert warehouse.sql("from my_notes").note.tolist() == ["kept"]
+
+
+def test_the_upgrade_keeps_all_data_and_gives_the_layout_of_a_new_file(released):
+    before = contents(released, USERS_DATA)
+    with connect(released) as connection, duckdb.connect() as new:
+        assert connection.execute(LAYOUT).fetchall() == new.execute(schema_sql()).execute(LAYOUT).fetchall()
+        derived = "select table_name from information_schema.tables where not starts_with(table_name, '_dlt')"
+        assert connection.execute(f"{derived} and not {STORED}").fetchall() == [("my_notes",)]
+        [(tags,)] = connection.execute("select tags from duckdb_databases() where database_name = 'prism'").fetchall()
+    assert tags["storage_version"] == "v1.5.0+"
+    assert all(len(frame) for name, frame in before.items() if "_dlt" not in name)
+    assert_kept(before, contents(released, USERS_DATA))
+
+
+@pytest.mark.parametrize(("point", "version"), [("commit", 1), ("checkpoint", 2)])
+def test_a_killed_upgrade_leaves_one_format_or_the_other(released, point, version):
+    before = contents(released, USERS_DATA)
+    assert subprocess.run([sys.executable, "-c", KILLED_UPGRADE, released, point], check=False).returncode == 9
+    left = contents(released, "table_name in ('format', 'rankings')")
+    assert (left["meta.format"].version.tolist(), "marts.rankings" in left) == ([version], version == 1)
+    with connect(released) as connection:
+        assert connection.execute("from meta.format").fetchall() == [(FORMAT_VERSION,)]
+    assert_kept(before, contents(released, USERS_DATA))
+
+
+def test_the_releases_files_are_still_known_and_can_be_replaced(released, monkeypatch):
+    monkeypatch.chdir(released.parent)
+    report = load(["study.jsonl", "refuses.jsonl", "mistake.jsonl"], released)
+    assert [file.already_loaded for file in report.files] == [False, True, True]  # the first had been dropped
+    flags = LoadOptions(model="flagged", mapping={"response_code": "raw_response"})
+    assert load(["unnamed.jsonl"], released, flags).files[0].already_loaded
+    Path("held.jsonl").write_text(Path("held.jsonl").read_text().replace("Radiology", "MD"))
+    assert (
+        "replaces the 2 records" in load([released.parent / "held.jsonl"], released, LoadOptions(replace=True)).notes[0]
+    )
+
+
+@pytest.mark.parametrize("obstacle", ["read-only", "in use"])
+def test_a_file_that_cannot_be_written_is_read_from_a_copy(released, obstacle, monkeypatch, capsys):
+    before, built = released.read_bytes(), []
+    monkeypatch.setattr(upgrade, "build", built.append)
+    if obstacle == "read-only":  # a permission would not stop root
+        monkeypatch.setattr(os, "access", lambda *_: False)
+    holding = f"held = duckdb.connect({str(released)!r}, read_only=True)" if obstacle == "in use" else "pass"
+    command = [sys.executable, "-c", f"import duckdb; {holding}; print(flush=True); input()"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        for _ in range(2):
+            with connect(released, read_only=True) as connection:
+                assert connection.execute("select distinct condition from raw.file_runs").fetchall() == [("default",)]
+        other.communicate(b"\n")
+    assert (len(built), released in built, released.read_bytes() == before) == (1, False, True)
+    assert ["temporary copy" in line for line in capsys.readouterr().err.splitlines()] == [True]
