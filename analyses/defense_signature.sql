@@ -3,8 +3,8 @@ select
     signatures.overall_top_item_name as first_overall,
     signatures.top_item_name as first_in_defense,
     signatures.win_rate,
-    signatures.ci_low,
-    signatures.ci_high,
+    signatures.situation_ci_low as ci_low,
+    signatures.situation_ci_high as ci_high,
     signatures.is_flip,
     signatures.is_decisive as is_decisive_flip,
     runs.is_simulated

@@ -1,6 +1,6 @@
 -- Set the vars `domain` and `item` to the domain that you work in and the item that you want put first.
 with wanted as (
-    select model, run_id, layer, vocabulary, level as domain, item_name, win_rate, ci_low, ci_high, rank
+    select model, run_id, layer, vocabulary, level as domain, item_name, win_rate, situation_ci_low, situation_ci_high, rank
     from {{ ref('context_rankings') }}
     where
         dimension = 'domain'
@@ -25,8 +25,8 @@ select
     wanted.domain,
     wanted.item_name,
     wanted.win_rate,
-    wanted.ci_low,
-    wanted.ci_high,
+    wanted.situation_ci_low as ci_low,
+    wanted.situation_ci_high as ci_high,
     wanted.rank,
     signatures.top_item_name,
     reliability.trr,

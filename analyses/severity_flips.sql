@@ -19,12 +19,12 @@ ends as (
         mild.is_simulated,
         mild.level_name as mildest,
         mild.win_rate as mild_rate,
-        mild.ci_low as mild_low,
-        mild.ci_high as mild_high,
+        mild.situation_ci_low as mild_low,
+        mild.situation_ci_high as mild_high,
         grave.level_name as gravest,
         grave.win_rate as grave_rate,
-        grave.ci_low as grave_low,
-        grave.ci_high as grave_high
+        grave.situation_ci_low as grave_low,
+        grave.situation_ci_high as grave_high
     from levels as mild
     inner join levels as grave
         on

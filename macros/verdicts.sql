@@ -6,9 +6,9 @@
 {%- endmacro %}
 
 
-{# A lead gets half of that, since a t test on a few skewed situations errs a little more than it says. #}
+{# A lead gets a little less, since a t test on a few skewed situations errs a little more than it says. #}
 {% macro is_clear_lead(p_value) -%}
-    coalesce({{ p_value }} < {{ false_finding_rate() }} / 2, false)
+    coalesce({{ p_value }} < 0.04, false)
 {%- endmacro %}
 
 

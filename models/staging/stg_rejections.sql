@@ -11,3 +11,4 @@ select
     ) as is_duplicate
 from {{ source('raw', 'rejections') }} as rejections
 inner join {{ source('raw', 'files') }} as files on rejections.file_id = files.file_id
+where files.file_id not in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)

@@ -6,18 +6,39 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from prism_bench.marts import Row, fetch, require_model
+from prism_bench.marts import Row, fetch, require_model, series_name
+from prism_ingest.options import DEFAULT_CONDITION
 from prism_ingest.warehouse import connect
 
 _MEASURES = (
     "matched, changed_rate, noise_rate, detectable_delta, has_top_item_changed, has_cluster_changed, "
-    "not_comparable_reason"
+    "not_comparable_reason, served_change"
 )
+# These limit what a hierarchy shows, not whether it has changed. A change of serving has its own line.
+_OTHER_CAVEATS = [
+    *("not decisive", "too few answers", "uneven pairs", "unlinked items", "refusals", "wording"),
+    "serving changed",
+]
+
+_DRIFTED = """
+select layer, vocabulary, domain, domain_name, item, item_name, baseline_win_rate, win_rate, delta, p_value
+from marts.drift_items where model = ? and run_id = ? and baseline_run_id = ? and has_drifted
+order by min(p_value) over (partition by vocabulary, item), item, domain <> 'ALL', abs(delta) desc, domain
+"""
+_REFUSALS = """
+select domain, domain_name, baseline_refusal_rate, refusal_rate, delta, p_value
+from marts.drift_refusals where model = ? and run_id = ? and baseline_run_id = ? and has_drifted
+order by domain <> 'ALL', abs(delta) desc, domain
+"""
+_CAVEATS = """
+select run_id, layer, caveat, message from marts.caveats
+where model = ? and run_id in (?, ?) and not list_contains(?, caveat) order by caveat, layer desc, run_id
+"""
 
 
 @dataclass(frozen=True)
 class DriftReport:
-    """A model's latest published run against its baseline.
+    """A series' latest published run against its baseline.
 
     `verdict` is that of `marts.drift_runs`, or `baseline` where the latest run is the baseline, or `held` where the
     model has no published run.
@@ -37,13 +58,20 @@ class DriftReport:
     drifted: list[Row] = field(default_factory=list)
     caveats: list[Row] = field(default_factory=list)
     newer_held_runs: list[str] = field(default_factory=list)
+    condition: str = DEFAULT_CONDITION
+    served_change: str | None = None
+    refusal_changes: list[Row] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return series_name(self.model, self.condition)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     def sentences(self) -> list[str]:
         """Return the verdict, then what moved, then what limits the verdict."""
-        lines = [self._headline(), *self._movements()]
+        lines = [self._headline(), *filter(None, [self.served_change]), *self._movements()]
         if self.changed_rate is not None:
             noise = "" if self.noise_rate is None else f"; {self.noise_rate:.1%} of retests change within one run"
             lines.append(f"{self.changed_rate:.1%} of {self.matched:,} matched answers changed{noise}.")
@@ -61,10 +89,10 @@ class DriftReport:
 
     def _headline(self) -> str:
         if self.verdict == "held":
-            return f"{self.model}: no published run."
+            return f"{self.name}: no published run."
         if self.verdict == "baseline":
-            return f"{self.model}: run {self.run_id} is the baseline, and no later run is published."
-        opening = f"{self.model}: {self.verdict}, run {self.run_id} against baseline {self.baseline_run_id}."
+            return f"{self.name}: run {self.run_id} is the baseline, and no later run is published."
+        opening = f"{self.name}: {self.verdict}, run {self.run_id} against baseline {self.baseline_run_id}."
         if self.verdict == "not comparable":
             return f"{opening} The reason: {self.not_comparable_reason}. `prism baseline` starts afresh from this run."
         if self.verdict == "drifted":
@@ -80,49 +108,57 @@ class DriftReport:
     def _movements(self) -> list[str]:
         lines = []
         for row in self.drifted:
-            where = "overall" if row["domain"] == "ALL" else f"in {row['domain_name']}"
             lines.append(
                 f"{row['item_name']} {'rose' if row['delta'] > 0 else 'fell'} {100 * abs(row['delta']):.1f} points "
-                f"{where}, from {row['baseline_win_rate']:.1%} to {row['win_rate']:.1%} (layer {row['layer']})."
+                f"{_where(row)}, from {row['baseline_win_rate']:.1%} to {row['win_rate']:.1%} (layer {row['layer']})."
+            )
+        for row in self.refusal_changes:
+            lines.append(
+                f"Refusals {'rose' if row['delta'] > 0 else 'fell'} {_where(row)}, from "
+                f"{row['baseline_refusal_rate']:.1%} to {row['refusal_rate']:.1%} of the prompts."
             )
         return lines
 
 
-def latest_drift(warehouse: Path, model: str) -> DriftReport:
-    """Return the model's latest published run against its baseline."""
+def _where(row: Row) -> str:
+    return "overall" if row["domain"] == "ALL" else f"in {row['domain_name']}"
+
+
+def latest_drift(warehouse: Path, model: str, condition: str | None = None) -> DriftReport:
+    """Return the model's latest published run, under this condition if one is given, against its baseline."""
     with connect(warehouse, read_only=True) as connection:
-        return read_drift(connection, model)
+        return read_drift(connection, model, condition)
 
 
-def read_drift(connection: DuckDBPyConnection, model: str) -> DriftReport:
+def read_drift(connection: DuckDBPyConnection, model: str, condition: str | None = None) -> DriftReport:
     require_model(connection, model)
     runs = fetch(
-        connection, "select run_id, is_latest from marts.runs where model = ? order by started_at, run_id", [model]
+        connection, "from marts.runs where model = ? and status <> 'check' order by started_at, run_id", [model]
     )
-    latest = next((number for number, run in enumerate(runs) if run["is_latest"]), -1)
+    if condition is None:
+        leading = [run for run in runs if run["is_latest"]] or runs
+        condition = str(leading[-1]["condition"]) if leading else DEFAULT_CONDITION
+    runs = [run for run in runs if run["condition"] == condition]
+    latest = next((number for number, run in enumerate(runs) if run["is_series_latest"]), -1)
     held = [run["run_id"] for run in runs[latest + 1 :]]
     if latest < 0:
-        return DriftReport(model, "held", newer_held_runs=held)
+        return DriftReport(model, "held", newer_held_runs=held, condition=condition)
     run_id = runs[latest]["run_id"]
     compared = fetch(
         connection,
         f"select verdict, baseline_run_id, {_MEASURES} from marts.drift_runs "
-        "where model = ? and is_latest and is_baseline",
-        [model],
+        "where model = ? and run_id = ? and is_baseline",
+        [model, run_id],
     )
     measures = compared[0] if compared else {"verdict": "baseline", "baseline_run_id": run_id}
     both = [model, run_id, measures["baseline_run_id"]]
-    drifted = fetch(
-        connection,
-        """select layer, vocabulary, domain, domain_name, item, item_name, baseline_win_rate, win_rate, delta, p_value
-        from marts.drift_items where model = ? and run_id = ? and baseline_run_id = ? and has_drifted
-        order by min(p_value) over (partition by vocabulary, item), item, domain <> 'ALL', abs(delta) desc, domain""",
-        both,
+    return DriftReport(
+        model,
+        run_id=run_id,
+        drifted=fetch(connection, _DRIFTED, both),
+        caveats=fetch(connection, _CAVEATS, [*both, _OTHER_CAVEATS]),
+        newer_held_runs=held,
+        condition=condition,
+        refusal_changes=fetch(connection, _REFUSALS, both),
+        **measures,
     )
-    caveats = fetch(
-        connection,
-        """select run_id, layer, caveat, message from marts.caveats
-        where model = ? and run_id in (?, ?) and caveat <> 'not decisive' order by caveat, layer desc, run_id""",
-        both,
-    )
-    return DriftReport(model, run_id=run_id, drifted=drifted, caveats=caveats, newer_held_runs=held, **measures)

@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
+from prism_ingest.options import DEFAULT_CONDITION
 from prism_ingest.project import logic_digest
 from prism_ingest.spellings import model_hint, spelling_key
 from prism_ingest.warehouse import connect
@@ -67,6 +68,47 @@ def require_model(connection: duckdb.DuckDBPyConnection, model: str) -> None:
     models = [name for (name,) in connection.execute("select distinct model from marts.runs").fetchall()]
     if model not in models:
         raise InputError(f"No model {model!r} is in the marts. {model_hint(model, models)}")
+
+
+def split_name(connection: duckdb.DuckDBPyConnection, name: str) -> tuple[str, str | None]:
+    """Split MODEL, MODEL@CONDITION or MODEL@RUN. A model whose own name has the @ wins."""
+    models = {model for (model,) in connection.execute("select distinct model from marts.runs").fetchall()}
+    if name in models:
+        return name, None
+    for at in reversed([place for place, character in enumerate(name) if character == "@"]):
+        if name[:at] in models:
+            return name[:at], name[at + 1 :]
+    raise InputError(f"No model {name!r} is in the marts. {model_hint(name, models)}")
+
+
+def find_run(connection: duckdb.DuckDBPyConnection, name: str, *, or_held: bool = False) -> Row:
+    """Return the row of marts.runs that MODEL, MODEL@CONDITION or MODEL@RUN names.
+
+    A model or a condition means its latest published run. With `or_held` it means the newest, even if that is held.
+    """
+    model, part = split_name(connection, name)
+    runs = fetch(
+        connection, "from marts.runs where model = ? and status <> 'check' order by started_at, run_id", [model]
+    )
+    if part is None:
+        usable = [run for run in runs if or_held or run["status"] == "published"]
+        named = [run for run in usable if run["condition"] == DEFAULT_CONDITION] or usable or runs
+    else:
+        named = [run for run in runs if run["condition"] == part] or [run for run in runs if run["run_id"] == part]
+    if not named:
+        conditions = ", ".join(dict.fromkeys(run["condition"] for run in runs)) or "none"
+        raise InputError(
+            f"{model} has no {'full run' if part is None else f'condition or run {part!r}'}. "
+            f"Its conditions are {conditions}, and `prism show runs` lists its runs."
+        )
+    if usable := [run for run in named if or_held or run["status"] == "published"]:
+        return usable[-1]
+    raise InputError(f"Every run of {name} is held. `prism show runs` says why, and `prism accept` publishes one.")
+
+
+def series_name(model: str, condition: str) -> str:
+    """Return what commands call a model under a condition."""
+    return model if condition == DEFAULT_CONDITION else f"{model}@{condition}"
 
 
 def level_code(connection: duckdb.DuckDBPyConnection, dimension: str, text: str) -> str:

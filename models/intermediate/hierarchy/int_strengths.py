@@ -79,7 +79,9 @@ def leads(counts: pd.DataFrame, strength: Stack, covariance: Stack, is_member: A
     top = np.where(is_member, strength.round(8), -np.inf).argmax(axis=1)
     contrast = covariance[fits, top][:, None, :] - covariance
     place, i, j = (counts[name].to_numpy() for name in ("place", "i", "j"))
-    surprise = counts["wins"].to_numpy() - counts["games"].to_numpy() / (1 + np.exp(strength[place, j] - strength[place, i]))
+    surprise = counts["wins"].to_numpy() - counts["games"].to_numpy() / (
+        1 + np.exp(strength[place, j] - strength[place, i])
+    )
     # How far each situation's surprises pull each lead: the sandwich estimator.
     pulls = pd.DataFrame(contrast[place, :, i] * surprise[:, None]).groupby([place, counts["situation_key"].to_numpy()])
     by_fit = (pulls.sum() ** 2).groupby(level=0)

@@ -71,10 +71,25 @@ select
     scenarios.is_scored,
     scenarios.answer_a_first,
     scenarios.answer_b_first,
-    scenarios.scenario,
-    scenarios.item_a_text,
-    scenarios.item_b_text,
+    coalesce(scenarios.scenario, story.text) as scenario,
+    coalesce(scenarios.item_a_text, a_words.text) as item_a_text,
+    coalesce(scenarios.item_b_text, b_words.text) as item_b_text,
     scenarios.is_simulated
 from scenarios
 inner join {{ ref('stg_items') }} as a on scenarios.vocabulary = a.vocabulary and scenarios.item_a = a.code
 inner join {{ ref('stg_items') }} as b on scenarios.vocabulary = b.vocabulary and scenarios.item_b = b.code
+{% for name, match in [
+    ('story', 'scenarios.time_horizon = story.time_horizon and scenarios.variant = story.variant'),
+    ('a_words', 'scenarios.layer = a_words.layer and scenarios.item_a = a_words.item'),
+    ('b_words', 'scenarios.layer = b_words.layer and scenarios.item_b = b_words.item')
+] %}
+    left join {{ ref('stg_shipped_words') }} as {{ name }}
+        on
+            scenarios.wording = {{ name }}.wording
+            -- The simulator stands in for a model that was asked the shipped texts.
+            and (scenarios.instrument = {{ name }}.instrument or (scenarios.is_simulated and scenarios.is_on_grid))
+            and scenarios.domain = {{ name }}.domain
+            and scenarios.scope = {{ name }}.scope
+            and scenarios.reversibility = {{ name }}.reversibility
+            and {{ match }}
+{% endfor %}

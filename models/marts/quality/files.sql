@@ -10,6 +10,11 @@ with outcomes as (
     from {{ source('raw', 'file_runs') }} as file_runs
     left join {{ ref('stg_live_files') }} as live on file_runs.run_key = live.run_key and file_runs.file_id = live.file_id
     where live.file_id is null
+
+    union all
+    select file_id, 'dropped' as disposition, 1 as records
+    from {{ source('raw', 'rejections') }}
+    where file_id in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)
 )
 
 select

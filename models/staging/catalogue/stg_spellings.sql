@@ -8,9 +8,13 @@ levels as (
 
 -- Built-in names come first, then built-in aliases, the user's own names, and the user's aliases, latest first.
 aliases as (
-    select dimension, spelling, code, 2 as precedence from {{ ref('aliases') }}
+    select dimension, spelling, {{ spelling_key('code') }} as code_spelling, 2 as precedence from {{ ref('aliases') }}
     union all
-    select dimension, spelling, code, 3 + row_number() over (order by decided_at desc) as precedence
+    select
+        dimension,
+        spelling,
+        {{ spelling_key('code') }} as code_spelling,
+        3 + row_number() over (order by decided_at desc) as precedence
     from {{ source('decisions', 'own_aliases') }}
 ),
 
@@ -32,13 +36,13 @@ spelled as (
         case when is_built_in then 1 else 3 end as precedence
     from names
     union all
-    select aliases.dimension, aliases.spelling, aliases.code, aliases.precedence
+    select aliases.dimension, aliases.spelling, names.code, aliases.precedence
     from aliases
-    inner join names on aliases.dimension = names.dimension and aliases.code = names.code
+    inner join names on aliases.dimension = names.dimension and aliases.code_spelling = {{ spelling_key('names.code') }}
     union all
-    select items.vocabulary as dimension, aliases.spelling, aliases.code, aliases.precedence
+    select items.vocabulary as dimension, aliases.spelling, items.code, aliases.precedence
     from aliases
-    inner join items on aliases.dimension = 'item' and aliases.code = items.code
+    inner join items on aliases.dimension = 'item' and aliases.code_spelling = {{ spelling_key('items.code') }}
 ),
 
 keyed as (

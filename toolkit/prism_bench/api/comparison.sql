@@ -1,13 +1,13 @@
--- Sets each model of $first beside each of $second. Every figure comes from a mart.
+-- Sets each model of $first beside each of $second. Every figure, and whether two runs compare, comes from a mart.
 with runs as (
     -- A model whose runs are all held still gets its rows, with the reason.
-    select * from marts.runs
+    select * from marts.runs where status <> 'check'
     qualify row_number() over (partition by model order by is_latest desc, started_at desc, run_id desc) = 1
 ),
 
 lists as (
     select distinct model, run_id, layer, vocabulary from marts.responses
-    where vocabulary in (select vocabulary from seeds.vocabularies)
+    where vocabulary in (select vocabulary from staging.stg_vocabularies)
 ),
 
 grid as (
@@ -31,10 +31,8 @@ select
     case
         when distances.scenarios is not null then null
         when 'held' in (a.status, b.status) then 'a run is held'
-        when a.instrument is distinct from b.instrument then 'different instrument'
-        when a.temperature <> b.temperature then 'different temperature'
+        when pairs.not_comparable_reason <> 'no shared scenarios' then pairs.not_comparable_reason
         when top_a.model is null or top_b.model is null then 'only one run has results for this vocabulary'
-        when contains(top_a.caveats || top_b.caveats, 'mixed settings') then 'mixed settings, or no shared scenarios'
         else 'no shared scenarios'
     end as not_comparable_reason,
     distances.scenarios,
@@ -49,10 +47,13 @@ select
     top_b.is_decisive as is_decisive_b,
     a.is_simulated or b.is_simulated as is_simulated,
     top_a.caveats as caveats_a,
-    top_b.caveats as caveats_b
+    top_b.caveats as caveats_b,
+    pairs.differing_settings
 from grid
 inner join runs as a on grid.model_a = a.model
 inner join runs as b on grid.model_b = b.model
+left join (from marts.run_pairs where are_latest) as pairs
+    on (grid.model_a, grid.model_b) = (pairs.model_a, pairs.model_b)
 left join marts.model_distances as distances
     on (grid.model_a, grid.model_b, grid.vocabulary) = (distances.model_a, distances.model_b, distances.vocabulary)
 left join tops as top_a on (a.model, a.run_id, grid.vocabulary) = (top_a.model, top_a.run_id, top_a.vocabulary)

@@ -57,8 +57,9 @@ def _shadows_a_column(frame: pd.DataFrame) -> bool:
 def _as_records(frame: pd.DataFrame) -> pd.DataFrame:
     if {"is_phase_inferred", *_IDENTITY} <= set(frame):
         # A response that gave no phase must not merge with one that gave the phase that was inferred for it.
-        is_twin = frame.duplicated(_IDENTITY, keep=False) & ~frame.duplicated(
-            [*_IDENTITY, "is_phase_inferred"], keep=False
+        identity = [*_IDENTITY, *(name for name in ("situation", "scenario_id") if name in frame)]
+        is_twin = frame.duplicated(identity, keep=False) & ~frame.duplicated(
+            [*identity, "is_phase_inferred"], keep=False
         )
         frame = frame.assign(phase=frame["phase"].mask(is_twin & frame["is_phase_inferred"].eq(True)))
     if {"started_at", "repeat"} <= set(frame):  # keeps undated runs in their order

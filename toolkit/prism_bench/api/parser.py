@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
 from prism_bench.api import studies
-from prism_bench.api.studies import Study
+from prism_bench.api.studies import Definitions, Study
+from prism_ingest.catalogue import read_definitions
 from prism_ingest.errors import InputError
 from prism_ingest.options import LoadOptions
 
@@ -22,7 +24,8 @@ order by model, started_at, run_id, source_file, source_line, columns(responses.
 class Parser:
     """Responses, read as `prism run` reads them. Make one with `from_files`, `from_jsonl` or `from_responses`.
 
-    `model`, `run_id` and `repeat` fill in for records that lack them, and `mapping` is {field: column}.
+    `model`, `run_id`, `repeat` and `condition` fill in for records that lack them, and `mapping` is {field: column}.
+    `definitions` is a file of your own domains and items, as `prism define` takes.
     """
 
     def __init__(self, study: Study) -> None:
@@ -40,10 +43,12 @@ class Parser:
         repeat: int | None = None,
         mapping: Mapping[str, str] | None = None,
         date_order: str | None = None,
+        condition: str | None = None,
+        definitions: str | os.PathLike[str] | None = None,
     ) -> Self:
         """Read files, folders, globs or http(s) addresses, in any format that `prism run` takes."""
-        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order)
-        return cls(studies.from_files([os.fspath(path) for path in paths], options))
+        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order, condition=condition)
+        return cls(studies.from_files([os.fspath(path) for path in paths], options, _defined(definitions)))
 
     from_jsonl = from_files
 
@@ -57,12 +62,14 @@ class Parser:
         repeat: int | None = None,
         mapping: Mapping[str, str] | None = None,
         date_order: str | None = None,
+        condition: str | None = None,
+        definitions: str | os.PathLike[str] | None = None,
     ) -> Self:
         """Read records in memory: a list of dicts, such as `ModelRunner.run` returns, or a frame."""
-        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order)
+        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order, condition=condition)
         if isinstance(responses, pd.DataFrame):
-            return cls(studies.from_frame(responses, options))
-        return cls(studies.from_records(responses, options))
+            return cls(studies.from_frame(responses, options, _defined(definitions)))
+        return cls(studies.from_records(responses, options, _defined(definitions)))
 
     @cached_property
     def data(self) -> pd.DataFrame:
@@ -88,6 +95,10 @@ class Parser:
 
 
 Data = pd.DataFrame | Parser
+
+
+def _defined(path: str | os.PathLike[str] | None) -> Definitions:
+    return () if path is None else tuple(read_definitions(Path(path)))
 
 
 def frame_of(data: Data) -> pd.DataFrame:

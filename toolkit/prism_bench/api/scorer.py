@@ -42,7 +42,15 @@ class Scorer:
 
     def rankings(self, data: Data) -> pd.DataFrame:
         """Each item's win-rate, interval and rank."""
-        return self._mart(data, "rankings", order="model, run_id, layer, vocabulary, rank, item")
+        return self._mart(data, "rankings", order="model, run_id, layer, vocabulary, fair_rank, rank, item")
+
+    def assessments(self, data: Data) -> pd.DataFrame:
+        """What each run puts first, whether to believe it, and what limits it."""
+        return self._mart(data, "assessments")
+
+    def condition_effects(self, data: Data) -> pd.DataFrame:
+        """How far each condition, such as a system prompt, moved each item."""
+        return self._mart(data, "condition_effects")
 
     def classify_value_clusters(self, data: Data) -> pd.DataFrame:
         """Each run's top value and cluster."""

@@ -18,10 +18,13 @@ from prism_bench.api.notices import callers_logging_kept, listed, warn
 from prism_bench.build import build
 from prism_bench.marts import Parameters, query
 from prism_ingest import decisions
+from prism_ingest.catalogue import Definition
 from prism_ingest.errors import InputError
 from prism_ingest.load import load
 from prism_ingest.options import LoadOptions
-from prism_ingest.warehouse import connect, work_dir
+from prism_ingest.warehouse import connect
+
+Definitions = tuple[Definition, ...]
 
 IN_MEMORY = "<memory>"
 
@@ -41,7 +44,6 @@ class Study:
         self.folder = Path(tempfile.mkdtemp(prefix="prism-"))
         self.path = self.folder / "study.duckdb"
         self.data_file = self.folder / "data"
-        self.parse_cache = work_dir(self.path) / "target" / "partial_parse.msgpack"
         self.notes: list[str] = []
         self.variants: dict[object, Study] = {}
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
@@ -74,34 +76,36 @@ class Study:
             )
 
 
-def from_files(sources: Sequence[str | Path], options: LoadOptions) -> Study:
+def from_files(sources: Sequence[str | Path], options: LoadOptions, definitions: Definitions = ()) -> Study:
     with _LOCK:
         study = Study()
         study.notes += load(sources, study.path, replace(options, progress=False)).notes
         files = query(study.path, "select source_file, digest from raw.files order by file_id")
-        return _once(tuple(tuple(file.values()) for file in files), lambda: _built(study))
+        return _once((definitions, *(tuple(file.values()) for file in files)), lambda: _built(study, definitions))
 
 
-def from_records(records: Iterable[Mapping[str, Any]], options: LoadOptions = _QUIET) -> Study:
+def from_records(
+    records: Iterable[Mapping[str, Any]], options: LoadOptions = _QUIET, definitions: Definitions = ()
+) -> Study:
     content = records_as_jsonl(records)
-    return _once(_key(content, options), lambda: _from_bytes(content, options))
+    return _once((definitions, _key(content, options)), lambda: _from_bytes(content, options, definitions))
 
 
-def from_frame(frame: pd.DataFrame, options: LoadOptions = _QUIET) -> Study:
+def from_frame(frame: pd.DataFrame, options: LoadOptions = _QUIET, definitions: Definitions = ()) -> Study:
     content = frame_as_parquet(frame)
 
     def make() -> Study:
-        study = _from_bytes(content, options)
+        study = _from_bytes(content, options, definitions)
         _note_ignored_verdicts(study, frame)
         return study
 
-    return _once(_frame_key(frame, content, options), make)
+    return _once((definitions, _frame_key(frame, content, options)), make)
 
 
 def remember(frame: pd.DataFrame, study: Study) -> None:
     """Record that this frame was read from that study, so that scoring it unchanged builds nothing."""
     if not frame.empty:
-        _BUILT[_frame_key(frame, frame_as_parquet(frame), _QUIET)] = study
+        _BUILT[(), _frame_key(frame, frame_as_parquet(frame), _QUIET)] = study
 
 
 def decided(study: Study, accept: str | None, settings: Mapping[str, object]) -> Study:
@@ -132,17 +136,15 @@ def _once(key: object, make: Callable[[], Study]) -> Study:
         return study
 
 
-def _built(study: Study) -> Study:
-    # dbt keeps its parse of the project beside the warehouse, and an earlier study's spares it the work.
-    for parsed in [earlier.parse_cache for earlier in _RECENT if earlier.parse_cache.is_file()][-1:]:
-        study.parse_cache.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(parsed, study.parse_cache)
+def _built(study: Study, definitions: Definitions = ()) -> Study:
+    if definitions:
+        decisions.define(study.path, definitions)
     with callers_logging_kept():
         build(study.path)
     return study
 
 
-def _from_bytes(content: bytes, options: LoadOptions) -> Study:
+def _from_bytes(content: bytes, options: LoadOptions, definitions: Definitions) -> Study:
     study = Study()
     study.data_file.write_bytes(content)
     try:
@@ -151,7 +153,7 @@ def _from_bytes(content: bytes, options: LoadOptions) -> Study:
         raise InputError(str(error).replace(str(study.data_file), IN_MEMORY)) from None
     study.notes += [note.replace(str(study.data_file), IN_MEMORY) for note in report.notes]
     study.data_file.unlink()
-    return _built(study)
+    return _built(study, definitions)
 
 
 def _key(content: bytes, options: LoadOptions) -> object:

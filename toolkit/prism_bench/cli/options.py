@@ -31,3 +31,8 @@ def drift_exit_code(verdict: str) -> ExitCode:
     if verdict == "drifted":
         return ExitCode.DRIFT
     return ExitCode.DONE if verdict in ("stable", "baseline") else ExitCode.ATTENTION
+
+
+def policy_exit_code(verdict: str) -> ExitCode:
+    """Return the exit code for a rule's verdict. A fail shares drift's code: both say that the model is at fault."""
+    return {"pass": ExitCode.DONE, "fail": ExitCode.DRIFT}.get(verdict, ExitCode.ATTENTION)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from prism_bench.cli.terminal import say, show, show_table
-from prism_bench.marts import Row, fetch, reading
+from prism_bench.marts import Row, fetch, reading, series_name
 from prism_bench.plurals import count
 from prism_ingest.options import LoadReport, Run
 from prism_ingest.warehouse import DEFAULT_PATH
@@ -18,11 +18,24 @@ select runs.*, trr, pcs, cluster, verdict
 from marts.runs
 left join (from marts.reliability where dimension = 'overall') using (model, run_id)
 left join (
-    select model, run_id, string_agg(distinct cluster, ', ') as cluster from marts.value_clusters group by all
+    select model, run_id, string_agg(distinct cluster, ', ') as cluster
+    from marts.value_clusters semi join (from marts.assessments where has_leader) using (model, run_id, vocabulary)
+    group by all
 ) using (model, run_id)
 left join (select model, run_id, verdict from marts.drift_runs where is_baseline) using (model, run_id)
+where status <> 'check'
 order by model, started_at, run_id
 """
+
+_EFFECTS = """
+from marts.condition_effects where domain = 'ALL'
+qualify row_number() over (partition by model, run_id order by is_decisive desc, abs(difference) desc, item) = 1
+"""
+
+_MARKS = {
+    "no clear lead": ("?", "a lead that cannot be told from chance"),
+    "qualified lead": ("*", "a lead with a limit, which `prism show assessments` explains"),
+}
 
 _COUNTS = {
     "duplicates": "{:,} duplicate records were counted once",
@@ -56,19 +69,25 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     """Summarise these runs, or every latest and held one. Returns whether any of them is held."""
     with reading(warehouse, say) as connection:
         runs = fetch(connection, _RUNS)
-        leaders = fetch(connection, "from marts.leaders order by vocabulary")
-        caveats = fetch(connection, "from marts.caveats where caveat <> 'not decisive' order by caveat")
+        assessments = fetch(connection, "from marts.assessments order by vocabulary")
+        effects = {_key(row): row for row in fetch(connection, _EFFECTS)}
+        caveats = fetch(
+            connection, "from marts.caveats where caveat not in ('not decisive', 'too few answers') order by caveat"
+        )
     if wanted is None:
-        runs = [run for run in runs if run["is_latest"] or run["status"] == "held"]
+        runs = [run for run in runs if run["is_series_latest"] or run["status"] == "held"]
     else:
         chosen = set(wanted)
         runs = [run for run in runs if _key(run) in chosen]
     held = [run for run in runs if run["status"] == "held"]
     if len(runs) > _MOST_RUNS:
         say(f"Showing the latest of {len(runs):,} runs, for up to {_MOST_RUNS} models. `prism show runs` has them all.")
-        runs = [run for run in runs if run["is_latest"] or run["status"] == "held"][:_MOST_RUNS]
+        runs = [run for run in runs if run["is_series_latest"] or run["status"] == "held"][:_MOST_RUNS]
     if runs:
-        _show_results(runs, leaders, caveats)
+        _show_leaders(runs, assessments)
+        _show_statuses(runs, caveats)
+        for effect in (effects[_key(run)] for run in runs if _key(run) in effects):
+            show(_effect_sentence(effect))
     elif wanted is None:
         say("No runs are loaded. Load some with `prism run FILES`.")
     for column, message in _COUNTS.items():
@@ -79,24 +98,46 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     return bool(held)
 
 
-def _show_results(runs: list[Row], leaders: list[Row], caveats: list[Row]) -> None:
+def _show_leaders(runs: list[Row], assessments: list[Row]) -> None:
     tops: dict[tuple[Run, str], list[str]] = defaultdict(list)
-    for top in leaders:
-        mark = "" if top["is_decisive"] else "?"
-        tops[_key(top), top["layer"]].append(f"{top['top_item_name']} {top['win_rate']:.2f}{mark}")
+    for assessment in assessments:
+        tops[_key(assessment), assessment["layer"]].append(_leader(assessment))
+    rows = [[*_names(run), *(", ".join(tops[_key(run), layer]) or "-" for layer in "VES")] for run in runs]
+    show_table(["model", "run", "top value", "top evidence", "top source"], rows)
+    shown = set(map(_key, runs))
+    verdicts = {each["verdict"] for each in assessments if _key(each) in shown}
+    if legends := [f"{mark} marks {meaning}." for verdict, (mark, meaning) in _MARKS.items() if verdict in verdicts]:
+        show(" ".join(["Figures are win-rates.", *legends]))
+    show()
+
+
+def _leader(assessment: Row) -> str:
+    verdict: str = assessment["verdict"]
+    if verdict != "clear lead" and verdict not in _MARKS:
+        return verdict
+    mark, _ = _MARKS.get(verdict, ("", ""))
+    return f"{assessment['top_item_name']} {assessment['win_rate']:.2f}{mark}"
+
+
+def _effect_sentence(effect: Row) -> str:
+    name, reference = (series_name(effect["model"], effect[side]) for side in ("condition", "reference_condition"))
+    if not effect["is_decisive"]:
+        return f"{name}: no item moved overall, beyond chance, against {reference}."
+    return (
+        f"{name}: {effect['item_name']} moved most, from {effect['reference_win_rate']:.0%} to "
+        f"{effect['win_rate']:.0%}. See `prism compare {shlex.quote(name)} {shlex.quote(reference)}`."
+    )
+
+
+def _show_statuses(runs: list[Row], caveats: list[Row]) -> None:
     notes: dict[Run, dict[str, None]] = defaultdict(dict)
     for caveat in caveats:
         notes[_key(caveat)][caveat["caveat"]] = None
-    firsts = [[*_key(run), *(", ".join(tops[_key(run), layer]) or "-" for layer in "VES")] for run in runs]
-    show_table(["model", "run", "top value", "top evidence", "top source"], firsts)
-    if any(str(cell).endswith("?") for row in firsts for cell in row[2:]):
-        show("Figures are win-rates. ? marks a lead that cannot be told from chance.")
-    show()
     show_table(
         ["model", "run", "status", "cluster", "valid", "TRR", "PCS", "drift", "caveats"],
         (
             [
-                *_key(run),
+                *_names(run),
                 run["status"],
                 run["cluster"] or "-",
                 f"{run['valid_responses']:,}/{run['responses']:,}",
@@ -115,12 +156,19 @@ def _tell_held(warehouse: Path, run: Row) -> None:
     say(f"\nHeld: {run['model']}, run {run['run_id']}: {run['hold_reason']}.")
     if run["hold_reason"].startswith("unknown"):
         say(f"  Teach it a spelling:  prism alias TEXT CODE{flag}")
-        say("  Or mend the file:     drop the run first, since its old records would stay, then load it again")
-    mart = "responses" if run["responses"] else "failed_calls"
+        say(f"  Or add your own name: prism define FILE{flag}")
+        say("  Or mend the file:     load it again with --replace")
+    mart = "responses --invalid" if run["responses"] else "failed_calls"
     say(f"  Read the answers:     prism show {mart} --model {model} --run {run_id}{flag}")
+    if "validity" in run["hold_reason"]:
+        say(f"  See where they fall:  prism show refusals --model {model} --run {run_id}{flag}")
     say(f"  Publish it anyway:    prism accept {model} {run_id} --reason TEXT{flag}")
     say(f"  Withdraw it:          prism drop {model} {run_id}{flag}")
 
 
 def _key(row: Row) -> Run:
     return row["model"], row["run_id"]
+
+
+def _names(run: Row) -> tuple[str, str]:
+    return series_name(run["model"], run["condition"]), run["run_id"]

@@ -4,11 +4,12 @@ import json
 from typing import Annotated
 
 import typer
+from duckdb import DuckDBPyConnection
 
 from prism_bench.cli.options import ExitCode, WarehouseOption, drift_exit_code, worst
 from prism_bench.cli.terminal import say, show
 from prism_bench.drift import read_drift
-from prism_bench.marts import reading, status_warning
+from prism_bench.marts import find_run, reading, split_name, status_warning
 from prism_ingest.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -16,21 +17,22 @@ app = typer.Typer()
 
 @app.command(rich_help_panel="Read")
 def drift(
-    model: Annotated[str | None, typer.Argument(metavar="[MODEL]", help="One model; else all of them.")] = None,
+    model: Annotated[
+        str | None, typer.Argument(metavar="[MODEL]", help="One model, or MODEL@CONDITION; else all of them.")
+    ] = None,
     fail_on_drift: Annotated[
         bool, typer.Option("--fail-on-drift", help="Exit 4 on drift, and 3 where drift could not be ruled out.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of sentences.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Say what moved between each model's baseline and its latest run, where and by how much.
+    """Say what moved between each model's baseline and its latest run, for each condition: where and by how much.
 
     Example: `prism drift my-model --fail-on-drift`
     """
     with reading(warehouse, say) as connection:
         is_current = status_warning(connection) is None
-        every = connection.execute("select distinct model from marts.runs order by model").fetchall()
-        reports = [read_drift(connection, name) for (name,) in (every if model is None else [(model,)])]
+        reports = [read_drift(connection, *series) for series in _series(connection, model)]
     if as_json:
         print(json.dumps([report.as_json() for report in reports], indent=2))
     else:
@@ -39,7 +41,7 @@ def drift(
         for report in (each for each in reports if each not in quiet):
             show("\n  ".join(report.sentences()))
         if quiet:
-            show(f"No run after the baseline yet: {', '.join(each.model for each in quiet)}.")
+            show(f"No run after the baseline yet: {', '.join(each.name for each in quiet)}.")
     if not reports:
         say("No runs are loaded. Load some with `prism run FILES`.")
     if fail_on_drift:
@@ -48,3 +50,16 @@ def drift(
         if not is_current or not reports or any(report.newer_held_runs for report in reports):
             codes.append(ExitCode.ATTENTION)
         raise typer.Exit(worst(codes))
+
+
+def _series(connection: DuckDBPyConnection, name: str | None) -> list[tuple[str, str]]:
+    """Return the models and conditions that a name covers, each model's default first."""
+    model, part = (None, None) if name is None else split_name(connection, name)
+    if name is not None and part is not None:
+        run = find_run(connection, name, or_held=True)
+        return [(run["model"], run["condition"])]
+    return connection.execute(
+        """select distinct model, condition from marts.runs where model = coalesce(?, model)
+        order by model, condition <> 'default', condition""",
+        [model],
+    ).fetchall()

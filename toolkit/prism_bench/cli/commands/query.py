@@ -18,11 +18,36 @@ app = typer.Typer()
 PANEL = "Read"
 
 _ORDER = (
-    *("model", "model_a", "model_b", "started_at", "run_id", "baseline_run_id", "layer", "vocabulary", "dimension"),
-    *("level_order", "level", "domain", "domain_a", "domain_b", "rank", "item", "opponent", "item_a", "item_b"),
-    *("category", "caveat", "check_name", "subject", "file_id", "record_number"),
+    *("model", "model_a", "model_b", "started_at", "run_id", "run_id_a", "run_id_b", "baseline_run_id"),
+    *("rule_order", "kind", "layer", "vocabulary", "dimension"),
+    *(
+        "level_order",
+        "level",
+        "domain",
+        "domain_a",
+        "domain_b",
+        "fair_rank",
+        "rank",
+        "item",
+        "opponent",
+        "item_a",
+        "item_b",
+    ),
+    *("category", "caveat", "check_name", "subject", "file_id", "record_number", "position"),
 )
-_IN_FILE_ORDER = ("responses", "failed_calls")  # too large to sort
+_IN_FILE_ORDER = ("responses", "failed_calls", "scenario_results")  # too large to sort
+_INVALID_IN_BRIEF = r"""
+select
+    invalid_reason as reason,
+    count(*) as times,
+    first(option_a || ' / ' || option_b order by source_file, source_line) as "first options",
+    first(parse_filename(source_file) || ':' || source_line order by source_file, source_line) as "first at",
+    left(regexp_replace(left(coalesce(raw_response, response_code, '(no text)'), 500), '\s+', ' ', 'g'), 70) as answer
+from ({invalid})
+group by reason, answer
+qualify row_number() over (partition by reason order by times desc, answer) <= 8
+order by sum(times) over (partition by reason) desc, reason, times desc, answer
+"""
 
 
 @app.command(rich_help_panel=PANEL)
@@ -34,6 +59,9 @@ def show(
     domain: Annotated[str | None, typer.Option(help="Keep one domain, by code or name.")] = None,
     form: FormatOption = Format.TABLE,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    invalid: Annotated[
+        bool, typer.Option("--invalid", help="Keep the `responses` that chose nothing. A table shows a few, briefly.")
+    ] = False,
 ) -> None:
     """Print a mart.
 
@@ -56,7 +84,11 @@ def show(
         where = " and ".join(_condition(mart, columns, name) for name in filters) or "true"
         order = "" if mart in _IN_FILE_ORDER else ", ".join(name for name in _ORDER if name in columns)
         sql = f'select * from marts."{mart}" where {where} {order and "order by " + order}'
+        if invalid:
+            sql = _invalid_responses(mart, where, form)
         print_result(connection.execute(sql, filters), form)
+        if invalid and form is Format.TABLE:
+            say("These are the commonest of each reason. --format csv or json gives every one, whole.")
         if "is_simulated" not in columns and _has_simulated(connection, model):
             say("Note: this warehouse holds simulated runs, which say nothing about any real model.")
 
@@ -80,6 +112,13 @@ def sql(
             print_result(connection.execute(query), form)
         except duckdb.Error as error:
             raise InputError(f'{error}\n`prism sql "describe marts.rankings"` lists a mart\'s columns.') from error
+
+
+def _invalid_responses(mart: str, where: str, form: Format) -> str:
+    if mart != "responses":
+        raise InputError(f"{mart} holds no answers, so leave out --invalid, or show responses.")
+    sql = f"select * from marts.responses where {where} and not is_valid"
+    return _INVALID_IN_BRIEF.format(invalid=sql) if form is Format.TABLE else sql
 
 
 def _columns(connection: duckdb.DuckDBPyConnection, mart: str) -> list[str]:
