@@ -31,7 +31,9 @@
         {% set passed = own | selectattr('status', 'in', ['success', 'pass', 'warn', 'no-op']) | list %}
         {% set passed_ids = passed | map(attribute='node.unique_id') | list %}
         {% set marts = prism_warehouse.marts_among(prism_warehouse.own_nodes()) %}
-        {% if passed | length == own | length and not marts | rejectattr('unique_id', 'in', passed_ids) | list %}
+        {% set failed = own | selectattr('status', 'in', ['fail', 'error']) | map(attribute='node.resource_type') | list %}
+        {# A failed model matters only if a mart needs it, and then that mart was skipped. #}
+        {% if 'test' not in failed and 'unit_test' not in failed and not marts | rejectattr('unique_id', 'in', passed_ids) | list %}
             update meta.last_build set is_complete = true where invocation_id = '{{ invocation_id }}';
             {% if passed | selectattr('node.resource_type', 'eq', 'test') | list %}
                 update meta.built set is_tested = true where not is_tested;

@@ -9,9 +9,10 @@ from importlib.metadata import version
 
 import duckdb
 
-from prism_ingest.project import project_digest
+from prism_ingest.project import logic_digest, project_digest
 
 _LIBRARIES = ("dbt-core", "dbt-duckdb", "duckdb", "great-expectations")
+_SEAL = "select digest from meta.seal, meta.status, meta.last_build where status = 'current' and logic_digest = ?"
 _DERIVED = "database_name = current_database() and schema_name in ('seeds', 'staging', 'intermediate', 'marts')"
 
 
@@ -21,7 +22,7 @@ def write_seal(connection: duckdb.DuckDBPyConnection) -> None:
 
 def is_sealed(connection: duckdb.DuckDBPyConnection) -> bool:
     try:
-        sealed = connection.execute("select digest from meta.seal, meta.status where status = 'current'").fetchall()
+        sealed = connection.execute(_SEAL, [logic_digest()]).fetchall()
     except duckdb.CatalogException:
         return False
     return bool(sealed) and sealed == [(_digest(connection),)]

@@ -27,6 +27,7 @@ TEXTS = [
     "\x00",
     "é😀\u2028",
 ]
+SAID = "a remark that only the model made"
 REASON = "it's $(expected)\n``` twice"
 
 
@@ -100,6 +101,11 @@ def make_warehouse(folder):
             record(model="null", raw_response=None, error="timeout"),
             *pairs("dropped", "r1", values),
             record(option_b=None),
+            # Every place where a model's words can end up.
+            record(model=MARKUP, run_id="2026-03", domain="ED", raw_response=f"Sec. {SAID}", reasoning=SAID),
+            record(model="null", repeat=2, raw_response=None, error=f"cut off: {SAID}", unfinished_text=SAID),
+            record(option_b=None, raw_response=SAID),
+            record(variant=SAID),
         ],
     )
     authors = folder / "private-folder" / "authors.json"

@@ -20,7 +20,7 @@ from prism_bench.spreadsheet import as_text
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.warehouse import connect
-from share.awkward import MARKUP, TEXTS, make_warehouse
+from share.awkward import MARKUP, TEXTS
 from support import ROOT
 
 # All that the card says does not load back.
@@ -38,13 +38,13 @@ STAMPED = {("undated", "x"), ("undated", "y"), ("undated", "z"), ("corrected", "
 
 
 @pytest.fixture(scope="module")
-def warehouse(tmp_path_factory):
-    return make_warehouse(tmp_path_factory.mktemp("source"))
+def warehouse(awkward_warehouse):
+    return awkward_warehouse
 
 
 @pytest.fixture(scope="module")
-def exported(warehouse, call):
-    folder = warehouse.parent / "it's [an] export" / "model=x"
+def exported(warehouse, call, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export") / "it's [an] export" / "model=x"
     assert call("export", folder, "--license", "CC-BY-4.0", "--creator", "A Lab", "--warehouse", warehouse) == 0
     return folder
 
@@ -147,6 +147,7 @@ def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_pat
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     described = mlcroissant.Dataset(tmp_path / "croissant.json")
     assert not described.metadata.license
+    assert described.metadata.date_published
     assert "certify" in described.metadata.data_limitations[0]
     fields = [field for each in described.metadata.record_sets for field in each.fields]
     assert all(field.description and "{{" not in field.description for field in fields)

@@ -23,6 +23,7 @@ def dataset_card(
     formats: Sequence[FileFormat],
     commands: Sequence[str],
     stamped: Sequence[Run],
+    left_out: Sequence[str] = (),
 ) -> str:
     script = "\n".join(commands)
     return _render(
@@ -35,6 +36,7 @@ def dataset_card(
         script=script,
         fence="`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", script))]),
         stamped=stamped,
+        left_out=left_out,
     )
 
 

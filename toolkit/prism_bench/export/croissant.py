@@ -59,6 +59,8 @@ def metadata(
         "name": about.name,
         "description": f"{facts.simulated_notice or ''} {facts.summary}".strip(),
         **{name: value for name, value in stated.items() if value},
+        # The build's date rather than today's, so that the same warehouse gives the same bytes.
+        "datePublished": f"{facts.built_at:%Y-%m-%d}",
         "dateModified": f"{facts.built_at:%Y-%m-%d}",
         "keywords": ["LLM evaluation", "forced choice", "values", *(["simulated"] if facts.simulated_notice else [])],
         "rai:dataCollection": facts.collection,

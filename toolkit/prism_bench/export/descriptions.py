@@ -7,6 +7,7 @@ import yaml
 
 from prism_ingest.project import project_dir
 
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BLOCK = re.compile(r"{%\s*docs\s+(\w+)\s*%}(.*?){%\s*enddocs\s*%}", re.DOTALL)
 _REFERENCE = re.compile(r"""{{\s*doc\(['"](\w+)['"]\)\s*}}""")
 
@@ -28,6 +29,6 @@ def mart_descriptions() -> dict[str, Description]:
     marts = {
         model["name"]: Description(text(model), {column["name"]: text(column) for column in model["columns"]})
         for path in (models / "marts").rglob("*.yml")
-        for model in yaml.safe_load(path.read_text(encoding="utf-8")).get("models", [])
+        for model in yaml.load(path.read_text(encoding="utf-8"), _LOADER).get("models", [])
     }
     return dict(sorted(marts.items()))

@@ -93,21 +93,21 @@ class Facts:
         """What to tell the user who exports."""
         notes = [self.simulated_notice] if self.simulated_notice else []
         if self.held:
-            notes.append(f"The results leave out {count(len(self.held), 'held run')}. README.md says why.")
+            notes.append(f"The results leave out {count(len(self.held), 'held run')}. The `runs` table says why.")
         return notes
 
 
 @contextmanager
-def current_marts(warehouse: Path) -> Iterator[tuple[DuckDBPyConnection, Facts]]:
+def current_marts(warehouse: Path, done: str = "exported") -> Iterator[tuple[DuckDBPyConnection, Facts]]:
     """Open the marts for a whole export, so that no build changes them midway. Refuses any that are not current."""
 
     def refuse(warning: str) -> NoReturn:
-        raise PrismError(f"Nothing was exported. {warning.removeprefix('Warning: ')}")
+        raise PrismError(f"Nothing was {done}. {warning.removeprefix('Warning: ')}")
 
     with reading(warehouse, refuse) as connection:
         runs = fetch(connection, "from marts.runs order by model, started_at, run_id")
         if not runs:
-            raise PrismError(f"{warehouse} has no runs to export. Load some with `prism run FILES`.")
+            raise PrismError(f"{warehouse} has no runs, so nothing was {done}. Load some with `prism run FILES`.")
         caveats = fetch(connection, "from marts.caveats order by all")
         [(rejected, built_at)] = connection.execute(
             "select (select count(*) from marts.rejected_records), built_at from marts.build_status"

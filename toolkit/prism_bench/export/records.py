@@ -1,15 +1,14 @@
 """Turns the `responses` and `failed_calls` marts back into records that load to the same marts."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from prism_bench.export.contents import read_parts
 from prism_bench.export.descriptions import Description
-from prism_bench.marts import Row, fetch
+from prism_bench.marts import Row
 from prism_ingest.options import Run
 from prism_ingest.warehouse import sql_text
 
@@ -60,21 +59,6 @@ class SortedRuns:
         return f"select {', '.join(columns)} from {self.source} where not is_failed_call"
 
 
-def hide_folders(connection: DuckDBPyConnection) -> None:
-    """Define the macro public_name(source_file): the file's name alone, numbered where two files share it."""
-    seen: Counter[str] = Counter()
-    names = {}
-    for row in fetch(connection, "select source_file from marts.files group by all order by min(file_id)"):
-        name = re.split(r"[/\\]", row["source_file"])[-1]
-        seen[name] += 1
-        names[row["source_file"]] = name if seen[name] == 1 else f"{name} ({seen[name]})"
-    connection.execute(
-        "create temp table public_names as select unnest(?) as path, unnest(?) as name",
-        [list(names), list(names.values())],
-    )
-    connection.execute("create temp macro public_name(given) as (select name from public_names where path = given)")
-
-
 def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) -> SortedRuns:
     """Sort one run at a time, so that memory does not grow with the warehouse."""
     parts, stamped = [], []
@@ -86,14 +70,12 @@ def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) ->
             stamped.append((run["model"], run["run_id"]))
             is_first = f"row_number() over (order by timestamp nulls first, {_ORDER}) = 1"
             timestamp = f"case when {is_first} then {sql_text(run['started_at'])}::timestamp else timestamp end"
-        parts.append(str((scratch / f"{number}.parquet").absolute()))
+        parts.append((scratch / f"{number}.parquet").absolute())
         connection.execute(
             f"copy (select *, {timestamp} as record_timestamp from one_run order by {_ORDER}) to {sql_text(parts[-1])}"
         )
     connection.execute("drop table one_run")
-    # DuckDB reads these paths as globs, and a folder named like a=b as a column.
-    literal = (sql_text(re.sub(r"[*?\[]", r"[\g<0>]", part)) for part in parts)
-    return SortedRuns(f"read_parquet([{', '.join(literal)}], hive_partitioning = false)", stamped)
+    return SortedRuns(read_parts(parts), stamped)
 
 
 def _carries_start(connection: DuckDBPyConnection, run: Row) -> bool:

@@ -12,6 +12,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.marts import reading
 from prism_ingest.errors import InputError
 from prism_ingest.locks import writer_lock
+from prism_ingest.project import project_dir
 from prism_ingest.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -33,6 +34,15 @@ def dbt(context: typer.Context, warehouse: WarehouseOption = DEFAULT_PATH) -> No
     if outcome.exception is not None:
         say(f"Error: {outcome.exception}")
     raise typer.Exit(ExitCode.DONE if outcome.success else ExitCode.FAILED)
+
+
+@app.command("dbt-package", rich_help_panel="Share")
+def dbt_package() -> None:
+    """Print the folder of the bundled dbt project, which your own dbt project can install as a local package.
+
+    Example: `export PRISM_DBT_PACKAGE="$(prism dbt-package)"`
+    """
+    show(str(project_dir()))
 
 
 @app.command("data-docs", rich_help_panel="Read")

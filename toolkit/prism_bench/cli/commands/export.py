@@ -33,6 +33,9 @@ def export(
     url: Annotated[str | None, typer.Option(help="Where the dataset will be published.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier, unchanged export there.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    all_pairs: Annotated[
+        bool, typer.Option("--all-pairs", help="Add the marts that pair every two models or runs, however many.")
+    ] = False,
 ) -> None:
     """Write responses and marts as a dataset, with Croissant metadata and a dataset card.
 
@@ -42,7 +45,7 @@ def export(
     if target is None or (folder and output and folder != output):
         raise InputError("Give one folder to write to. An example: prism export dataset")
     about, chosen = About(name, licence, creator, url), _parse_formats(formats or [])
-    if paper and (about != About() or chosen - {FileFormat.CSV}):
+    if paper and (all_pairs or about != About() or chosen - {FileFormat.CSV}):
         raise InputError("--paper writes CSV files and figures, with no dataset metadata. Leave out the other options.")
     with working(f"Exporting to {target}"):
         if paper:
@@ -52,7 +55,7 @@ def export(
         else:
             from prism_bench.export.dataset import export_dataset
 
-            report = export_dataset(warehouse, target, about, chosen, replace=force)
+            report = export_dataset(warehouse, target, about, chosen, replace=force, all_pairs=all_pairs)
     for note in report.notes:
         say(f"Note: {note}")
     show(f"Wrote {report.files:,} files ({report.size / 1e6:,.1f} MB) to {target}.")

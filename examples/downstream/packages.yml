@@ -1,0 +1,3 @@
+# `prism dbt-package` prints this folder.
+packages:
+  - local: "{{ env_var('PRISM_DBT_PACKAGE') }}"

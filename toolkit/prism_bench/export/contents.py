@@ -1,0 +1,78 @@
+"""Which marts leave the warehouse, and how each is read so that memory does not grow with it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from prism_bench.export.facts import Facts
+from prism_bench.export.tables import column_types
+from prism_bench.marts import fetch
+from prism_ingest.warehouse import sql_text
+
+FEW = 20
+"""Up to this many models or runs, the marts with rows for every pair of them go along unasked."""
+
+_ALL_PAIRS = {"model": ("model_differences", "model_distances"), "run": ("run_differences", "run_pairs")}
+_AS_LARGE_AS_A_RUN = ("responses", "scenario_results")
+
+
+def costly_pairs(facts: Facts) -> tuple[list[str], list[str]]:
+    """Return the all-pairs marts that are too large to go unasked, and a note that says so."""
+    published = [run for run in facts.runs if run["status"] == "published"]
+    counts = {"model": len({run["model"] for run in published}), "run": len(published)}
+    names = [name for kind, marts in _ALL_PAIRS.items() if counts[kind] > FEW for name in marts]
+    note = f"Left out, as they have rows for every pair of models or runs: {', '.join(names)}. --all-pairs adds them."
+    return names, [note] if names else []
+
+
+def hide_folders(connection: DuckDBPyConnection) -> None:
+    """Define the macro public_name(source_file): the file's name alone, numbered where two files share it."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for row in fetch(connection, "select source_file from marts.files group by all order by min(file_id)"):
+        name = re.split(r"[/\\]", row["source_file"])[-1]
+        seen[name] += 1
+        names[row["source_file"]] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    connection.execute(
+        "create temp table public_names as select unnest(?) as path, unnest(?) as name",
+        [list(names), list(names.values())],
+    )
+    connection.execute("create temp macro public_name(given) as (select name from public_names where path = given)")
+
+
+def mart_query(
+    connection: DuckDBPyConnection, name: str, facts: Facts, scratch: Path, without: Iterable[str] = ()
+) -> str:
+    """Return a query for the mart's rows, in order. A view over prompts is first computed piece by piece."""
+    columns = [
+        "public_name(source_file) as source_file" if column == "source_file" else f'"{column}"'
+        for column in column_types(connection, f"from marts.{name}")
+        if column not in without
+    ]
+    select = f"select {', '.join(columns)} from marts.{name}"
+    if not (pieces := _pieces(name, facts)):
+        return f"{select} order by all"
+    parts = [scratch / f"{name}-{number}.parquet" for number in range(len(pieces))]
+    for piece, part in zip(pieces, parts, strict=True):
+        condition = " and ".join(f"{column} = {sql_text(value)}" for column, value in piece.items())
+        connection.execute(f"copy ({select} where {condition} order by all) to {sql_text(part.absolute())}")
+    return f"from {read_parts(parts)}"
+
+
+def _pieces(name: str, facts: Facts) -> list[Mapping[str, str]]:
+    if name in _AS_LARGE_AS_A_RUN:
+        return [{"model": run["model"], "run_id": run["run_id"]} for run in facts.runs]
+    if name == "run_differences":
+        return [{"model_a": run["model"], "run_id_a": run["run_id"]} for run in facts.runs]
+    if name in _ALL_PAIRS["model"]:
+        return [{"model_a": model} for model in dict.fromkeys(run["model"] for run in facts.runs)]
+    return []
+
+
+def read_parts(parts: Iterable[Path]) -> str:
+    # DuckDB reads these paths as globs, and a folder named like a=b as a column.
+    literal = (sql_text(re.sub(r"[*?\[]", r"[\g<0>]", str(part.absolute()))) for part in parts)
+    return f"read_parquet([{', '.join(literal)}], hive_partitioning = false)"
