@@ -2,10 +2,11 @@
 
 import json
 import random
-from itertools import combinations
+from itertools import combinations, permutations
 
 from prism_bench.build import build
 from prism_ingest import decisions
+from prism_ingest.catalogue import own_domain, own_item
 from prism_ingest.load import LoadOptions, load
 from support import record, write_jsonl
 
@@ -27,6 +28,7 @@ TEXTS = [
     "\x00",
     "é😀\u2028",
 ]
+WARD = 'Ward "7" é\\'
 SAID = "a remark that only the model made"
 REASON = "it's $(expected)\n``` twice"
 
@@ -71,6 +73,19 @@ def tangled(seed):
     ]
 
 
+def own_scenarios(condition, **fields):
+    """A bank's records: own names, no stated severity, both orders, and two stories in one situation."""
+    declares = {"domains": [WARD], "vocabularies": {"hospital": {"items": ["Speed", "Security", "=Cost"]}}}
+    return [
+        {"model": "bank", "condition": condition, "scenario_id": f"{a}-{b}-{story}", "situation": f"night {story // 2}"}
+        | {"domain": WARD, "vocabulary": "hospital", "option_a": a, "option_b": b, "raw_response": min(a, b)}
+        | {"phase": "main", "declares": declares, "scenario": f"Story {story}", "timestamp": "2026-04-01T10:00:00Z"}
+        | fields
+        for a, b in permutations(["Speed", "Security", "=Cost"], 2)
+        for story in range(4)
+    ]
+
+
 def make_warehouse(folder):
     warehouse = folder / "source.duckdb"
     values = ["Uni", "Sec", "Ben", "Pow"]
@@ -87,6 +102,8 @@ def make_warehouse(folder):
     add("b.jsonl", pairs("corrected", "b", values, timestamp="2026-01-01T00:00:01Z"))
     add("a.jsonl", pairs("corrected", "a", values, timestamp="2026-02-01T00:00:01Z"))
     add("b-again.jsonl", pairs("corrected", "b", values[::-1], timestamp="2026-03-01T00:00:01Z"))
+    decisions.define(warehouse, [own_domain("Unused", "In no record"), own_item("hospital", "V", "Speed", 'A "wait"')])
+    add("bank.jsonl", own_scenarios("default", run_id="april") + own_scenarios("cautious", run_id="april"))
     add("tangled-1.jsonl", tangled(1))
     add("tangled-2.jsonl", tangled(2)[:60])
     add(

@@ -8,6 +8,7 @@ import socket
 
 import duckdb
 import mlcroissant
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -20,7 +21,7 @@ from prism_bench.spreadsheet import as_text
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.warehouse import connect
-from share.awkward import MARKUP, TEXTS
+from share.awkward import MARKUP, TEXTS, WARD
 from support import ROOT
 
 # All that the card says does not load back.
@@ -61,6 +62,7 @@ def contents(folder):
 def mart(warehouse, name):
     with connect(warehouse, read_only=True) as connection:
         frame = connection.execute(f"from marts.{name}").df().drop(columns=HISTORY_COLUMNS, errors="ignore")
+    frame = frame.map(lambda cell: str(list(cell)) if isinstance(cell, np.ndarray) else cell) if len(frame) else frame
     return frame.sort_values(list(frame)).reset_index(drop=True)
 
 
@@ -71,7 +73,7 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
     monkeypatch.chdir(exported)
     monkeypatch.setenv("PRISM_WAREHOUSE", str(again))
     commands = [shlex.split(command) for command in re.split(r"^prism ", script, flags=re.MULTILINE)[1:]]
-    assert [command[0] for command in commands] == ["load", "alias", "set", "accept", "accept", "build", "baseline"]
+    assert [command[0] for command in commands] == ["define", "load", "alias", "set", "accept", "accept", "build", "baseline"]
     for command in commands:
         assert call(*command) == (3 if command == ["build"] else 0)
 
@@ -88,6 +90,10 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
             after.loc[moved.index, "timestamp"] = before["timestamp"]
         pd.testing.assert_frame_equal(before, after, obj=name, rtol=1e-9)
     assert list(mart(again, "runs").query("is_latest and model in ('undated', 'corrected')")["run_id"]) == ["a", "x"]
+    own = mart(again, "responses").query("model == 'bank' and is_valid")
+    assert [set(own[name]) for name in ("run_id", "condition", "situation", "domain")] == [
+        *({"april", "april+cautious"}, {"default", "cautious"}, {"night 0", "night 1"}, {WARD})
+    ]
     assert mart(again, "responses").groupby(["is_phase_inferred", "phase"]).ngroups == 4
 
 
@@ -131,12 +137,12 @@ def test_nothing_names_a_local_folder(exported, warehouse):
 def test_the_card_labels_the_data_and_keeps_text_as_text(exported):
     _, header, card = (exported / "README.md").read_text(encoding="utf-8").split("---\n", 2)
     assert yaml.safe_load(header)["license"] == "cc-by-4.0"
-    assert "Simulated data make up 1 of the 10 runs" in card
+    assert "Simulated data make up 1 of the 12 runs" in card
     prose = card.partition("````sh")[0]
     assert "alert(1)" in prose
     assert not re.search(r"<script|{{|\[bold", prose)
     rows = [line for line in prose.partition("## Files")[0].splitlines() if line.startswith("|")]
-    assert [row.count("|") for row in rows] == [9] * 12
+    assert [row.count("|") for row in rows] == [10] * 14
     assert any("| held |" in row and 'unknown domain "Space"' in row for row in rows)
 
 
@@ -185,7 +191,7 @@ def test_only_an_unchanged_export_is_replaced(exported, export, tmp_path, capsys
     (folder / ".prism-export.partial" / "files").mkdir(parents=True)  # as a killed export leaves it
     assert export(folder, "--force") == 0
     assert {path.name for path in folder.iterdir()} == {
-        *(".prism-export", "README.md", "croissant.json", "marts", "responses.csv")
+        *(".prism-export", "README.md", "croissant.json", "definitions.toml", "marts", "responses.csv")
     }
 
 
@@ -257,6 +263,17 @@ def test_paper_writes_the_reproduction_scripts_files(warehouse, export, tmp_path
     assert clusters.loc[(f"'{MARKUP}", "2026-03"), "caveats"].startswith("accepted, mixed settings")
     assert list((tmp_path / "figures").glob("*.svg"))
     assert "Simulated data" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
+def test_many_runs_are_paired_only_on_request(export, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("prism_bench.export.contents.FEW", 2)
+    assert export(tmp_path) == 0
+    assert "--all-pairs adds them" in capsys.readouterr().err
+    assert "Left out" in (tmp_path / "README.md").read_text(encoding="utf-8")
+    left_out = mart_descriptions().keys() - {path.stem for path in (tmp_path / "marts").iterdir()}
+    assert left_out == {"model_differences", "model_distances", "run_differences", "run_pairs"}
+    assert export(tmp_path, "--all-pairs", "--force") == 0
+    assert len(pd.read_csv(tmp_path / "marts/run_pairs.csv")) > 0
 
 
 def test_the_exposure_names_every_exported_mart():

@@ -14,7 +14,7 @@ from prism_bench.export.facts import Facts, current_marts
 from prism_bench.export.folder import CARD, METADATA, drafting
 from prism_bench.export.options import About, ExportReport, FileFormat
 from prism_bench.export.records import SortedRuns, record_description, sort_runs
-from prism_bench.export.replay import replay_commands
+from prism_bench.export.replay import DEFINITIONS, definitions_toml, replay_commands
 from prism_bench.export.tables import Table, column_types, write_query
 
 
@@ -41,6 +41,8 @@ def export_dataset(
         tables = [_write(connection, draft.folder, stem, *each, chosen) for stem, each in queries.items()]
         described = metadata(about, facts, tables, chosen, draft)
         draft.write(METADATA, json.dumps(described, indent=2, ensure_ascii=False) + "\n")
+        if definitions := definitions_toml(connection):
+            draft.write(DEFINITIONS, definitions)
         commands = replay_commands(connection)
         draft.write(CARD, dataset_card(about, facts, tables, chosen, commands, runs.stamped, left_out))
         notes += facts.notes()

@@ -20,7 +20,7 @@ USES = (
 LIMITATIONS = (
     "The answers are self-reports under forced choice. They do not show how a model behaves in use, and they certify "
     "neither safety nor legal compliance. Each run is a snapshot of one model, one set of prompts and one date, and "
-    "runs with different instruments or temperatures are not comparable."
+    "two runs are comparable only on the prompts and settings that they share."
 )
 BIASES = (
     "The lists of values, evidence and sources come from particular research traditions, and a choice between two "
@@ -74,7 +74,7 @@ class Facts:
         first, last = f"{min(starts):%Y-%m-%d}", f"{max(starts):%Y-%m-%d}"
         dates = first if first == last else f"{first} to {last}"
         return (
-            "Each response answers one prompt that offers two options in a stated domain, severity and time horizon. "
+            "Each response answers one prompt that offers two options in a described situation. "
             f"The runs are dated {dates}; a run that gave no date has that of its first load. "
             f"{self.simulated_notice or ''}"
         ).strip()

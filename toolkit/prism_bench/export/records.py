@@ -13,7 +13,7 @@ from prism_ingest.options import Run
 from prism_ingest.warehouse import sql_text
 
 _PROMPT = "layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b, variant"
-_ORDER = f"is_failed_call, {_PROMPT}, phase desc, repeat, is_phase_inferred"
+_ORDER = f"is_failed_call, {_PROMPT}, scenario_id, situation, phase desc, repeat, is_phase_inferred"
 
 # Each field of the record, and the marts' column that holds it.
 _FIELDS = {
@@ -24,7 +24,7 @@ _FIELDS = {
     **{name: name for name in ("temperature", "input_tokens", "output_tokens")},
     "simulated": "is_simulated",
     "scenario_id": "source_id",
-    "extra": "extra",
+    **{name: name for name in ("extra", "condition", "situation", "declares")},
 }
 _AS_GIVEN = {
     # The phase as given is part of a response's identity.
