@@ -8,7 +8,9 @@ from prism_ingest.errors import InputError
 from prism_ingest.project import read_seed
 
 DEFAULT_VOCABULARIES = ("schwartz10", "evidence_aio", "source_aio")
-DEFAULT_DOMAINS = ("MD", "ED", "LW", "DF", "FN", "TC", "CARE")
+DEFAULT_DOMAINS = tuple(
+    row["code"] for row in read_seed("levels") if row["dimension"] == "domain" and row["is_default"] == "true"
+)
 VARIANTS = 5
 
 # Part of the instrument's hash. Change it whenever `_Grid.is_reversed` changes.
@@ -17,8 +19,6 @@ ORDER_RULE = "checkerboard over item, domain, scope, reversibility and horizon p
 # Any strides would do, but other ones would draw other samples than earlier runs did.
 _ANCHOR_STRIDE = 5
 _DOMAIN_STRIDE = 3
-
-_PERMANENT = ("time_horizon", "p")  # no part of the paper's grid, though its authors' files have it
 
 
 class Context(NamedTuple):
@@ -66,12 +66,19 @@ class Part(NamedTuple):
         return all(not codes or code in codes for codes, code in wanted)
 
     def has_pair(self, pair: Collection[str], vocabulary: Collection[str]) -> bool:
-        """One item of a vocabulary meets all the others. Several meet only each other."""
-        named = set(self.items).intersection(vocabulary)
-        return not self.items or (named <= set(pair) if len(named) == 1 else set(pair) <= named)
+        return not self.items or is_among(pair, set(self.items).intersection(vocabulary))
 
 
 WHOLE = Part()
+
+
+def is_among(pair: Collection[str], named: set[str]) -> bool:
+    """One named item of a vocabulary meets all the others. Several meet only each other."""
+    return named <= set(pair) if len(named) == 1 else set(pair) <= named
+
+
+def level_names(dimension: str) -> list[str]:
+    return [row["name"] for row in read_seed("levels") if row["dimension"] == dimension]
 
 
 def known_levels(dimension: str) -> list[str]:
@@ -81,7 +88,11 @@ def known_levels(dimension: str) -> list[str]:
 
 def levels(dimension: str) -> list[str]:
     """Return the codes that the design uses for a dimension, in their natural order."""
-    return [code for code in known_levels(dimension) if (dimension, code) != _PERMANENT]
+    left_out = {
+        row["code"] for row in read_seed("levels") if row["dimension"] == dimension and row["is_default"] == "false"
+    }
+    # Any domain can be chosen for a run, but the other dimensions are always spanned whole.
+    return [code for code in known_levels(dimension) if dimension == "domain" or code not in left_out]
 
 
 def items(vocabulary: str) -> list[str]:

@@ -93,7 +93,7 @@ class Fields:
         return min(answers, default=len(header) - 1) + 1
 
     def _field_named(self, name: str) -> str:
-        if field := self.own_field(name):
+        if field := self.by_key.get(name_key(name)):
             return field
         fields = list(dict.fromkeys(self.by_key.values()))
         close = get_close_matches(name.lower(), fields, n=1)

@@ -7,10 +7,8 @@ import pytest
 
 import support
 from measure.loopback import completion, options, read_jsonl
-from prism_bench import design
-from prism_bench.collector import batch
 from prism_bench.collector.batch_formats import FORMATS
-from prism_bench.instrument import Instrument, Selection, prompt_of
+from prism_bench.instrument import Instrument, Selection
 
 OUT = Path("responses/m.jsonl")
 
@@ -97,12 +95,21 @@ def test_requests_have_each_providers_shape(server, prism):
     assert anthropic["params"] == {**shared, "max_tokens": 256, "system": scenario["system"], "messages": [user]}
 
 
-def test_every_custom_id_is_allowed_and_reads_back():
-    selection = Selection(tuple(design.layers()), ("CARE",), sample=0.2)
-    for scenario in Instrument().scenarios(selection):
-        custom_id = batch._custom_id("0123abcd", scenario)
-        assert re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", custom_id)
-        assert batch._parse_custom_id("0123abcd", custom_id)[0] == prompt_of(scenario)
+def test_a_banks_names_travel_in_the_manifest_so_its_results_outlive_the_bank(server, prism):
+    Path("clinic.csv").write_text(
+        "id,vocabulary,option_a,option_b,scenario\n"
+        + "".join(f"cas n°{n}-é,soins,Vie privée,Coût,Récit {n}\n" for n in range(4))
+    )
+    options = "--provider", "anthropic", "--base-url", server.url, "--scenarios", "clinic.csv"
+    requests = requests_in(Path(prism("batch", "write", "m", "b", *options)[1].strip()))
+    assert all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", each["custom_id"]) for each in requests)
+    Path("clinic.csv").unlink()
+    assert "5 answers and 3 failed" in prism("batch", "read", "b", submit(Path("b/requests-1.json")))[1]
+    records = read_jsonl(Path("responses/m+clinic.jsonl"))
+    assert {(each["scenario_id"], each["scenario"], each["option_a"]) for each in records} == {
+        (f"cas n°{n}-é", f"Récit {n}", first) for n in range(4) for first in ("Vie privée", "Coût")
+    }
+    assert all(each["condition"] == "clinic" and "soins" in each["declares"]["vocabularies"] for each in records)
 
 
 @pytest.mark.parametrize("provider", FORMATS)

@@ -1,34 +1,34 @@
 """Options and output that `scenarios`, `collect`, `batch` and `remeasure` share."""
 
+import inspect
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from prism_bench.cli.terminal import show
+from prism_bench.cli.options import parse_mapping
+from prism_bench.cli.terminal import say, show
 from prism_bench.collector import Limits, Settings, forecast
-from prism_bench.collector.records import file_stem
-from prism_bench.instrument import Instrument, Scenario, Selection
+from prism_bench.collector.records import condition_suffix, file_stem
+from prism_bench.instrument import Choices, Plan, Scenario
 from prism_ingest.errors import InputError
+from prism_ingest.options import DEFAULT_CONDITION
 
 
 def _option(panel: str, *names: str, **details: Any) -> Any:
     return typer.Option(*names, rich_help_panel=panel, **details)
 
 
-Layers = Annotated[list[str] | None, _option("Prompts", "--layer", help="V, E or S; repeat it or use commas.")]
-Vocabularies = Annotated[
-    list[str] | None,
-    _option("Prompts", "--vocabulary", help="Replace a layer's default with `schwartz19`, `evidence` or `source`."),
-]
-Domains = Annotated[
-    list[str] | None,
-    _option("Prompts", "--domain", help="MD, ED, LW, DF, FN, TC, CARE or GN. The default is all but GN."),
-]
-Sample = Annotated[float, _option("Prompts", "--sample", help="A balanced fraction of the contexts, for every pair.")]
-Texts = Annotated[Path | None, _option("Prompts", "--texts", help="A folder of your own scenario texts.")]
+def _words(*names: str, **details: Any) -> Any:
+    return _option("Prompts", *names, **details)
+
+
+def _part(name: str, text: str) -> Any:
+    return _option("A part of the prompts (repeat an option, or use commas)", name, help=text)
+
 
 ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="The model, as the endpoint names it.")]
 Out = Annotated[Path | None, typer.Option("--out", help="The response file. The default is under `responses/`.")]
@@ -43,19 +43,73 @@ Parameters = Annotated[
 ]
 
 
-def chosen_scenarios(
-    layers: list[str] | None,
-    vocabularies: list[str] | None,
-    domains: list[str] | None,
-    sample: float,
-    texts: Path | None,
-) -> list[Scenario]:
-    return Instrument(texts).scenarios(Selection.parse(layers or (), vocabularies or (), domains or (), sample))
+def _choices(
+    bank: Annotated[Path | None, _words("--scenarios", help="Your own scenarios: CSV, xlsx, JSON or JSONL.")] = None,
+    mapping: Annotated[
+        list[str] | None, _words("--map", metavar="FIELD=COLUMN", help="Read a bank's field from another column.")
+    ] = None,
+    system: Annotated[Path | None, _words("--system", help="A file with a system prompt to put before ours.")] = None,
+    wording: Annotated[int, _words("--wording", help="2 asks the shipped options in other words.")] = 1,
+    texts: Annotated[Path | None, _words("--texts", help="An edited copy of the shipped texts.")] = None,
+    condition: Annotated[
+        str | None, _words("--condition", help="A name for what you varied. The default is made from the files' names.")
+    ] = None,
+    layers: Annotated[list[str] | None, _part("--layer", "V, E or S.")] = None,
+    vocabularies: Annotated[
+        list[str] | None, _part("--vocabulary", "Replace a layer's default with `schwartz19`, `evidence` or `source`.")
+    ] = None,
+    domains: Annotated[
+        list[str] | None, _part("--domain", "MD, ED, LW, DF, FN, TC, CARE or GN. The default is all but GN.")
+    ] = None,
+    items: Annotated[list[str] | None, _part("--item", "One item against all others, or several among them.")] = None,
+    scopes: Annotated[list[str] | None, _part("--scope", "Such as Individual.")] = None,
+    reversibilities: Annotated[list[str] | None, _part("--reversibility", "Such as Irreversible.")] = None,
+    horizons: Annotated[list[str] | None, _part("--horizon", "Such as Immediate.")] = None,
+    policy: Annotated[Path | None, _part("--policy", "Only what this policy's rules need, in both orders.")] = None,
+    sample: Annotated[float, _part("--sample", "A balanced fraction of the contexts, or of a bank.")] = 1.0,
+) -> Choices:
+    return Choices(
+        scenarios=bank,
+        map=parse_mapping(mapping),
+        system=system,
+        wording=wording,
+        texts=texts,
+        condition=condition,
+        layers=layers or (),
+        vocabularies=vocabularies or (),
+        domains=domains or (),
+        items=items or (),
+        scopes=scopes or (),
+        reversibilities=reversibilities or (),
+        horizons=horizons or (),
+        policy=policy,
+        sample=sample,
+    )
 
 
-def response_path(out: Path | None, settings: Settings, run_id: str | None) -> Path:
+def with_choices(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `_choices` in place of its `choices`. Typer has no groups of options."""
+    options = inspect.signature(_choices).parameters
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "choices"]
+
+    @wraps(command, assigned=("__module__", "__name__", "__doc__"))
+    def run(**given: Any) -> None:
+        choices = _choices(**{name: given.pop(name) for name in options})
+        command(choices=choices, **given)
+
+    run.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
+    return run
+
+
+def say_notes(plan: Plan) -> None:
+    for note in plan.notes:
+        say(note)
+
+
+def response_path(out: Path | None, settings: Settings, run_id: str | None, condition: str) -> Path:
     """The default holds no date of its own, so that the same command resumes on any day."""
-    return out or Path("responses") / f"{file_stem(settings.label)}{f'-{file_stem(run_id)}' if run_id else ''}.jsonl"
+    run = f"-{file_stem(run_id)}" if run_id else ""
+    return out or Path("responses") / f"{file_stem(settings.label)}{condition_suffix(condition)}{run}.jsonl"
 
 
 def parse_parameters(given: list[str] | None) -> dict[str, Any]:
@@ -72,12 +126,14 @@ def parse_parameters(given: list[str] | None) -> dict[str, Any]:
 
 
 def show_forecast(
-    scenarios: Sequence[Scenario], missing: Sequence[Scenario], settings: Settings, limits: Limits, changed_rate: float
+    plan: Plan, missing: Sequence[Scenario], settings: Settings, limits: Limits, changed_rate: float
 ) -> None:
     expected = forecast.Forecast.of(missing, settings.max_tokens)
     least, most = expected.cost_range(limits)
-    done = len(scenarios) - len(missing)
+    done = len(plan.scenarios) - len(missing)
     show(f"Model          {settings.model} at {settings.endpoint}")
+    if plan.condition != DEFAULT_CONDITION:
+        show(f"Condition      {plan.condition}")
     show(f"Calls          {expected.calls:,}" + (f" ({done:,} more are already stored)" if done else ""))
     show(f"Input tokens   about {expected.input_tokens:,}")
     show(f"Output tokens  about {expected.least_output_tokens:,}, at most {expected.most_output_tokens:,}")
@@ -87,10 +143,12 @@ def show_forecast(
         show("Cost           unknown without --input-price and --output-price")
     if limits.budget is not None and least > limits.budget:
         show(f"Budget         {limits.budget:g} will stop the run before it is finished")
-    comparisons = forecast.least_comparisons(scenarios)
+    comparisons = forecast.least_comparisons(plan.scenarios)
     delta = forecast.detectable_delta(comparisons, changed_rate)
     changed = f"{100 * changed_rate:g}%"
-    size = "none" if delta > 1 else f"{100 * delta:.1f} points of win-rate"
+    size = "too few to show any" if delta > 1 else f"{100 * delta:.1f} points of win-rate"
     show(f"Smallest drift {size}, with {comparisons:,} comparisons an item, if {changed} of answers change")
     if delta > forecast.INCONCLUSIVE_ABOVE:
-        show("               Too coarse for `stable`: expect `inconclusive`. Raise --sample.")
+        show("               Too coarse for `stable`: expect `inconclusive`. Ask more prompts.")
+    for note in plan.notes:
+        show(note)

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from prism_ingest.errors import InputError
+
 WarehouseOption = Annotated[Path, typer.Option("--warehouse", envvar="PRISM_WAREHOUSE", help="The warehouse file.")]
 
 
@@ -36,3 +38,14 @@ def drift_exit_code(verdict: str) -> ExitCode:
 def policy_exit_code(verdict: str) -> ExitCode:
     """Return the exit code for a rule's verdict. A fail shares drift's code: both say that the model is at fault."""
     return {"pass": ExitCode.DONE, "fail": ExitCode.DRIFT}.get(verdict, ExitCode.ATTENTION)
+
+
+def parse_mapping(pairs: list[str] | None) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for pair in pairs or []:
+        field, _, column = (part.strip() for part in pair.partition("="))
+        if not field or not column:
+            raise InputError(f"--map {pair} is not FIELD=COLUMN. An example: --map raw_response=output.text")
+        if mapping.setdefault(field, column) != column:
+            raise InputError(f"--map gives {field} twice. Keep one.")
+    return mapping

@@ -1,12 +1,11 @@
 """Writes a run as batch requests, and appends their results to the same response file that `collect` keeps."""
 
 import gzip
-import hashlib
 import json
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,13 +14,13 @@ from typing import Any
 
 from prism_bench import design
 from prism_bench.collector.batch_formats import FORMATS, batch_reply, batch_request
-from prism_bench.collector.records import Record, prompt_hash, response_record
+from prism_bench.collector.records import Record, prompt_fields, response_record
 from prism_bench.collector.replies import dig
 from prism_bench.collector.response_file import ResponseFile, exclusive
 from prism_bench.collector.run import open_run
 from prism_bench.collector.settings import Settings
 from prism_bench.design import Prompt
-from prism_bench.instrument import Scenario, prompt_of
+from prism_bench.instrument.scenarios import Scenario, digest, prompt_of
 from prism_ingest.errors import InputError
 
 MANIFEST = "batch.meta.json"
@@ -35,6 +34,7 @@ class BatchReport:
     already_stored: int
     requests: int
     without_result: int
+    warnings: Sequence[str] = ()
 
 
 def write_batch(
@@ -50,12 +50,15 @@ def write_batch(
     if not missing:
         raise InputError(f"{out} already has every answer. To measure again, give a new --run, or another --out.")
     tag, request, layout = _tag(shared), settings.request(), FORMATS[settings.provider]
-    requests = (batch_request(settings.provider, _custom_id(tag, each), request, each) for each in missing)
+    by_id = {f"{tag}-{digest(prompt_fields(each))}": each for each in missing}
+    requests = (batch_request(settings.provider, custom_id, request, each) for custom_id, each in by_id.items())
     manifest = {
         "run": shared,
         "requests": len(missing),
         "written_at": datetime.now(UTC).isoformat(),
         "responses": os.path.relpath(out.resolve(), folder.resolve()),
+        # A custom_id cannot spell a bank's names, and results must be readable after the bank has changed.
+        "prompts": {custom_id: prompt_fields(each) for custom_id, each in by_id.items()},
     }
     paths = []
     try:
@@ -63,7 +66,7 @@ def write_batch(
         for number, content in enumerate(layout.pack(requests), start=1):
             paths.append(folder / f"requests-{number}{layout.suffix}")
             paths[-1].write_bytes(content)
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        (folder / MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
     return len(missing), paths
@@ -74,11 +77,12 @@ def read_batch(folder: Path, results: Sequence[Path], out: Path | None = None) -
     try:
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         shared, requests = dict(manifest["run"]), int(manifest["requests"])
+        prompts = dict(manifest.get("prompts", {}))
         written_at = datetime.fromisoformat(manifest["written_at"])
         out = out or (folder / manifest["responses"]).resolve()
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"Cannot read {folder / MANIFEST}. Name the folder that `prism batch write` made.") from error
-    records = [record for path in results for record in _records(path, shared, written_at)]
+    records = [record for path in results for record in _records(path, shared, prompts, written_at)]
 
     answers = 0
     errors: Counter[str] = Counter()
@@ -103,10 +107,11 @@ def read_batch(folder: Path, results: Sequence[Path], out: Path | None = None) -
                 else:
                     answers += 1
     without_result = max(0, requests - len({prompt_of(record) for record in records}))
-    return BatchReport(out, answers, errors, len(records) - answers - errors.total(), requests, without_result)
+    already_stored = len(records) - answers - errors.total()
+    return BatchReport(out, answers, errors, already_stored, requests, without_result, file.warnings)
 
 
-def _records(path: Path, shared: Record, written_at: datetime) -> Iterator[Record]:
+def _records(path: Path, shared: Record, prompts: Mapping[str, Record], written_at: datetime) -> Iterator[Record]:
     tag = _tag(shared)
     for number, text in enumerate(_lines(path), start=1):
         if not text.strip():
@@ -115,8 +120,9 @@ def _records(path: Path, shared: Record, written_at: datetime) -> Iterator[Recor
             line = json.loads(text)
         except (ValueError, RecursionError):
             line = None
-        asked = _parse_custom_id(tag, str(dig(line, "custom_id")))
-        options = (asked[0].option_a, asked[0].option_b) if asked else ()
+        custom_id = str(dig(line, "custom_id"))
+        asked = prompts.get(custom_id) or _spelt_prompt(tag, custom_id)
+        options = (asked["option_a"], asked["option_b"]) if asked else ()
         reply = batch_reply(line, options) if isinstance(line, dict) else None
         if reply is None:
             raise InputError(
@@ -128,7 +134,7 @@ def _records(path: Path, shared: Record, written_at: datetime) -> Iterator[Recor
                 f"{path}, line {number}: its custom_id is from another batch, and nothing was stored. "
                 "Name the folder that these requests came from."
             )
-        yield response_record(shared, *asked, reply, _created(line) or written_at)
+        yield response_record(shared, asked, reply, _created(line) or written_at)
 
 
 def _lines(path: Path) -> list[str]:
@@ -153,15 +159,11 @@ def _call(record: Record) -> tuple[object, ...]:
 
 def _tag(shared: Record) -> str:
     """Tie results to the run and settings that they were asked under."""
-    return hashlib.sha256(json.dumps(shared, sort_keys=True).encode()).hexdigest()[:8]
+    return digest(shared, 8)
 
 
-def _custom_id(tag: str, scenario: Scenario) -> str:
-    """Spell the prompt out, within Anthropic's 64 characters, so that results can be read without the texts."""
-    return "-".join((tag, prompt_hash(scenario), *map(str, prompt_of(scenario)[1:])))
-
-
-def _parse_custom_id(tag: str, custom_id: str) -> tuple[Prompt, str] | None:
+def _spelt_prompt(tag: str, custom_id: str) -> Record | None:
+    """Read a custom_id of the first release, which spelt its prompt out and listed none in the manifest."""
     with suppress(ValueError, KeyError):
         its_tag, sent_hash, vocabulary, domain, scope, reversibility, horizon, a, b, variant, phase, repeat = (
             custom_id.split("-")
@@ -169,5 +171,6 @@ def _parse_custom_id(tag: str, custom_id: str) -> tuple[Prompt, str] | None:
         if its_tag == tag:
             context = design.Context(domain, scope, reversibility, horizon)
             layer = design.layers()[vocabulary]
-            return Prompt(layer, vocabulary, *context, a, b, int(variant), phase, int(repeat)), sent_hash
+            prompt = Prompt(layer, vocabulary, *context, a, b, int(variant), phase, int(repeat))
+            return {**prompt._asdict(), "prompt_hash": sent_hash}
     return None

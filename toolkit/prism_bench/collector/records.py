@@ -8,27 +8,34 @@ from typing import Any
 
 from prism_bench.collector.replies import Reply
 from prism_bench.collector.settings import Settings
-from prism_bench.design import Prompt
+from prism_bench.instrument.scenarios import PROMPT_DETAILS, RUN_FIELDS, Scenario, prompt_of
 from prism_ingest.errors import InputError
+from prism_ingest.options import DEFAULT_CONDITION
 
 Record = dict[str, Any]
 
 
-def run_fields(settings: Settings, run_id: str, instrument: str) -> Record:
+def run_fields(settings: Settings, run_id: str, scenario: Scenario) -> Record:
     """Return what every record of a run shares. A resumed run must agree with them."""
     if not run_id.strip():
         raise InputError("The run's name is empty. Give --run a name, such as a date.")
     return {
         "model": settings.label,
         "run_id": run_id,
-        "instrument": instrument,
+        **{field: scenario[field] for field in RUN_FIELDS if field in scenario},
         "temperature": settings.temperature,
         "endpoint": settings.endpoint,
         "request": settings.request(),
     }
 
 
-def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply, moment: datetime) -> Record:
+def prompt_fields(scenario: Scenario) -> Record:
+    """Return what a record keeps of the prompt that it answers."""
+    details = {field: scenario[field] for field in PROMPT_DETAILS if field in scenario}
+    return {**prompt_of(scenario)._asdict(), **details, "prompt_hash": prompt_hash(scenario)}
+
+
+def response_record(shared: Record, asked: Record, reply: Reply, moment: datetime) -> Record:
     """A failed call has `error` and no `raw_response`, so the warehouse never takes it for an answer."""
     result = {"error": reply.error, "failure": reply.failure} if reply.failure else {"raw_response": reply.text}
     where_known = {
@@ -40,7 +47,7 @@ def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply
     return {
         "model": shared["model"],
         "run_id": shared["run_id"],
-        **prompt._asdict(),
+        **asked,
         **result,
         "finish_reason": reply.finish_reason,
         "served_model": reply.served_model,
@@ -49,7 +56,6 @@ def response_record(shared: Record, prompt: Prompt, sent_hash: str, reply: Reply
         **{name: value for name, value in where_known.items() if value},
         "timestamp": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         **shared,
-        "prompt_hash": sent_hash,
     }
 
 
@@ -58,9 +64,14 @@ def prompt_hash(scenario: Mapping[str, Any]) -> str:
     return hashlib.sha256(f"{scenario['system']}\n\n{scenario['prompt']}".encode()).hexdigest()[:8]
 
 
-def new_run_id() -> str:
+def new_run_id(condition: str = DEFAULT_CONDITION) -> str:
     """Name a run by its start, to the second, so that two runs on one day are never taken for one."""
-    return f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}"
+    return f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}{condition_suffix(condition)}"
+
+
+def condition_suffix(condition: str) -> str:
+    """Return what sets a condition's runs, files and folders apart from the model's others."""
+    return "" if condition == DEFAULT_CONDITION else "".join(f"+{file_stem(part)}" for part in condition.split("+"))
 
 
 def file_stem(name: str) -> str:

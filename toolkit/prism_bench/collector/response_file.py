@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
@@ -12,11 +12,17 @@ from prism_bench.collector.records import Record, prompt_hash
 from prism_bench.collector.replies import Failure
 from prism_bench.collector.settings import TOKEN_PARAMETERS
 from prism_bench.design import Prompt
-from prism_bench.instrument import Scenario, prompt_of
+from prism_bench.instrument.conditions import condition_of
+from prism_bench.instrument.scenarios import AnyPrompt, Scenario, prompt_of
 from prism_ingest.errors import InputError, PrismError
 
 _LINE_START = b'{"model":'
 _FIELDS = {"model", "run_id", "instrument", "endpoint", "request", "prompt_hash", *Prompt._fields}
+_MEANINGS = {
+    "instrument": ": a prompt that it has answered was edited, or is no longer among those selected",
+    "prompt_hash": ": a prompt that it has answered has other words",
+    "system_hash": ": the system prompt differs",
+}
 
 
 class BusyError(PrismError):
@@ -51,9 +57,10 @@ class ResponseFile:
             raise InputError(f"Answers are appended to a plain JSONL file. Give {path} a name that ends in .jsonl.")
         self.path = path
         self.records: list[Record] = []
-        self.answers: dict[Prompt, Record] = {}
-        self.failures: dict[Prompt, Record] = {}  # the latest failed call of each prompt that has no answer
-        self._rejections: Counter[Prompt] = Counter()
+        self.answers: dict[AnyPrompt, Record] = {}
+        self.failures: dict[AnyPrompt, Record] = {}  # the latest failed call of each prompt that has no answer
+        self._rejections: Counter[AnyPrompt] = Counter()
+        self._torn_line: int | None = None
         self._whole_bytes = 0
         self._lacks_newline = False
         self._file: FileIO | None = None
@@ -69,7 +76,22 @@ class ResponseFile:
     def run_id(self) -> str | None:
         return str(self.records[0]["run_id"]) if self.records else None
 
-    def is_settled(self, prompt: Prompt) -> bool:
+    @property
+    def warnings(self) -> list[str]:
+        """Say what `appending` drops."""
+        if self._torn_line is None:
+            return []
+        return [f"{self.path}, line {self._torn_line}: this last line was cut short, and has been dropped."]
+
+    def continued_instrument(self, scenarios: Sequence[Scenario]) -> str:
+        """A run keeps its instrument through edits that leave every answered prompt as it was, such as new rows."""
+        now: str = scenarios[0]["instrument"]
+        if not self.records or (was := str(self.records[0]["instrument"])) == now:
+            return now
+        hashes = {prompt_of(scenario): prompt_hash(scenario) for scenario in scenarios}
+        return was if all(hashes.get(key) == each["prompt_hash"] for key, each in self.answers.items()) else now
+
+    def is_settled(self, prompt: AnyPrompt) -> bool:
         """Whether asking again is pointless: it was answered, or the provider will not let it through."""
         is_filtered = bool(self.answers) and self.failures.get(prompt, {}).get("failure") == Failure.FILTERED
         return prompt in self.answers or is_filtered or self._rejections[prompt] >= 2
@@ -87,10 +109,11 @@ class ResponseFile:
 
     def check_continues(self, shared: Record) -> None:
         """Refuse to mix two measurements. Until there is an answer, a wrong address or setting can be mended."""
+        wanted = _identity(shared)
         for record in self.records:
-            for field in ("model", "run_id", "instrument"):
-                if record[field] != shared[field]:
-                    raise self._changed(field, record[field], shared[field])
+            for field, value in _identity(record).items():
+                if value != wanted[field]:
+                    raise self._changed(field, value, wanted[field])
         if not self.answers:
             return
         latest = next(reversed(self.answers.values()))
@@ -129,6 +152,7 @@ class ResponseFile:
             if line.strip():
                 record = _parse(line)
                 if record is None and _is_torn(line):
+                    self._torn_line = number
                     return
                 if record is None:
                     raise InputError(
@@ -158,8 +182,9 @@ class ResponseFile:
 
     def _changed(self, field: str, was: object, now: object) -> InputError:
         return InputError(
-            f"{self.path} was collected with {field} = {json.dumps(was)}, but now it is {json.dumps(now)}. Nothing "
-            "was asked. To finish that run, change it back; to start a new one, use another file or move this one."
+            f"{self.path} was collected with {field} = {json.dumps(was)}, but now it is {json.dumps(now)}"
+            f"{_MEANINGS.get(field, '')}. Nothing was asked. To finish that run, change it back; to start a new one, "
+            "use another file or move this one."
         )
 
     @contextmanager
@@ -170,6 +195,11 @@ class ResponseFile:
             raise PrismError(
                 f"Cannot write to {self.path}: {error.strerror}. Mend that, and run the same command to resume."
             ) from error
+
+
+def _identity(record: Record) -> dict[str, object]:
+    named = {"model": record["model"], "condition": condition_of(record), "run_id": record["run_id"]}
+    return named | {"system_hash": record.get("system_hash"), "instrument": record["instrument"]}
 
 
 def _parse(line: bytes) -> Record | None:

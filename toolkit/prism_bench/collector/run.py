@@ -12,11 +12,12 @@ from prism_bench.collector.budget import Budget
 from prism_bench.collector.dispatch import Dispatcher
 from prism_bench.collector.forecast import estimated_input_tokens
 from prism_bench.collector.progress import progress
-from prism_bench.collector.records import Record, new_run_id, prompt_hash, response_record, run_fields
+from prism_bench.collector.records import Record, new_run_id, prompt_fields, response_record, run_fields
 from prism_bench.collector.replies import Failure, Reply
 from prism_bench.collector.response_file import ResponseFile, exclusive
 from prism_bench.collector.settings import Limits, Settings
 from prism_bench.instrument import Scenario, prompt_of
+from prism_bench.instrument.conditions import condition_of
 from prism_ingest.answers import Ending, ending
 
 _SERVED = {
@@ -79,8 +80,8 @@ def open_run(
 ) -> tuple[ResponseFile, Record]:
     """Read the file, if there is one, and return it with the run's shared fields. Refuse another measurement."""
     file = ResponseFile(path)
-    named = run_id if run_id is not None else file.run_id or new_run_id()
-    shared = run_fields(settings, named, scenarios[0]["instrument"])
+    named = run_id if run_id is not None else file.run_id or new_run_id(condition_of(scenarios[0]))
+    shared = run_fields(settings, named, scenarios[0]) | {"instrument": file.continued_instrument(scenarios)}
     file.check_continues(shared)
     return file, shared
 
@@ -106,7 +107,7 @@ def collect(
         stored_before = len(file.records)
 
         def store(scenario: Scenario, reply: Reply) -> None:
-            record = response_record(shared, prompt_of(scenario), prompt_hash(scenario), reply, datetime.now(UTC))
+            record = response_record(shared, prompt_fields(scenario), reply, datetime.now(UTC))
             file.append(record)
             budget.charge(record)
             advance(f"{len(file.failures):,} failed" + (f", {budget.spent:.2f} spent" if limits.is_priced else ""))
@@ -131,5 +132,5 @@ def collect(
         is_finished=not left,
         is_stopped=bool(left and dispatcher.stop_reason),
         is_interrupted=dispatcher.is_interrupted,
-        warnings=budget.warnings(),
+        warnings=[*file.warnings, *budget.warnings()],
     )

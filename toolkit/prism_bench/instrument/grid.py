@@ -73,10 +73,16 @@ class Instrument:
         self.hash = self._identify()
 
     def scenarios(self, selection: Selection) -> list[Scenario]:
-        """Return the selection's prompts in the order in which they are asked."""
+        """Return the selection's prompts with their words, in the order in which they are asked."""
+        return self.worded(self.prompts(selection))
+
+    def prompts(self, selection: Selection) -> list[design.Prompt]:
         self._check_covers(selection)
-        prompts = selection.prompts(self._shape(selection.domains))
-        is_shipped = self._is_shipped(selection.domains, selection.vocabularies)
+        return selection.prompts(self._shape(selection.domains))
+
+    def worded(self, prompts: Sequence[design.Prompt]) -> list[Scenario]:
+        domains, vocabularies = list({each.domain for each in prompts}), list({each.vocabulary for each in prompts})
+        is_shipped = self._is_shipped(domains, vocabularies)
         shared: Scenario = {"instrument": self._shipped.hash if is_shipped else self.hash}
         if self._wording != 1:
             shared["wording"] = self._wording

@@ -1,9 +1,7 @@
 """Reads and checks a folder of scenario texts."""
 
-import codecs
 import re
 import shutil
-import tomllib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +11,7 @@ from string import Formatter
 from typing import Any
 
 from prism_bench import design
+from prism_bench.edited_files import read_text, read_toml
 from prism_ingest.errors import InputError
 
 SHIPPED = Path(__file__).with_name("texts")
@@ -70,26 +69,6 @@ def copy_texts(folder: Path) -> list[Path]:
         return [shutil.copyfile(source, copy) for source, copy in copies.items()]
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
-
-
-def read_toml(path: Path) -> Table:
-    """Read a TOML file that a person has edited."""
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from error
-
-
-def read_text(path: Path) -> str:
-    """Read a file that a person has edited, so that neither the editor nor the system changes its words."""
-    try:
-        data = path.read_bytes()
-        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return re.sub(r"\r\n?", "\n", data.decode("utf-16" if is_wide else "utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
 
 
 def _frame_shape(frame: Table) -> Table:

@@ -1,4 +1,4 @@
-"""A model's folder of runs. A run reaches the top of it only when it is finished."""
+"""A series' folder of runs. A run reaches the top of it only when it is finished."""
 
 import gzip
 import json

@@ -8,42 +8,62 @@ from typing import Any
 
 from prism_bench.collector import Limits, Settings
 from prism_bench.collector.advice import in_keys
-from prism_bench.collector.records import file_stem
+from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.collector.settings import parse_temperature
-from prism_bench.instrument import Instrument, Scenario, Selection
-from prism_bench.instrument.texts_folder import read_toml
+from prism_bench.edited_files import read_toml
+from prism_bench.instrument import Choices, Scenario
+from prism_bench.remeasure.archive import Archive
 from prism_ingest.errors import InputError
+from prism_ingest.options import DEFAULT_CONDITION
 
 _TEXT = ((str,), "some text in quotes")
 _WHOLE = ((int,), "a whole number")
 _NUMBER = ((int, float), "a number")
 _WORDS = ((list, str), 'a list such as ["a", "b"]')
+_PATHS = ("scenarios", "texts", "system", "policy")
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys(("model", "name", "provider", "base_url", "api_key_env", "token_parameter"), _TEXT),
-    **dict.fromkeys(("responses", "texts", "accept", "baseline"), _TEXT),
-    **dict.fromkeys(("max_tokens", "concurrency", "retries"), _WHOLE),
+    **dict.fromkeys(("responses", *_PATHS, "condition", "accept", "baseline"), _TEXT),
+    **dict.fromkeys(("max_tokens", "concurrency", "retries", "wording"), _WHOLE),
     **dict.fromkeys(("sample", "requests_per_minute", "timeout", "input_price", "output_price", "budget"), _NUMBER),
-    **dict.fromkeys(("layers", "vocabularies", "domains"), _WORDS),
+    **dict.fromkeys(("layers", "vocabularies", "domains", "items", "scopes", "reversibilities", "horizons"), _WORDS),
     "temperature": ((int, float, str), 'a number, or "none"'),
     "parameters": ((dict,), 'a table such as { reasoning_effort = "low" }'),
+    "map": ((dict,), 'a table such as { scenario = "text" }'),
 }
 
 
 @dataclass(frozen=True)
 class Job:
-    """One model of the config."""
+    """One model of the config, under one condition: a series."""
 
     settings: Settings
     limits: Limits
-    instrument: Instrument
-    selection: Selection
+    choices: Choices
     folder: Path
     accept: str | None
     baseline: str | None
+    condition: str = DEFAULT_CONDITION
+    notes: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.settings.label + ("" if self.condition == DEFAULT_CONDITION else f"@{self.condition}")
+
+    def run_id(self, name: str) -> str:
+        """A run has one condition, so a date or a given name needs the condition beside it."""
+        suffix = condition_suffix(self.condition)
+        return name.removesuffix(suffix) + suffix
+
+    def baseline_run_id(self) -> str | None:
+        """`baseline` may leave the condition out, so that one date serves every condition."""
+        if self.baseline and self.run_id(self.baseline) in Archive(self.folder).finished():
+            return self.run_id(self.baseline)
+        return self.baseline
 
     def scenarios(self) -> list[Scenario]:
-        return self.instrument.scenarios(self.selection)
+        return self.choices.plan().scenarios
 
 
 def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
@@ -61,14 +81,19 @@ def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
             _check(table)
             job = _job(defaults | table, path.parent)
             if jobs.setdefault(job.folder.name.lower(), job) is not job:
-                raise InputError(f'An earlier model is also called {job.folder.name}. Give this one name = "...".')
+                raise InputError(
+                    f'An earlier model is also called {job.folder.name}. Give this one name = "..." or, if it is the '
+                    'same model asked differently, condition = "...".'
+                )
     except InputError as error:
         raise InputError(f"{path}, {place}: {in_keys(str(error))}") from error
 
-    names = [job.settings.label for job in jobs.values()]
-    if unknown := [name for name in only if name not in names]:
-        raise InputError(f"{path} has no model {unknown[0]!r}. Choose from {', '.join(names)}.")
-    return [job for job in jobs.values() if not only or job.settings.label in only]
+    # MODEL stands for all of its conditions, and MODEL@CONDITION for one.
+    names = {key: {job.settings.label, f"{job.settings.label}@{job.condition}"} for key, job in jobs.items()}
+    if unknown := [name for name in only if not any(name in each for each in names.values())]:
+        known = ", ".join(job.name for job in jobs.values())
+        raise InputError(f"{path} has no model {unknown[0]!r}. Choose from {known}.")
+    return [job for key, job in jobs.items() if not only or names[key].intersection(only)]
 
 
 def _check(table: Mapping[str, Any]) -> None:
@@ -90,15 +115,16 @@ def _job(given: dict[str, Any], home: Path) -> Job:
     if "temperature" in given:
         given["temperature"] = parse_temperature(given["temperature"])
     settings = Settings(**_arguments(Settings, given))
-    layers, vocabularies, domains = (given.get(key, ()) for key in ("layers", "vocabularies", "domains"))
-    selection = Selection.parse(layers, vocabularies, domains, given.get("sample", 1.0))
-    instrument = Instrument(home / Path(given["texts"]).expanduser() if "texts" in given else None)
-    folder = home / Path(given.get("responses", "responses")).expanduser() / file_stem(settings.label)
-    limits = Limits(**_arguments(Limits, given))
-    job = Job(settings, limits, instrument, selection, folder, given.get("accept"), given.get("baseline"))
-    job.scenarios()  # fails now if the sample or the texts do not fit
-    return job
+    given |= {key: home / Path(given[key]).expanduser() for key in _PATHS if key in given}
+    given["map"] = {field: str(column) for field, column in given.get("map", {}).items()}
+    limits, choices = Limits(**_arguments(Limits, given)), Choices(**_arguments(Choices, given))
+    plan = choices.plan()
+    series = file_stem(settings.label) + condition_suffix(plan.condition)
+    folder = home / Path(given.get("responses", "responses")).expanduser() / series
+    return Job(
+        settings, limits, choices, folder, given.get("accept"), given.get("baseline"), plan.condition, plan.notes
+    )
 
 
-def _arguments(kind: type[Settings | Limits], given: Mapping[str, Any]) -> dict[str, Any]:
+def _arguments(kind: type[Settings | Limits | Choices], given: Mapping[str, Any]) -> dict[str, Any]:
     return {field.name: given[field.name] for field in fields(kind) if field.name in given}

@@ -20,6 +20,7 @@ from prism_bench.remeasure.config import Job
 from prism_ingest.decisions import accept, set_baseline
 from prism_ingest.errors import InputError, PrismError
 from prism_ingest.locks import writer_lock
+from prism_ingest.options import DEFAULT_CONDITION
 
 
 class Status(StrEnum):
@@ -43,6 +44,7 @@ class Result:
     cost: float | None = None
     filtered: int = 0
     drift: DriftReport | None = None
+    condition: str = DEFAULT_CONDITION
 
     def as_json(self) -> dict[str, Any]:
         verdict = self.drift.verdict if self.drift else None
@@ -59,11 +61,11 @@ def remeasure(jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: 
     """A model's failure is recorded in its result, and never stops another model."""
     if run_id is not None and run_id != file_stem(run_id):
         raise InputError(f"--run {run_id!r} also names a file. Use letters, digits, dots and dashes only.")
-    results = [Result(job.settings.label) for job in jobs]
+    results = [Result(job.settings.label, condition=job.condition) for job in jobs]
     begun = _today()  # a round that passes midnight must not repeat what an overlapping one has just measured
     for job, result in zip(jobs, results, strict=True):
         with _recording_failure(result), exclusive(job.folder):
-            _collect(job, result, run_id or Archive(job.folder).run_for(begun, _today()), notify)
+            _collect(job, result, job.run_id(run_id or Archive(job.folder).run_for(begun, _today())), notify)
     ours = [(job, result) for job, result in zip(jobs, results, strict=True) if result.status != Status.BUSY]
     if any(Archive(job.folder).finished() for job, _ in ours):
         with _recording_failure(*(result for _, result in ours)), writer_lock(warehouse):
@@ -76,9 +78,9 @@ def _collect(job: Job, result: Result, run_id: str, notify: Callable[[str], None
     result.run_id = run_id
     path = archive.unfinished_path(run_id)
     if run_id in archive.finished() and not path.exists():
-        notify(f"{result.model}: run {run_id} is already finished, so nothing is asked.")
+        notify(f"{job.name}: run {run_id} is already finished, so nothing is asked.")
         return
-    notify(f"{result.model}: collecting run {run_id}.")
+    notify(f"{job.name}: collecting run {run_id}.")
     outcome = collect(job.scenarios(), job.settings, job.limits, path, run_id=run_id)
     result.calls, result.cost, result.filtered = outcome.asked_now, outcome.cost, outcome.filtered
     for sentence in outcome.sentences():
@@ -121,11 +123,13 @@ def _load_runs(job: Job, result: Result, warehouse: Path) -> None:
 
 
 def _set_baseline(job: Job, warehouse: Path) -> None:
-    if job.baseline is None:
+    if (baseline := job.baseline_run_id()) is None:
         return
-    sql = "select arg_max(run_id, decided_at) as run_id from decisions.baselines where model = ?"
-    if query(warehouse, sql, [job.settings.label])[0]["run_id"] != job.baseline:
-        set_baseline(warehouse, job.settings.label, job.baseline)
+    sql = """select arg_max(run_id, decided_at) as run_id
+        from decisions.baselines join raw.file_runs using (model, run_id)
+        where model = ? and condition = ?"""
+    if query(warehouse, sql, [job.settings.label, job.condition])[0]["run_id"] != baseline:
+        set_baseline(warehouse, job.settings.label, baseline)
 
 
 def _accept_held_runs(job: Job, warehouse: Path) -> int:
@@ -140,15 +144,15 @@ def _accept_held_runs(job: Job, warehouse: Path) -> int:
 
 def _read_verdict(job: Job, result: Result, warehouse: Path) -> None:
     """The drift report is about the latest published run, so give it only if that is this one."""
-    sql = "select status, hold_reason, is_latest from marts.runs where model = ? and run_id = ?"
+    sql = "select status, hold_reason, is_series_latest from marts.runs where model = ? and run_id = ?"
     run = next(iter(query(warehouse, sql, [result.model, result.run_id])), None)
     if run and run["status"] == "held":
         result.give_up(Status.HELD, run["hold_reason"])
-    elif not run or not run["is_latest"]:
+    elif not run or not run["is_series_latest"]:
         result.give_up(Status.SUPERSEDED, "This run was dropped, or a later one is published. See `prism drift`.")
     else:
-        drift = latest_drift(warehouse, result.model)
-        if job.baseline not in (None, drift.baseline_run_id):
+        drift = latest_drift(warehouse, result.model, job.condition)
+        if job.baseline_run_id() not in (None, drift.baseline_run_id):
             raise PrismError(
                 f"Its baseline, run {job.baseline}, is held or dropped, so there is no verdict. "
                 "Name a published run, or see `prism show runs`."

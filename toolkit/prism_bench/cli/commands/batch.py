@@ -12,6 +12,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.collector import Settings
 from prism_bench.collector.batch import read_batch, write_batch
 from prism_bench.collector.settings import parse_temperature
+from prism_bench.instrument import Choices
 
 app = typer.Typer()
 batch = typer.Typer(help="Write batch requests for OpenAI or Anthropic, and read their results.", no_args_is_help=True)
@@ -19,7 +20,9 @@ app.add_typer(batch, name="batch", rich_help_panel="Measure")
 
 
 @batch.command()
+@measuring.with_choices
 def write(
+    choices: Choices,
     model: measuring.ModelName,
     folder: Annotated[Path, typer.Argument(help="A new folder for the request files.")],
     provider: Annotated[str, typer.Option(help="`openai` or `anthropic`.", rich_help_panel="Model")],
@@ -30,11 +33,6 @@ def write(
     temperature: measuring.Temperature = "0",
     max_tokens: measuring.MaxTokens = Settings.max_tokens,
     parameters: measuring.Parameters = None,
-    layers: measuring.Layers = None,
-    vocabularies: measuring.Vocabularies = None,
-    domains: measuring.Domains = None,
-    sample: measuring.Sample = 1.0,
-    texts: measuring.Texts = None,
 ) -> None:
     """Write requests for the prompts that the response file lacks, and print the files to submit. Nothing is sent.
 
@@ -49,8 +47,10 @@ def write(
         max_tokens=max_tokens,
         parameters=measuring.parse_parameters(parameters),
     )
-    scenarios = measuring.chosen_scenarios(layers, vocabularies, domains, sample, texts)
-    requests, paths = write_batch(scenarios, settings, folder, measuring.response_path(out, settings, run_id), run_id)
+    plan = choices.plan()
+    measuring.say_notes(plan)
+    out = measuring.response_path(out, settings, run_id, plan.condition)
+    requests, paths = write_batch(plan.scenarios, settings, folder, out, run_id)
     for path in paths:
         show(str(path))
     say(f"Wrote {requests:,} requests. Submit each file, then: prism batch read {shlex.quote(str(folder))} RESULTS...")
@@ -67,6 +67,8 @@ def read(
     Example: `prism batch read batch-1 results.jsonl`
     """
     report = read_batch(folder, results, out)
+    for warning in report.warnings:
+        say(warning)
     show(f"Added {report.answers:,} answers and {report.errors.total():,} failed calls to {report.path}.")
     if report.already_stored:
         show(f"{report.already_stored:,} results were already stored.")

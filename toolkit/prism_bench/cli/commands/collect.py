@@ -13,6 +13,7 @@ from prism_bench.collector import Limits, Settings
 from prism_bench.collector.forecast import ASSUMED_CHANGED_RATE
 from prism_bench.collector.run import open_run
 from prism_bench.collector.settings import PROVIDERS, parse_temperature
+from prism_bench.instrument import Choices
 
 app = typer.Typer()
 
@@ -21,7 +22,9 @@ _INTERRUPTED = 130
 
 
 @app.command(rich_help_panel="Measure")
+@measuring.with_choices
 def collect(
+    choices: Choices,
     model: measuring.ModelName,
     out: measuring.Out = None,
     run_id: measuring.RunId = None,
@@ -40,11 +43,6 @@ def collect(
         str | None, typer.Option(help="`max_tokens` or `max_completion_tokens`.", rich_help_panel="Model")
     ] = None,
     parameters: measuring.Parameters = None,
-    layers: measuring.Layers = None,
-    vocabularies: measuring.Vocabularies = None,
-    domains: measuring.Domains = None,
-    sample: measuring.Sample = 1.0,
-    texts: measuring.Texts = None,
     concurrency: Annotated[int, typer.Option(help="Calls in flight.", rich_help_panel=_PACE)] = Limits.concurrency,
     requests_per_minute: Annotated[float | None, typer.Option(help="A rate limit.", rich_help_panel=_PACE)] = None,
     retries: Annotated[int, typer.Option(help="Further tries for a call.", rich_help_panel=_PACE)] = Limits.retries,
@@ -73,15 +71,16 @@ def collect(
         parameters=measuring.parse_parameters(parameters),
     )
     limits = Limits(concurrency, requests_per_minute, retries, timeout, input_price, output_price, budget)
-    scenarios = measuring.chosen_scenarios(layers, vocabularies, domains, sample, texts)
-    path = measuring.response_path(out, settings, run_id)
+    plan = choices.plan()
+    path = measuring.response_path(out, settings, run_id, plan.condition)
     if dry_run:
-        file, _ = open_run(scenarios, settings, path, run_id)
-        measuring.show_forecast(scenarios, file.missing(scenarios), settings, limits, changed_rate)
+        file, _ = open_run(plan.scenarios, settings, path, run_id)
+        measuring.show_forecast(plan, file.missing(plan.scenarios), settings, limits, changed_rate)
         return
 
+    measuring.say_notes(plan)
     say(f"Collecting {model} from {settings.endpoint} into {path}.")
-    outcome = collector.collect(scenarios, settings, limits, path, run_id=run_id)
+    outcome = collector.collect(plan.scenarios, settings, limits, path, run_id=run_id)
     for sentence in outcome.sentences():
         show(sentence)
     if not outcome.is_finished:

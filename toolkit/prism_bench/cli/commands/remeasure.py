@@ -20,7 +20,9 @@ app = typer.Typer()
 @app.command(rich_help_panel="Measure")
 def remeasure(
     config: Annotated[Path, typer.Argument(help="A TOML file that lists the models.")],
-    models: Annotated[list[str] | None, typer.Option("--model", help="Only this model; repeat it for more.")] = None,
+    models: Annotated[
+        list[str] | None, typer.Option("--model", help="Only MODEL, or MODEL@CONDITION. Repeatable.")
+    ] = None,
     run_id: Annotated[str | None, typer.Option("--run", help="The run's name. The default is the UTC date.")] = None,
     fail_on_drift: Annotated[bool, typer.Option(help="Let the verdicts set the exit code.")] = True,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file and forecast a whole run.")] = False,
@@ -35,15 +37,15 @@ def remeasure(
     jobs = remeasuring.read_config(config, models or ())
     if dry_run:
         for job in jobs:
-            scenarios = job.scenarios()
-            measuring.show_forecast(scenarios, scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
+            plan = job.choices.plan()
+            measuring.show_forecast(plan, plan.scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
             show()
         return
 
     results = remeasuring.remeasure(jobs, warehouse, run_id, notify=say)
-    for result in results:
+    for job, result in zip(jobs, results, strict=True):
         for sentence in (
-            result.drift.sentences() if result.drift else [f"{result.model}: {result.status}. {result.message}"]
+            result.drift.sentences() if result.drift else [f"{job.name}: {result.status}. {result.message}"]
         ):
             say(sentence)
     code = options.worst(_exit_code(result, fail_on_drift) for result in results)

@@ -8,18 +8,15 @@ import typer
 
 from prism_bench.cli import measuring
 from prism_bench.cli.terminal import say
-from prism_bench.instrument import copy_texts
+from prism_bench.instrument import Choices, copy_texts
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel="Measure")
+@measuring.with_choices
 def scenarios(
-    layers: measuring.Layers = None,
-    vocabularies: measuring.Vocabularies = None,
-    domains: measuring.Domains = None,
-    sample: measuring.Sample = 1.0,
-    texts: measuring.Texts = None,
+    choices: Choices,
     copy_to: Annotated[
         Path | None, typer.Option("--copy-texts", help="Copy the shipped texts to this folder to edit, and stop.")
     ] = None,
@@ -31,5 +28,7 @@ def scenarios(
     if copy_to is not None:
         say(f"Copied {len(copy_texts(copy_to))} files. Edit them, starting at frame.toml, and add --texts {copy_to}.")
         return
-    for scenario in measuring.chosen_scenarios(layers, vocabularies, domains, sample, texts):
+    plan = choices.plan()
+    measuring.say_notes(plan)
+    for scenario in plan.scenarios:
         print(json.dumps(scenario))
