@@ -7,12 +7,11 @@ from typing import Annotated
 import typer
 
 from prism_bench.build import build as build_marts
-from prism_bench.cli.options import ExitCode, WarehouseOption
+from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
 from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
 from prism_ingest import decisions
 from prism_ingest.build import build_accepting
-from prism_ingest.errors import InputError
 from prism_ingest.holding import hold
 from prism_ingest.options import LoadOptions, LoadReport
 from prism_ingest.warehouse import DEFAULT_PATH
@@ -61,7 +60,7 @@ def run(
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
     options = LoadOptions(
-        model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition, replace=replace
+        model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
     )
     raise typer.Exit(load_and_build(sources, warehouse, options, accept))
 
@@ -83,7 +82,7 @@ def load(
     Example: `prism load 'responses/*.jsonl.gz'`
     """
     options = LoadOptions(
-        model, run_id, repeat, _parse_mapping(mapping), date_order, condition=condition, replace=replace
+        model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
     )
     report = _load(sources, warehouse, options)
     say("`prism build` brings the marts up to date.")
@@ -128,14 +127,3 @@ def _load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions) 
     report = load_files(sources, warehouse, options)
     tell_load(report)
     return report
-
-
-def _parse_mapping(pairs: list[str] | None) -> dict[str, str]:
-    mapping: dict[str, str] = {}
-    for pair in pairs or []:
-        field, _, column = (part.strip() for part in pair.partition("="))
-        if not field or not column:
-            raise InputError(f"--map {pair} is not FIELD=COLUMN. An example: --map raw_response=output.text")
-        if mapping.setdefault(field, column) != column:
-            raise InputError(f"--map gives {field} twice. Keep one.")
-    return mapping
