@@ -12,6 +12,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, Integers
@@ -137,6 +138,15 @@ class BulkDecoder:
         return names if is_plain else None
 
 
+def _name_endings(part: NDArray[np.uint8]) -> int:
+    """Count the colons, from the fourth byte on, that may end a name. Those in an answer's own JSON cannot."""
+    is_ending = (part[3:] == ord(":")) & (part[2:-1] <= ord('"'))
+    is_backslash = part == ord("\\")
+    if is_backslash.any():
+        is_ending &= is_backslash[1:-2] <= is_backslash[:-3]  # not after a quote that a lone backslash escapes
+    return int(np.count_nonzero(is_ending))
+
+
 def _most_values(texts: pa.Array) -> int | None:
     """Return an upper bound on the number of top-level values, or None if a record needs a closer look.
 
@@ -149,9 +159,9 @@ def _most_values(texts: pa.Array) -> int | None:
     may_have_nan = False
     step = limits.SCAN_BYTES
     for start in range(0, len(data), step):
-        part = data[start : start + step + 1]
+        part = data[start : start + step + 3]
         may_have_nan |= bool(((part[:-1] == ord("N")) & (part[1:] == ord("a"))).any())
-        values += int(np.count_nonzero((part[1:] == ord(":")) & (part[:-1] <= ord('"'))))
+        values += _name_endings(part)
         brackets += int(np.count_nonzero(part[:step] | 0x20 == ord("{")))  # [ and { differ in that one bit
     if brackets - len(texts) >= limits.NESTING:
         before = np.searchsorted(np.flatnonzero(data | 0x20 == ord("{")), offsets)
