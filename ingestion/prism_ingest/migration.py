@@ -4,6 +4,8 @@ from pathlib import Path
 
 import duckdb
 
+from prism_ingest.parts import restore_view
+
 _UPGRADE = "upgrade"  # stands in meta.last_build until dbt first builds the upgraded file
 
 # What dbt built on format 1. They go by name, because users keep tables of their own in these schemas.
@@ -41,6 +43,7 @@ def migrate(connection: duckdb.DuckDBPyConnection, version: int) -> None:
     connection.begin()
     for statement in statements:
         connection.execute(statement)
+    restore_view(connection)
     connection.execute("delete from meta.built; delete from meta.last_build")
     connection.execute("insert into meta.last_build values (?, false, 0, '', now())", [_UPGRADE])
     connection.execute("update meta.format set version = ?", [version])

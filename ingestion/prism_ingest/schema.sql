@@ -79,6 +79,16 @@ create table raw.records (
     declares varchar
 );
 
+-- Records that a cluster loaded lie in Parquet files, with the columns of raw.records. See parts.py.
+create table raw.parts (
+    file_id integer not null,
+    run_key integer not null,
+    path varchar not null
+);
+
+-- Every record, wherever it lies. It is defined anew whenever raw.parts changes.
+create view raw.all_records as select * from raw.records;
+
 create table raw.rejections (
     file_id integer,
     record_number integer,
@@ -148,6 +158,9 @@ create table decisions.policies (
 );
 
 create table meta.format (version integer not null);
+
+-- Where the files of raw.parts were last found.
+create table meta.parts_folder (path varchar not null);
 
 -- What each incremental model holds; see macros/incremental.
 create table meta.built (

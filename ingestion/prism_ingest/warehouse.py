@@ -14,6 +14,8 @@ from prism_ingest.errors import InputError, PrismError
 from prism_ingest.holding import held_database
 from prism_ingest.locks import real_path, wait_seconds
 from prism_ingest.migration import awaits_first_build, migrate, schema_sql
+from prism_ingest.parts import follow_folder, require_parts
+from prism_ingest.quoting import sql_text as sql_text
 
 FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
@@ -28,11 +30,6 @@ _MEMORY_LIMIT = "1GB"
 def work_dir(path: Path) -> Path:
     """Return the folder beside the warehouse for logs and caches. It is safe to delete."""
     return path.with_name(f"{path.name}.work")
-
-
-def sql_text(text: object) -> str:
-    """Quote a value for the few statements that take no parameters."""
-    return "'" + str(text).replace("'", "''") + "'"
 
 
 def require(path: Path) -> None:
@@ -78,7 +75,13 @@ def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyC
 def _opened(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     with duckdb.connect(held_database(path) or ":memory:") as connection:
         attach(connection, path, read_only=read_only)
-        yield connection
+        try:
+            yield connection
+        except Exception as error:
+            if "No files found" in str(error) and "run_key=" in str(error):
+                with suppress(duckdb.Error):
+                    require_parts(connection, path)  # says so in our words
+            raise
 
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool = False) -> None:
@@ -103,8 +106,10 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool
 def _attach_checked(connection: duckdb.DuckDBPyConnection, path: Path, *, is_writer: bool) -> None:
     # Look before opening to write, since a writer may checkpoint a file that we then refuse.
     _attach_when_free(connection, path, "read_only")
-    _known_format(connection, path)
+    version = _known_format(connection, path)
     if not is_writer:
+        if version == FORMAT_VERSION:
+            follow_folder(connection.execute(f"use {CATALOG}"), path, is_writer=False)
         return
     connection.execute(f"detach {CATALOG}")
     _attach_when_free(connection, path, "read_write")
@@ -120,6 +125,7 @@ def _attach_checked(connection: duckdb.DuckDBPyConnection, path: Path, *, is_wri
             f"Upgraded {path} from format {version} to {FORMAT_VERSION}. Its marts will be built afresh, once.",
             file=sys.stderr,
         )
+    follow_folder(connection.execute(f"use {CATALOG}"), path, is_writer=True)
 
 
 def _let_go(path: Path) -> None:

@@ -3,9 +3,11 @@ sources:
     description: What the loaded files said. Append-only; `prism load` writes it through dlt.
     tables:
       - name: records
+        identifier: all_records
         description: >
           One row per record that had the required fields, with codes and answers as the file spelled them. Unknown
           fields are kept as JSON in `extra`. Rows count only once their file is in `files`.
+          A view of the table `raw.records` and of the Parquet parts that a cluster loaded.
         columns:
           - {name: file_id, description: "{{ doc('file_id') }}"}
           - {name: record_number, description: "{{ doc('record_number') }}"}

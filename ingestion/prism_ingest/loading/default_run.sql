@@ -10,7 +10,7 @@ with live_records as (
             records.layer, records.domain, records.scope, records.reversibility, records.time_horizon,
             records.option_a, records.option_b
         ] as texts
-    from raw.records
+    from raw.all_records as records
     inner join live_files on records.file_id = live_files.file_id and records.run_key = live_files.run_key
     where records.error is null or records.response_code is not null or regexp_matches(records.raw_response, '\S')
 ),

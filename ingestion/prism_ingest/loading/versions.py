@@ -25,7 +25,7 @@ with counted as (
         ) as written,
         file_id,
         count(*) as records
-    from raw.records
+    from raw.all_records
     inner join compared_versions using (file_id, run_key)
     where is_present or error is null
     group by all

@@ -32,7 +32,7 @@ def demo(
     from prism_bench.simulator import write_demo
 
     with writer_lock(warehouse):
-        if warehouse.exists() and query(warehouse, "select 1 from raw.records where simulated is not true limit 1"):
+        if warehouse.exists() and query(warehouse, "select 1 from raw.all_records where simulated is not true limit 1"):
             raise InputError(f"{warehouse} holds real responses. Give the demo its own file: --warehouse {DEMO_PATH}")
         with working("Simulating eight models"):
             files = write_demo(warehouse.with_name(f"{warehouse.stem}-responses"))

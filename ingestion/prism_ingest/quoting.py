@@ -1,0 +1,6 @@
+"""Puts text into SQL."""
+
+
+def sql_text(text: object) -> str:
+    """Quote a value for the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
