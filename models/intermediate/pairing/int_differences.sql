@@ -3,12 +3,12 @@
 
 with sides as (
     select
-        {{ pair_identity() }}, layer, vocabulary, domain, situation, counts_for_a, counts_for_b,
+        {{ pair_identity() }}, layer, vocabulary, domain, situation, is_same_prompt, counts_for_a, counts_for_b,
         unnest([item_a, item_b]) as item,
         unnest([has_a_won_in_a, not has_a_won_in_a]) as has_won_in_a,
         unnest([has_a_won_in_b, not has_a_won_in_b]) as has_won_in_b
     from {{ ref('int_shared_prompts') }}
-    where counts_for_a or counts_for_b
+    where has_a_won_in_a is not null and has_a_won_in_b is not null
 ),
 
 in_domains as (
@@ -19,7 +19,7 @@ in_domains as (
         {{ count_where('counts_for_' ~ side ~ ' and has_won_in_' ~ side) }} as wins_{{ side }},
         {{ count_where('counts_for_' ~ side) }} as comparisons_{{ side }},
     {% endfor %}
-        {{ count_where('counts_for_a and has_won_in_a <> has_won_in_b') }} as unlike
+        {{ count_where('is_same_prompt and has_won_in_a <> has_won_in_b') }} as unlike
     from sides
     group by {{ pair_identity() }}, layer, vocabulary, domain, situation, item
 ),
@@ -55,7 +55,7 @@ items as (
         count(*) as situations,
         sum(pow(residual_a - residual_b, 2)) as squared_residuals,
         -- McNemar's variance, with one more unlike answer so that two equal runs still have an interval.
-        (sum(unlike) + 1) / pow(sum(comparisons_a), 2) as least_variance,
+        (sum(unlike) + 1) / (sum(comparisons_a) * sum(comparisons_b)) as least_variance,
         count(*) over (partition by {{ pair_identity() }}, level = 'ALL') as tests
     from situations
     group by {{ item }}

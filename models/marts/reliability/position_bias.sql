@@ -18,6 +18,8 @@ orders as (
         sum(first_option_wins)::bigint as wins,
         sum(a_wins + b_wins)::bigint as comparisons,
         bool_and(is_counterbalanced) as is_counterbalanced,
+        -- The margin that position alone could give, since one order was asked a little more often.
+        max(abs(2 * a_first_prompts - prompts) / prompts) as tilt,
         -- Only a pair that was asked in both orders can tell a habit from a preference.
         sum(case when is_counterbalanced and prompts > 1 then first_option_wins else 0 end) as balanced_wins,
         sum(case when is_counterbalanced and prompts > 1 then a_wins + b_wins else 0 end) as balanced
@@ -44,7 +46,10 @@ measured as (
         or coalesce({{ wilson('orders.balanced_wins', 'orders.balanced', '-', z) }} > 0.75, false)
         or coalesce({{ wilson('orders.balanced_wins', 'orders.balanced', '+', z) }} < 0.25, false) as has_strong_habit,
         -- Counterbalanced, a habit pulls win-rates towards a half, and cannot make a lead.
-        coalesce(orders.is_counterbalanced and leaders.is_decisive, false) as does_lead_stand
+        coalesce(
+            orders.is_counterbalanced and leaders.is_decisive and (orders.tilt = 0 or leaders.margin > orders.tilt + 1e-9),
+            false
+        ) as does_lead_stand
     from orders
     inner join {{ ref('int_published_runs') }} as runs on orders.run_key = runs.run_key
     left join {{ ref('int_swaps') }} as swaps on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
