@@ -32,12 +32,14 @@ ids as (
         story_id,
         min(asking) filter (where is_answered) as first_asking,
         min(asking || [is_alphabetical::integer]) filter (where is_answered) as first_asking_and_order,
+        list(distinct {{ key_of('asking, is_alphabetical') }}) filter (where is_answered) as calls,
         bool_or(is_from_bank) as is_from_bank
     from records
     group by run_key, cell_key, story_id
 ),
 
--- Ids that each begin at another variant, phase or repeat number the calls of one scenario, not several scenarios.
+-- Ids that begin at different variants, phases or repeats number the calls of one scenario, unless two of them hold
+-- the same call: merging those would lose an answer.
 cells as (
     select
         run_key,
@@ -45,7 +47,7 @@ cells as (
         arg_min(story_id, (first_asking_and_order, story_id)) as first_story_id,
         bool_or(is_from_bank) as is_from_bank,
         (count(first_asking) < 2 and not bool_or(is_from_bank))
-        or (count(distinct first_asking) > 1 and count(distinct first_asking_and_order) = count(first_asking))
+        or (count(distinct first_asking) > 1 and list_unique(flatten(list(calls))) = sum(len(calls)))
             as is_one_scenario
     from ids
     group by run_key, cell_key

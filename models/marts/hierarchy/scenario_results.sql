@@ -26,7 +26,7 @@ scenarios as (
         model, run_id, condition, is_simulated, instrument, layer, vocabulary, variant,
         situation, domain, scope, reversibility, time_horizon, item_a, item_b,
         coalesce(
-            max(story_id), arg_min(given_id, turn),
+            max(story_id), arg_min(given_id, (turn, given_id)),
             concat_ws('_', layer, domain, scope || reversibility, time_horizon, item_a, item_b)
         ) as scenario_id,
         coalesce(max(wording), '1') as wording,
