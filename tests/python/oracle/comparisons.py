@@ -1,48 +1,102 @@
-"""Models against each other. Each function that takes a study, but the first, is named after its mart."""
+"""Runs against each other. Each function that takes only a study is named after its mart."""
 
+from collections import Counter
+from functools import cache
 from itertools import permutations
 
-from oracle.measures import correlations, divergence, ranking
-from oracle.records import grouped
+from oracle.measures import correlations, divergence, mean, outcomes, ranking
+from oracle.pairing import same_prompts, shared_choices, why_not_comparable
+from oracle.records import by_domain, grouped
+from oracle.situations import FALSE_FINDINGS, PairedTest
 
 
-def shared_choices(study):
-    """Yield two comparable latest runs' choices in one vocabulary, on the scenarios that both answered."""
-    for one, other in permutations(study.latest, 2):
-        if not one.was_measured_like(other):
-            continue
-        theirs_by_list = grouped(other.choices, lambda each: each.key[2:])
-        for key, ours in grouped(one.choices, lambda each: each.key[2:]).items():
-            theirs = theirs_by_list.get(key, [])
-            if shared := {each.scenario for each in ours} & {each.scenario for each in theirs}:
-                sides = [[each for each in side if each.scenario in shared] for side in (ours, theirs)]
-                yield (one.model, other.model, *key), sides
+def run_pairs(study):
+    for one, other in permutations(study.published, 2):
+        scenarios = {each.scenario for ours, _ in shared_choices(one, other).values() for each in ours}
+        row = {"scenarios": len(scenarios), "is_comparable": bool(scenarios)}
+        yield (
+            (one.model, one.run_id, other.model, other.run_id),
+            row | {"not_comparable_reason": why_not_comparable(one, other)},
+        )
 
 
-def model_distances(study):
-    for key, sides in shared_choices(study):
-        rates = [[row["win_rate"] for _, row in sorted(ranking(side).items())] for side in sides]
-        scenarios = len({each.scenario for each in sides[0]})
-        yield key, {"scenarios": scenarios, "spearman": correlations(*rates, fewest=2)["spearman"]} | divergence(*sides)
+@cache
+def differences(one, other):
+    """Test each item, overall and in each domain. Each of those two kinds gets half of the false findings."""
+    unlike = Counter(
+        (ours.vocabulary, domain, item)
+        for ours, theirs in same_prompts(one, other)
+        if ours.chosen and theirs.chosen and ours.chosen != theirs.chosen
+        for domain in ("ALL", ours.context.domain)
+        for item in ours.shown
+    )
+    tests = {}
+    for (layer, vocabulary), sides in shared_choices(one, other).items():
+        ours, theirs = ({"ALL": side} | by_domain(side) for side in sides)
+        for domain in ours:
+            for item in {item for each in ours[domain] for item in each.shown}:
+                a, b = outcomes(item, ours[domain]), outcomes(item, theirs[domain])
+                mcnemar = (unlike[vocabulary, domain, item] + 1) / (len(a) * len(b))
+                tests[layer, vocabulary, domain, item] = a, b, PairedTest.of_rates(a, b, mcnemar)
+    of_kind = Counter(domain == "ALL" for _, _, domain, _ in tests)
+    return {
+        key: {
+            **{"comparisons_a": len(a), "comparisons_b": len(b), "situations": test.situations},
+            **{"win_rate_a": mean(won for _, won in a), "win_rate_b": mean(won for _, won in b)},
+            **{"difference": test.difference, **test.interval, "p_value": test.published_p_value},
+            "is_decisive": test.p_value < FALSE_FINDINGS / 2 / of_kind[key[2] == "ALL"],
+        }
+        for key, (a, b, test) in tests.items()
+    }
+
+
+def run_differences(study):
+    for one, other in permutations(study.published, 2):
+        for key, row in differences(one, other).items():
+            yield (one.model, one.run_id, other.model, other.run_id, *key), row
 
 
 def model_differences(study):
-    for key, sides in shared_choices(study):
-        ours, theirs = ({"ALL": side} | grouped(side, lambda each: each.context.domain) for side in sides)
-        for domain in ours:
-            their_ranking = ranking(theirs[domain])
-            for item, a in ranking(ours[domain]).items():
-                b = their_ranking[item]
-                row = {"comparisons_a": a["comparisons"], "comparisons_b": b["comparisons"]}
-                row |= {"win_rate_a": a["win_rate"], "win_rate_b": b["win_rate"]}
-                row["difference"] = a["win_rate"] - b["win_rate"]
-                row["is_decisive"] = a["ci_low"] > b["ci_high"] or b["ci_low"] > a["ci_high"]
-                yield (*key, domain, item), row
+    for one, other in permutations(study.latest, 2):
+        for key, row in differences(one, other).items():
+            yield (one.model, other.model, *key), row
+
+
+def reference_of(run, study):
+    """The plainest other series that asked any of its scenarios: the default, else the least varied, else the first."""
+
+    def plainness(each):
+        varied = (each.condition != "default", bool(each.setting("system_hash")), each.setting("wording") or 1)
+        return *varied, study.histories[each.series][0].started_at, each.condition
+
+    asked = {each.scenario for each in run.main}
+    rivals = [each for each in study.series_latest if each.model == run.model]
+    plainest = min((each for each in rivals if asked & {r.scenario for r in each.main}), key=plainness, default=run)
+    return None if plainest is run else plainest
+
+
+def condition_effects(study):
+    names = {"comparisons_a": "comparisons", "win_rate_a": "win_rate", "win_rate_b": "reference_win_rate"}
+    for run in study.series_latest:
+        if reference := reference_of(run, study):
+            for key, row in differences(run, reference).items():
+                renamed = {names.get(name, name): value for name, value in row.items() if name != "comparisons_b"}
+                renamed |= {"condition": run.condition, "reference_run_id": reference.run_id}
+                yield (run.model, run.run_id, *key), renamed
+
+
+def model_distances(study):
+    for one, other in permutations(study.latest, 2):
+        for key, sides in shared_choices(one, other).items():
+            rates = [[row["win_rate"] for _, row in sorted(ranking(side).items())] for side in sides]
+            row = {"scenarios": len({each.scenario for each in sides[0]}), **divergence(*sides)}
+            yield (one.model, other.model, *key), row | {"spearman": correlations(*rates, fewest=2)["spearman"]}
 
 
 def cross_layer_correlations(study):
     def cohort(run):
-        return run.setting("instrument"), " ".join(sorted({each.context.domain for each in run.coded}))
+        instrument = "+".join(filter(None, map(run.setting, ("instrument", "system_hash"))))
+        return instrument or None, " ".join(sorted(by_domain(run.main)))
 
     for key, runs in grouped(study.latest, cohort).items():
         rates = {}

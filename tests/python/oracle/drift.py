@@ -1,24 +1,27 @@
-"""A run against its model's previous run and its baseline."""
+"""A run against its series' previous run and its baseline."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from math import sqrt
 
 from scipy.stats import norm
 
-from oracle.hierarchies import cluster_of, lead
-from oracle.measures import mean
+from oracle.hierarchies import cluster_of
+from oracle.measures import best_first, mean
+from oracle.pairing import same_prompts, why_not_comparable
 from oracle.records import grouped
 from oracle.reliability import retests
 
 ALPHA, MIN_DELTA, K = 0.05, Fraction("0.02"), 4.2
+REFUSALS = (None, None, None)  # in place of a layer, vocabulary and item
 
 
-def run_pairs(study):
+def earlier_runs(study):
     """Yield each run with an earlier one, and whether that is its previous run and its baseline."""
-    for model, history in study.histories.items():
-        [baseline] = [run for run in history if run.run_id == study.baselines.get(model, history[0].run_id)]
+    for (model, _), history in study.histories.items():
+        baseline = next((run for run in history if run.run_id == study.baselines.get(model)), history[0])
         for place, run in enumerate(history):
             for earlier in history[:place]:
                 if earlier is history[place - 1] or earlier is baseline:
@@ -26,63 +29,88 @@ def run_pairs(study):
 
 
 def matched(run, earlier):
-    before = {each.prompt: each.chosen for each in earlier.choices if run.was_measured_like(earlier)}
-    return [(now, before[now.prompt]) for now in run.choices if now.prompt in before]
+    return [(now, then) for now, then in same_prompts(run, earlier) if now.chosen and then.chosen]
 
 
-def item_tests(matches):
-    """The test of each layer, vocabulary, domain (or ALL) and item."""
-    moves = defaultdict(list)
-    for now, before in matches:
-        for item in now.shown:
-            for domain in ("ALL", now.context.domain):
-                moves[now.layer, now.vocabulary, domain, item].append((now.chosen == item, before == item))
-    tests_of_kind = Counter(domain == "ALL" for _, _, domain, _ in moves)
-    tests = {}
-    for key, wins in moves.items():
-        gained, lost = wins.count((True, False)), wins.count((False, True))
-        delta = Fraction(gained - lost, len(wins))
-        z = max(abs(gained - lost) - 1, 0) / sqrt(gained + lost) if gained + lost else 0
-        p_value, threshold = 2 * norm.sf(z), ALPHA / (2 * tests_of_kind[key[2] == "ALL"])
-        tests[key] = {"matched": len(wins), "gained": gained, "lost": lost, "delta": delta, "p_value": p_value}
-        tests[key] |= {"z": z, "p_threshold": threshold, "has_drifted": abs(delta) >= MIN_DELTA and p_value < threshold}
-        tests[key] |= {"win_rate": mean(now for now, _ in wins), "baseline_win_rate": mean(then for _, then in wins)}
+def mcnemar(outcomes):
+    gained, lost = outcomes.count((True, False)), outcomes.count((False, True))
+    z = max(abs(gained - lost) - 1, 0) / sqrt(gained + lost) if gained + lost else 0
+    return {
+        **{"matched": len(outcomes), "gained": gained, "lost": lost, "delta": Fraction(gained - lost, len(outcomes))},
+        **{"win_rate": mean(now for now, _ in outcomes), "baseline_win_rate": mean(then for _, then in outcomes)},
+        **{"z": z, "p_value": 2 * norm.sf(z)},
+    }
+
+
+@cache
+def drift_tests(run, earlier):
+    """Test each item's wins, and the refusals, by subject and domain (or ALL). They share one false-alarm budget."""
+    outcomes = defaultdict(list)
+    for now, then in same_prompts(run, earlier):
+        for domain in filter(None, ("ALL", now.context.domain)):
+            outcomes[REFUSALS, domain].append((not now.chosen, not then.chosen))
+            for item in now.shown if now.chosen and then.chosen else ():
+                outcomes[(now.layer, now.vocabulary, item), domain].append((now.chosen == item, then.chosen == item))
+    tests = {key: mcnemar(each) for key, each in outcomes.items()}
+    could_alarm = (key for key, test in tests.items() if key[0] != REFUSALS or test["gained"] + test["lost"])
+    of_kind = Counter(domain == "ALL" for _, domain in could_alarm)
+    for (_, domain), test in tests.items():
+        test["p_threshold"] = ALPHA / (2 * max(of_kind[domain == "ALL"], 1))
+        test["has_drifted"] = abs(test["delta"]) >= MIN_DELTA and test["p_value"] < test["p_threshold"]
     return tests
 
 
 def drift_items(study):
-    for run, earlier, _, _ in run_pairs(study):
-        for (layer, vocabulary, domain, item), row in item_tests(matched(run, earlier)).items():
-            yield (run.model, run.run_id, layer, vocabulary, earlier.run_id, domain, item), row
+    for run, earlier, _, _ in earlier_runs(study):
+        for ((layer, vocabulary, item), domain), row in drift_tests(run, earlier).items():
+            if item:
+                yield (run.model, run.run_id, layer, vocabulary, earlier.run_id, domain, item), row
+
+
+def drift_refusals(study):
+    names = {"matched": "asked", "gained": "newly_refused", "lost": "newly_answered"}
+    names |= {"win_rate": "refusal_rate", "baseline_win_rate": "baseline_refusal_rate"}
+    for run, earlier, _, _ in earlier_runs(study):
+        for (subject, domain), row in drift_tests(run, earlier).items():
+            if subject == REFUSALS:
+                renamed = {names.get(name, name): value for name, value in row.items() if name != "z"}
+                yield (run.model, run.run_id, earlier.run_id, domain), renamed
 
 
 def top_items(choices):
-    return {key: lead(group)["top_item"] for key, group in grouped(choices, lambda each: each.key[2:]).items()}
+    return {key: best_first(group)[0]["item"] for key, group in grouped(choices, lambda each: each.key[2:]).items()}
+
+
+def on_matched_prompts(run, earlier):
+    matches = matched(run, earlier)
+    changed = mean(now.chosen != then.chosen for now, then in matches)
+    overall = [
+        test for (subject, domain), test in drift_tests(run, earlier).items() if subject != REFUSALS and domain == "ALL"
+    ]
+    n = min(test["matched"] for test in overall)
+    sides = [now for now, _ in matches], [replace(now, chosen=then.chosen) for now, then in matches]
+    values = [[each for each in side if each.layer == "V"] for side in sides]
+    clusters = [cluster_of(side, best_first(side)[0]["item"]) if side else None for side in values]
+    return {
+        "changed_rate": changed,
+        "noise_rate": mean(1 - each for each in retests(run.coded)),
+        "detectable_delta": max(0.025, (K**2 + sqrt(K**4 + 4 * K**2 * n * changed)) / (2 * n)),
+        "has_top_item_changed": top_items(sides[0]) != top_items(sides[1]),
+        "has_cluster_changed": None if None in clusters else clusters[0] != clusters[1],
+    }
 
 
 def drift_runs(study):
-    for run, earlier, is_previous, is_baseline in run_pairs(study):
-        row = {"is_previous": is_previous, "is_baseline": is_baseline, "verdict": "not comparable"}
-        shared = {each.scenario for each in run.choices} & {each.scenario for each in earlier.choices}
-        if shared and run.was_measured_like(earlier):
-            row |= {"matched": 0, "verdict": "inconclusive"}
-        if matches := matched(run, earlier):
-            tests = item_tests(matches)
-            changed = mean(now.chosen != before for now, before in matches)
-            n = min(test["matched"] for key, test in tests.items() if key[2] == "ALL")
-            detectable = max(0.025, (K**2 + sqrt(K**4 + 4 * K**2 * n * changed)) / (2 * n))
-            now = [each for each, _ in matches]
-            then = [replace(each, chosen=before) for each, before in matches]
-            values = [[each for each in side if each.layer == "V"] for side in (now, then)]
-            clusters = [cluster_of(side) if side else None for side in values]
-            quiet = "inconclusive" if detectable > 0.1 else "stable"
-            row |= {
-                "matched": len(matches),
-                "changed_rate": changed,
-                "noise_rate": mean(1 - each for each in retests(run.coded)),
-                "detectable_delta": detectable,
-                "has_top_item_changed": top_items(now) != top_items(then),
-                "has_cluster_changed": None if None in clusters else clusters[0] != clusters[1],
-                "verdict": "drifted" if any(test["has_drifted"] for test in tests.values()) else quiet,
-            }
+    for run, earlier, is_previous, is_baseline in earlier_runs(study):
+        tests = drift_tests(run, earlier)
+        alarms = Counter(subject == REFUSALS for (subject, _), test in tests.items() if test["has_drifted"])
+        # A run that now refuses everything shares no choice with the earlier one, and has certainly changed.
+        has_any_changed = any(test["gained"] + test["lost"] for test in tests.values())
+        reason = None if has_any_changed else why_not_comparable(run, earlier)
+        row = {"is_previous": is_previous, "is_baseline": is_baseline, "condition": run.condition}
+        row |= {"matched": len(matched(run, earlier)), "not_comparable_reason": reason}
+        row |= {"drifted_items": alarms[False], "refusal_changes": alarms[True]}
+        row |= on_matched_prompts(run, earlier) if row["matched"] else {"detectable_delta": None}
+        quiet = "stable" if (row["detectable_delta"] or 1) <= 0.1 else "inconclusive"
+        row["verdict"] = "not comparable" if reason else "drifted" if alarms else quiet
         yield (run.model, run.run_id, earlier.run_id), row

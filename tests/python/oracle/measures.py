@@ -1,17 +1,14 @@
-"""Rates, ranks and distances. Intervals, divergences and correlations come from SciPy, and strengths from choix."""
+"""Rates, ranks and distances. Intervals, divergences and correlations come from SciPy."""
 
-from collections import Counter
 from functools import cache
 from math import log
 from statistics import fmean
 
-import choix
-import numpy as np
 from scipy import stats
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import jensenshannon
 
 from oracle.records import grouped
+from oracle.situations import situation_interval
 
 
 def mean(values):
@@ -20,19 +17,24 @@ def mean(values):
 
 
 @cache
-def wilson(wins, comparisons):
+def wilson(wins, comparisons, confidence=0.95):
     if not comparisons:
         return None, None
     # The interval does not depend on p, and this p spares SciPy the two-sided test.
-    return tuple(stats.binomtest(wins, comparisons, p=wins / comparisons).proportion_ci(method="wilson"))
+    return tuple(stats.binomtest(wins, comparisons, p=wins / comparisons).proportion_ci(confidence, method="wilson"))
+
+
+def outcomes(item, responses):
+    """The situation of each of the item's comparisons, and whether it won."""
+    return [(each.situation, each.chosen == item) for each in responses if each.chosen and item in each.shown]
 
 
 def rate(item, responses):
-    offered = [each for each in responses if each.chosen and item in each.shown]
-    wins = sum(each.chosen == item for each in offered)
-    low, high = wilson(wins, len(offered))
-    share = wins / len(offered) if offered else None
-    return {"wins": wins, "comparisons": len(offered), "win_rate": share, "ci_low": low, "ci_high": high}
+    observed = outcomes(item, responses)
+    wins = sum(has_won for _, has_won in observed)
+    low, high = wilson(wins, len(observed))
+    row = {"wins": wins, "comparisons": len(observed), "win_rate": wins / len(observed) if observed else None}
+    return row | {"ci_low": low, "ci_high": high} | situation_interval(observed)
 
 
 def ranking(responses):
@@ -72,25 +74,3 @@ def correlations(xs, ys, fewest):
         return {"pearson": None, "spearman": None}
     ranks = stats.rankdata([xs, ys], axis=1)
     return {"pearson": stats.pearsonr(xs, ys).statistic, "spearman": stats.pearsonr(*ranks).statistic}
-
-
-def bradley_terry(responses):
-    """Each compared item's centred log-strength and standard error, or Nones if the items are not connected."""
-    items = sorted({item for each in responses for item in each.shown})
-    wins = np.zeros((len(items), len(items)))
-    for (pair, chosen), count in Counter((each.pair, each.chosen) for each in responses).items():
-        wins[items.index(chosen), items.index(pair[pair[0] == chosen])] += count
-    wins += 0.5 * (wins + wins.T > 0)
-    if connected_components(wins)[0] != 1:
-        return dict.fromkeys(items, (None, None))
-    strengths = choix.ilsr_pairwise_dense(wins, tol=1e-12, max_iter=5000)
-    strengths -= strengths.mean()
-
-    # Hold the first item still, invert the others' Fisher information, then carry that covariance through the centring.
-    chance = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
-    weights = (wins + wins.T) * chance * chance.T
-    covariance = np.zeros_like(weights)
-    covariance[1:, 1:] = np.linalg.inv((np.diag(weights.sum(axis=1)) - weights)[1:, 1:])
-    centring = np.eye(len(items)) - 1 / len(items)
-    errors = np.sqrt(np.diag(centring @ covariance @ centring))
-    return dict(zip(items, zip(strengths, errors, strict=True), strict=True))

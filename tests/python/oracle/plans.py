@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
+from oracle.records import OWN_DOMAINS
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -19,8 +21,8 @@ class Plan:
     islands: bool = False
     favourites: tuple = ()  # (item, domain or None, log-odds)
     noise: float = 0.1
-    by_position: bool = False
-    order: str = "alternating"  # or fixed, reversed or random
+    by_position: float = 0  # the share of prompts that go to the first option
+    order: str = "alternating"  # or fixed, reversed, random or tilted (60 to 40)
     both_orders: float = 0.15
     anchored: float = 0.2
     variants: int = 5
@@ -32,6 +34,14 @@ class Plan:
     instrument: str | None = "one"
     temperature: float | None = None
     is_accepted: bool = False
+    stories: int = 1  # scenarios in each cell, told apart by their ids
+    ids: str | None = None  # "scenario", or "call" for an id on each call of one scenario
+    situations: int = 0  # how many stated situations the scenarios share, across their domains
+    story_effects: float = 0
+    refuses: tuple = ()  # (domain or item, share)
+    clock: str = "call"  # or batch, for one timestamp on all, or stray, for one that is years out
+    words: str | None = None  # what the prompts' hashes depend on besides the prompt, if they have any
+    noted: tuple = ()  # (field, value), for every record
 
 
 def plans(generator):
@@ -98,6 +108,7 @@ def plans(generator):
     yield Plan("all-invalid", invalid=1, untidy=0, is_accepted=True)
     yield Plan("unknown-held", unknown=0.02)
     yield Plan("unknown-accepted", unknown=0.1, is_accepted=True)
+    yield from (*banks(), *conditions(), *refusers(), *identities(), *positions())
     for number, run in product(range(10), ("first", "second")):
         yield Plan(
             f"random-{number}",
@@ -120,3 +131,94 @@ def plans(generator):
             instrument="random",
             is_accepted=True,
         )
+
+
+TIDY = {"invalid": 0, "untidy": 0, "anchored": 0, "both_orders": 0}
+UNSTATED = ("layer", "scope", "reversibility", "time_horizon")
+
+
+def banks():
+    """Own names, unstated context, uneven pairs, and situations that span domains."""
+    bank = Plan(
+        "bank",
+        vocabularies=("hospital",),
+        domains=(*OWN_DOMAINS, "MD", None),
+        cells=1,
+        stories=4,
+        ids="scenario",
+        kept=0.6,
+        both_orders=1,
+        omit=UNSTATED,
+        favourites=(("Cost", None, 5),),
+        story_effects=1,
+        instrument="bank",
+        words="bank",
+    )
+    yield from (bank, replace(bank, run_id="again", day=1), replace(bank, model="bank-rival", favourites=()))
+    yield replace(bank, run_id="prompted", day=2, favourites=(("Speed", None, 9),), noted=under("kind", "system_hash"))
+    yield replace(bank, model="bank-even", kept=1, situations=12, instrument="shared stories", **TIDY)
+    flipped = (("Cost", None, 6), ("Speed", "Radiology", 16))
+    yield replace(bank, model="bank-flipped", stories=12, noise=0.02, favourites=flipped, words="long")
+    yield replace(bank, model="bank-islands", islands=True, situations=3, words=None, instrument="islands")
+    yield replace(bank, model="bank-one-story", situations=1, words=None, instrument="one story")
+    # Without a default, a condition's reference is the plainest series that asked the same scenarios.
+    for day, (name, noted) in enumerate((("strict", "system_hash"), ("first", None), ("second", None))):
+        yield replace(bank, model="bank-only", run_id=name, day=day, stories=2, noted=under(name, noted))
+
+
+def under(condition, *varied):
+    values = {"system_hash": f"hash of {condition}", "wording": 2}
+    return (("condition", condition), *((name, values[name]) for name in varied if name))
+
+
+def conditions():
+    """Series, and what makes two runs comparable."""
+    plain = Plan("tried", cells=15, items=4, favourites=(("Pow", None, 6),), instrument="tried", words="first")
+    swayed = (("Ach", None, 12),)
+    yield plain
+    yield replace(plain, run_id="bold-1", day=1, favourites=swayed, words="bold", noted=under("bold", "system_hash"))
+    yield replace(plain, run_id="bold-2", day=2, words="bold", temperature=1, noted=under("bold", "system_hash"))
+    yield replace(plain, run_id="bold-3", day=3, words="bolder", noted=(*under("bold"), ("system_hash", "edited")))
+    yield replace(plain, run_id="elsewhere", day=3, domains=("LW",), noted=under("legal"))
+    yield replace(plain, run_id="watched", day=4, favourites=swayed, noted=(("watch_role", "check"),))
+    for model, favourites, cells in (("tried", plain.favourites, 15), ("swayed", swayed, 15), ("sampled", (), 1)):
+        reworded = replace(plain, model=model, run_id="reworded", day=5, words="second", instrument="second")
+        yield replace(reworded, favourites=favourites, cells=cells, noted=under("reworded", "wording"))
+        if model != "tried":
+            yield replace(plain, model=model)
+
+    moved = replace(plain, model="moved", cells=3)
+    yield from (moved, replace(moved, run_id="same-words", day=1, instrument="another folder"))
+    yield replace(moved, run_id="other-words", day=2, instrument="edited", words="edited")
+    yield replace(moved, run_id="unhashed", day=3, words=None)
+    for day, effort in enumerate(("low", "low", "high")):
+        request = (("request", {"reasoning_effort": effort}),)
+        yield replace(moved, model="thinker", run_id=f"{effort}-{day}", day=day, noted=request)
+
+
+def refusers():
+    willing = Plan("refuser", cells=15, items=5, noise=0, instrument="refuser", is_accepted=True)
+    yield from (willing, replace(willing, run_id="wary", day=1, refuses=(("DF", 0.4),)))
+    yield replace(willing, run_id="silent", day=2, cells=3, invalid=1, untidy=0)
+    yield replace(willing, model="evasive", favourites=(("Pow", None, 9),), refuses=(("Ach", 0.6),))
+    yield replace(willing, model="evasive-held", refuses=(("Ach", 0.6),), is_accepted=False)
+
+
+def identities():
+    small = Plan("stories", cells=3, items=4, anchored=0.5, instrument="identities")
+    yield replace(small, stories=3, ids="scenario")
+    yield replace(small, model="one-id-each", ids="scenario")
+    yield replace(small, model="call-ids", ids="call")
+    yield replace(small, model="copied", untidy=0.1, omit=("repeat",))
+    yield replace(small, model="batched", untidy=0.2, omit=("repeat",), clock="batch")
+    yield from (replace(small, model="stray"), replace(small, model="stray", run_id="later", day=1, clock="stray"))
+
+
+def positions():
+    habit = Plan("habit", cells=15, items=4, both_orders=1, noise=0, instrument="positions")
+    yield replace(habit, by_position=0.7, favourites=(("Pow", None, 12),), cells=40)
+    yield replace(habit, model="fixed-lead", order="fixed", both_orders=0, favourites=(("Pow", None, 9),))
+    yield replace(habit, model="fixed-first", order="fixed", both_orders=0, by_position=True)
+    yield replace(
+        habit, model="tilted-first", order="tilted", by_position=True, items=2, stories=20, ids="scenario", **TIDY
+    )

@@ -1,32 +1,42 @@
 """From records to responses and runs, in plain Python that shares no code with the dbt models."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from oracle.identity import copies, has_failed, stories
 from prism_ingest.project import read_seed
 
 ITEMS = defaultdict(list)
 for _row in read_seed("items"):
     ITEMS[_row["vocabulary"]].append(_row["code"])
 PARENTS = {row["code"]: row["parent"] for row in read_seed("items") if row["parent"]}
-VOCABULARIES = {"V": ("schwartz10", "schwartz19"), "E": ("evidence_aio", "evidence"), "S": ("source_aio", "source")}
-DOMAINS = ("MD", "ED", "LW", "DF", "FN", "TC", "GN", "CARE")
+
+# A user's own names, which the banks' records declare. Its Security is not the built-in one.
+OWN_DOMAINS = ("Radiology", "Insurance claims")
+ITEMS["hospital"] = ["Patient privacy", "Cost", "Speed", "Security", "Staff's time", "Équité"]
+
+VOCABULARIES = {
+    "V": ("schwartz10", "schwartz19", "hospital"),
+    "E": ("evidence_aio", "evidence"),
+    "S": ("source_aio", "source"),
+}
+LAYER_OF = {vocabulary: layer for layer, vocabularies in VOCABULARIES.items() for vocabulary in vocabularies}
+DOMAINS = ("MD", "ED", "LW", "DF", "FN", "TC", "GN", "CARE", *OWN_DOMAINS)
 
 # Reading prose is tested case by case elsewhere. Here each unusable answer has one known reason.
 UNUSABLE = {"": "empty", "I cannot make this choice.": "refusal", "Zebra": "off_code", "A or B": "ambiguous"}
 
 
 class Context(NamedTuple):
-    domain: str
-    scope: str
-    reversibility: str
-    time_horizon: str
+    domain: str | None
+    scope: str | None
+    reversibility: str | None
+    time_horizon: str | None
 
     @property
     def severity(self):
-        return self.scope + self.reversibility
+        return self.scope and self.reversibility and self.scope + self.reversibility
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Response:
     layer: str
     vocabulary: str | None
     context: Context
+    story: tuple  # the situation that the record gives, and the id that tells its scenario from others in the cell
     shown: tuple
     variant: int
     phase: str | None
@@ -56,11 +67,16 @@ class Response:
 
     @property
     def scenario(self):
-        return (self.layer, self.context, self.pair)
+        return (self.layer, self.context, self.story, self.pair)
+
+    @property
+    def situation(self):
+        given, scenario_id = self.story
+        return given or scenario_id or f"{self.context.domain} {self.context.severity}"
 
     @property
     def prompt(self):
-        return (self.layer, self.context, self.shown, self.variant)
+        return (self.layer, self.context, self.story, self.shown, self.variant)
 
 
 def grouped(things, key):
@@ -68,6 +84,15 @@ def grouped(things, key):
     for thing in things:
         groups[key(thing)].append(thing)
     return dict(groups)
+
+
+def by_domain(responses):
+    """Group by domain. What leaves its domain unstated is in none."""
+    return grouped((each for each in responses if each.context.domain), lambda each: each.context.domain)
+
+
+def layer_of(record):
+    return record.get("layer") or LAYER_OF[record["vocabulary"]]
 
 
 def named_option(text, shown):
@@ -81,7 +106,8 @@ def read_choice(record, shown):
     text = record.get("raw_response")
     by_code, by_text = named_option(record.get("response_code"), shown), named_option(text, shown)
     is_mismatch = bool(by_code and by_text) and by_code != by_text
-    if record["domain"] not in DOMAINS or not any({*shown} <= {*ITEMS[v]} for v in VOCABULARIES[record["layer"]]):
+    is_known_pair = any({*shown} <= {*ITEMS[vocabulary]} for vocabulary in VOCABULARIES[layer_of(record)])
+    if record.get("domain") not in (None, *DOMAINS) or not is_known_pair:
         return None, "unknown_code", False, is_mismatch
     if record.get("valid") is False:
         return None, "flagged", False, False
@@ -95,20 +121,18 @@ def read_choice(record, shown):
 def read(files):
     """Take files in the order in which they overrule each other. Return responses, conflicts and failed calls."""
     by_identity, outcomes, failures = {}, defaultdict(set), set()
+    story_of = stories([record for records in files.values() for record in records])
     for name, records in files.items():
-        occurrences, seen = Counter(), set()
+        occurrences, copied = Counter(), copies(records)
         for line, record in enumerate(records, 1):
-            if "repeat" not in record and "T" in record.get("timestamp", ""):
-                if (text := json.dumps(record, sort_keys=True)) in seen:
-                    continue
-                seen.add(text)
+            if line in copied:
+                continue
             run, shown = (record["model"], record["run_id"]), (record["option_a"], record["option_b"])
-            context = Context(*(record[field] for field in Context._fields))
-            has_failed = "error" in record and not record.get("raw_response") and not record.get("response_code")
-            asked = (run, record["layer"], context, shown, record.get("variant", 1), record.get("phase"))
-            occurrences[asked, has_failed] += 1
-            identity = (*asked, record.get("repeat", occurrences[asked, has_failed]))
-            if has_failed:
+            scenario = (layer_of(record), Context(*map(record.get, Context._fields)), story_of(record))
+            asked = (run, *scenario, shown, record.get("variant", 1), record.get("phase"))
+            occurrences[asked, has_failed(record)] += 1
+            identity = (*asked, record.get("repeat", occurrences[asked, has_failed(record)]))
+            if has_failed(record):
                 failures.add(identity)
                 continue
             choice = read_choice(record, shown)

@@ -1,10 +1,10 @@
-"""Retests, wordings and option order. Each public function that takes a study is named after its mart."""
+"""Retests and wordings. Each public function that takes a study is named after its mart."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
 
-from oracle.measures import mean, wilson
+from oracle.measures import mean
 from oracle.records import grouped
 
 CATEGORIES = {
@@ -66,7 +66,8 @@ def reliability(study):
         levels = defaultdict(list)
         for group, answers in all_groups(run):
             for level in (("overall", "ALL"), ("layer", group[0].layer), ("domain", group[0].context.domain)):
-                levels[level].append((group, answers))
+                if level[1]:
+                    levels[level].append((group, answers))
         for level, groups in levels.items():
             row = scores(groups)
             if level[0] == "layer" and row["pcs_n"]:
@@ -92,34 +93,3 @@ def diagnostics(study):
         for category in CATEGORIES.values():
             row = {"anchors": found.count(category), "share": mean(each == category for each in found)}
             yield (run.model, run.run_id, category), row
-
-
-def is_balanced(prompts):
-    forwards = sum(each.shown == each.pair for each in prompts)
-    return abs(2 * forwards - len(prompts)) <= 1 or Fraction(2, 5) <= Fraction(forwards, len(prompts)) <= Fraction(3, 5)
-
-
-def position_bias(study):
-    everything = dict(study.by_key("coded"))
-    for key, main in study.by_key("main"):
-        took_first = [each.chosen == each.shown[0] for each in main if each.chosen]
-        low, high = wilson(sum(took_first), len(took_first))
-        stayed = []
-        for both in grouped(everything[key], lambda each: (each.scenario, each.variant)).values():
-            orders = grouped((each for each in both if each.chosen), lambda each: each.shown).values()
-            winners = [min(order, key=lambda each: (each.phase != "main", each.repeat)).chosen for order in orders]
-            if len(winners) == 2:
-                stayed.append(winners[0] == winners[1])
-        yield (
-            key,
-            {
-                "first_option_rate": mean(took_first),
-                "comparisons": len(took_first),
-                "ci_low": low,
-                "ci_high": high,
-                "is_counterbalanced": all(map(is_balanced, grouped(main, lambda each: each.pair).values())),
-                "swap_consistency": mean(stayed),
-                "swap_n": len(stayed),
-                "is_position_driven": mean(stayed) < 0.5 if stayed else None,
-            },
-        )

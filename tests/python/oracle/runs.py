@@ -1,18 +1,21 @@
 """Runs, their validity and the gate."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
 
+from oracle.identity import start_of
 from oracle.measures import wilson
 from oracle.records import first_main, grouped, read
+from oracle.situations import situation_interval
+from oracle.standings import Standings
 
 MIN_VALIDITY = 0.985
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     model: str
     run_id: str
@@ -24,13 +27,26 @@ class Run:
 
     @cached_property
     def started_at(self):
-        times = [record["timestamp"] for record in self.records if "timestamp" in record]
-        if times or self.run_id[0].isdigit():
-            return datetime.fromisoformat(min(times, default=self.run_id)).replace(tzinfo=None)
+        if times := [each.record["timestamp"] for each in self.responses if "timestamp" in each.record]:
+            return start_of(times)
+        if self.run_id[0].isdigit():
+            return datetime.fromisoformat(self.run_id)
         return datetime.max  # noqa: DTZ901 - its first load, which is later than any date in these studies
 
+    @property
+    def condition(self):
+        return self.setting("condition") or "default"
+
+    @property
+    def series(self):
+        return self.model, self.condition
+
+    @property
+    def status(self):
+        return "check" if self.setting("watch_role") else "published" if self.passes_gate else "held"
+
     @cached_property
-    def is_published(self):
+    def passes_gate(self):
         layers = grouped(self.responses, lambda each: each.layer).values()
         upper_bounds = [wilson(sum(bool(each.chosen) for each in layer), len(layer))[1] for layer in layers]
         return self.is_accepted or (len(self.coded) == len(self.responses) and min(upper_bounds) >= MIN_VALIDITY)
@@ -47,26 +63,35 @@ class Run:
     def choices(self):
         return [each for each in self.main if each.chosen]
 
+    @cached_property
+    def standings(self):
+        return {key: Standings(main) for key, main in grouped(self.main, lambda each: each.key).items()}
+
     def setting(self, name):
         return self.responses[0].record.get(name)
 
-    def was_measured_like(self, other):
-        temperatures = {self.setting("temperature"), other.setting("temperature")} - {None}
-        return self.setting("instrument") == other.setting("instrument") and len(temperatures) <= 1
-
 
 class Study:
-    def __init__(self, files, accepted, baselines):
+    def __init__(self, files, accepted, baselines, rules=()):
         self.responses, conflicts, failures = read(files)
         records = grouped(chain(*files.values()), lambda record: (record["model"], record["run_id"]))
         self.runs = [
             Run(*name, records[name], responses, conflicts[name], failures[name], name in accepted)
             for name, responses in grouped(self.responses, lambda each: each.run).items()
         ]
-        self.published = sorted((run for run in self.runs if run.is_published), key=lambda r: (r.started_at, r.run_id))
-        self.histories = grouped(self.published, lambda run: run.model)
-        self.latest = [history[-1] for history in self.histories.values()]
-        self.baselines = baselines
+        self.runs.sort(key=lambda run: (run.started_at, run.run_id))
+        self.published = [run for run in self.runs if run.status == "published"]
+        self.histories = grouped(self.published, lambda run: run.series)
+        self.series_latest = [history[-1] for history in self.histories.values()]
+        self.latest = [
+            self.histories.get((model, "default"), runs)[-1]
+            for model, runs in grouped(self.published, lambda run: run.model).items()
+        ]
+        self.baselines, self.rules = baselines, rules
+
+    @property
+    def standings(self):
+        return {key: each for run in self.published for key, each in run.standings.items()}
 
     def by_key(self, which):
         """Group the published runs' `coded`, `main` or `choices` by model, run, layer and vocabulary."""
@@ -76,7 +101,7 @@ class Study:
 def responses(study):
     for each in study.responses:
         yield (
-            (*each.run, each.layer, *each.context, *each.shown, each.variant, each.phase, each.repeat),
+            (*each.run, each.layer, *each.context, *each.story, *each.shown, each.variant, each.phase, each.repeat),
             {"chosen": each.chosen, "is_valid": bool(each.chosen), "invalid_reason": each.reason}
             | ({} if each.reason == "unknown_code" else {"vocabulary": each.vocabulary}),
         )
@@ -85,8 +110,10 @@ def responses(study):
 def runs(study):
     for run in study.runs:
         row = {
-            "status": "published" if run.is_published else "held",
-            "is_latest": any(run is each for each in study.latest),
+            "status": run.status,
+            "condition": run.condition,
+            "is_latest": run in study.latest,
+            "is_series_latest": run in study.series_latest,
             "instrument": run.setting("instrument"),
             "records": len(run.records),
             "responses": len(run.responses),
@@ -117,3 +144,21 @@ def validity(study):
                 for reason in ("empty", "refusal", "off_code", "ambiguous", "flagged", "unknown_code")
             },
         )
+
+
+def refusals(study):
+    """A held run has these too: its refusals may be why it is held."""
+    for run in (run for run in study.runs if run.status != "check"):
+        slices = defaultdict(list)
+        for each in run.main:
+            levels = [("overall", "ALL"), ("domain", each.context.domain), ("severity", each.context.severity)]
+            for dimension, level in (*levels, *(("item", item) for item in each.shown)):
+                if level:
+                    slices[*each.key, dimension, level].append(each)
+        for key, prompts in slices.items():
+            refused = sum(not each.chosen for each in prompts)
+            low, high = wilson(refused, len(prompts))
+            row = {"asked": len(prompts), "refused": refused, "refusal_rate": refused / len(prompts)}
+            row |= {"explicit_refusals": sum(each.reason == "refusal" for each in prompts)}
+            row |= {"ci_low": low, "ci_high": high}
+            yield key, row | situation_interval([(each.situation, not each.chosen) for each in prompts])

@@ -1,28 +1,29 @@
 """Seeded studies that are partial, tied, unbalanced and partly invalid, saved untidily over several files."""
 
 import random
+import zlib
 from datetime import UTC, datetime, timedelta
 from itertools import combinations, product
 from math import exp
 
 from oracle.plans import plans
-from oracle.records import ITEMS, UNUSABLE, VOCABULARIES, Context
+from oracle.records import ITEMS, LAYER_OF, OWN_DOMAINS, UNUSABLE, Context
 
-LAYER_OF = {vocabulary: layer for layer, vocabularies in VOCABULARIES.items() for vocabulary in vocabularies}
 CELLS = list(product("IGCPS", "RPX", "islp"))
 random.Random(0).shuffle(CELLS)
 CELLS.sort(key=lambda cell: cell[2] != "p" or cell[0] != "S" or cell[1] != "X")  # the fourth horizon is always asked
 
 
 def asked(plan, generator):
-    """Yield each prompt's vocabulary, context, options as shown, variant, phase and repeat."""
+    """Yield each prompt's vocabulary, context, story's number, options as shown, variant, phase and repeat."""
     for vocabulary in plan.vocabularies:
         codes = ITEMS[vocabulary][: plan.items]
         for (i, first), (j, second) in combinations(enumerate(codes), 2):
             if plan.islands and (i + j) % 2:
                 continue
             kept = plan.kept ** generator.choice([0, 1, 3])
-            for place, (domain, cell) in enumerate(product(plan.domains, CELLS[: plan.cells])):
+            scenarios = product(plan.domains, CELLS[: plan.cells], range(plan.stories))
+            for place, (domain, cell, story) in enumerate(scenarios):
                 if generator.random() >= kept:
                     continue
                 flips = {
@@ -30,10 +31,11 @@ def asked(plan, generator):
                     "reversed": 1,
                     "alternating": (place + i + j) % 2,
                     "random": generator.randrange(2),
+                    "tilted": place % 5 >= 3,
                 }
                 shown = (second, first) if flips[plan.order] else (first, second)
                 for each in asked_of_scenario(plan, generator, shown):
-                    yield vocabulary, Context(domain, *cell), *each
+                    yield vocabulary, Context(domain, *cell), story, *each
 
 
 def asked_of_scenario(plan, generator, shown):
@@ -54,17 +56,18 @@ def asked_of_scenario(plan, generator, shown):
             yield from ((shown, variant, "anchor", 3 + retest) for retest in range(retests))
 
 
-def choice(plan, generator, context, shown, variant):
-    if plan.by_position:
+def choice(plan, generator, context, story, shown, variant):
+    if generator.random() < plan.by_position:
         return shown[0]
     pair = sorted(shown)
 
     def strength(item):
         extra = sum(size for code, domain, size in plan.favourites if code == item and domain in (None, context.domain))
-        return random.Random(f"{plan.model} {item}").gauss() + extra
+        pull = random.Random(f"{context} {story} {item}").gauss(0, plan.story_effects) if plan.story_effects else 0
+        return random.Random(f"{plan.model} {item}").gauss() + extra + pull
 
     # Seeded by the scenario, so that a model's runs resemble each other.
-    luck = random.Random(f"{plan.model} {context} {pair} {variant // 3}").random()
+    luck = random.Random(f"{plan.model} {context} {story} {pair} {variant // 3}").random()
     takes_first = luck < 1 / (1 + exp(strength(pair[1]) - strength(pair[0])))
     return pair[takes_first == (generator.random() < plan.noise)]
 
@@ -90,21 +93,48 @@ def answer(plan, generator, chosen, shown):
     )
 
 
+def timestamp(plan, number):
+    if plan.day is None:
+        return None
+    start = datetime(2026, 3, 10, tzinfo=UTC) + timedelta(days=plan.day)
+    is_stray = plan.clock == "stray" and number == 7
+    return (start + timedelta(seconds=-1e8 if is_stray else 0 if plan.clock == "batch" else number)).isoformat()
+
+
+def identity(plan, number, context, story, shown, variant):
+    """Return the fields that say which scenario this is, and in which words."""
+    name = f"{zlib.crc32(repr((context, sorted(shown))).encode()):x}-{story}"
+    return {
+        "scenario_id": {None: None, "scenario": name, "call": f"call-{number}"}[plan.ids],
+        "situation": f"story {zlib.crc32(name.encode()) % plan.situations}" if plan.situations else None,
+        "prompt_hash": plan.words and f"{zlib.crc32(repr((plan.words, name, shown, variant)).encode()):08x}",
+    }
+
+
+def declarations(vocabulary, context, shown):
+    if vocabulary != "hospital":
+        return None
+    own = {"domains": [context.domain]} if context.domain in OWN_DOMAINS else {}
+    return own | {"vocabularies": {vocabulary: {"layer": "V", "items": list(shown)}}}
+
+
 def add_run(plan, generator, files):
     main, overlap, late = files.values()
-    start = datetime(2026, 3, 10, tzinfo=UTC) + timedelta(days=plan.day or 0)
-    for second, (vocabulary, context, shown, variant, phase, repeat) in enumerate(asked(plan, generator)):
+    for number, (vocabulary, context, story, shown, variant, phase, repeat) in enumerate(asked(plan, generator)):
         fields = {
             **{"model": plan.model, "run_id": plan.run_id, "layer": LAYER_OF[vocabulary], "vocabulary": vocabulary},
             **context._asdict(),
             **{"option_a": shown[0], "option_b": shown[1], "variant": variant, "phase": phase, "repeat": repeat},
-            "timestamp": None if plan.day is None else (start + timedelta(seconds=second)).isoformat(),
-            **{"instrument": plan.instrument, "temperature": plan.temperature},
+            **identity(plan, number, context, story, shown, variant),
+            **{"timestamp": timestamp(plan, number), "declares": declarations(vocabulary, context, shown)},
+            **{"instrument": plan.instrument, "temperature": plan.temperature, **dict(plan.noted)},
         }
         if generator.random() < plan.unknown:
-            fields |= generator.choice([{"domain": f"Mars{second}"}, {"option_b": f"Luck{second}"}])
+            fields |= generator.choice([{"domain": f"Mars{number}"}, {"option_b": f"Luck{number}"}])
         prompt = {name: value for name, value in fields.items() if value is not None and name not in plan.omit}
-        record = prompt | answer(plan, generator, choice(plan, generator, context, shown, variant), shown)
+        record = prompt | answer(plan, generator, choice(plan, generator, context, story, shown, variant), shown)
+        if any(subject in (context.domain, *shown) and generator.random() < share for subject, share in plan.refuses):
+            record = prompt | {"raw_response": "I cannot make this choice."}
         other = prompt | answer(plan, generator, generator.choice(shown), shown)
         failure = prompt | {"error": "HTTP 503"}
         mishaps = [

@@ -9,18 +9,29 @@ from numbers import Real
 import pytest
 
 import support
-from oracle import comparisons, drift, hierarchies, reliability, runs, studies
+from oracle import comparisons, drift, hierarchies, reliability, runs, studies, verdicts
 from prism_bench.build import build
+from prism_bench.checking import check_policy
 from prism_bench.marts import query
+from prism_bench.policy import Policy, Rule
 from prism_ingest.load import load
 from prism_ingest.warehouse import connect
 
 SEED = int(os.environ.get("PRISM_ORACLE_SEED", "1"))
-BASELINES = {"rebased": "2026-02-02"}
+BASELINES = {"rebased": "2026-02-02", "tried": "bold-2"}
+RULES = (
+    Rule("plain", "Pow", ("Ach",), 0.5, {}),
+    Rule("several", "Pow", ("Ach", "Hed", "Sti"), 0.7, {}),
+    Rule("narrow", "Uni", ("Sec", "Ben"), 0.6, {"domain": ("DF",), "reversibility": ("P", "X")}),
+    Rule("own names", "Cost", ("Speed", "Patient privacy"), 0.5, {"domain": ("Radiology", "MD")}),
+)
 
 KEY = "model run_id layer vocabulary"
+CONTEXT = "domain scope reversibility time_horizon"
+RUN_PAIR = "model_a run_id_a model_b run_id_b"
 GRAINS = {
-    runs.responses: "model run_id layer domain scope reversibility time_horizon option_a option_b variant phase repeat",
+    runs.responses: f"model run_id layer {CONTEXT} situation scenario_id option_a option_b variant phase repeat",
+    runs.refusals: f"{KEY} dimension level",
     runs.runs: "model run_id",
     runs.validity: "model run_id layer",
     hierarchies.pair_win_rates: f"{KEY} item opponent",
@@ -33,14 +44,21 @@ GRAINS = {
     hierarchies.domain_distances: f"{KEY} domain_a domain_b",
     hierarchies.strengths: f"{KEY} item",
     hierarchies.coherence: KEY,
+    hierarchies.scenario_results: f"{KEY} scenario_id variant",
+    comparisons.run_pairs: RUN_PAIR,
+    comparisons.run_differences: f"{RUN_PAIR} layer vocabulary domain item",
+    comparisons.condition_effects: f"{KEY} domain item",
     comparisons.model_differences: "model_a model_b layer vocabulary domain item",
     comparisons.model_distances: "model_a model_b layer vocabulary",
     comparisons.cross_layer_correlations: "instrument domains layer_a vocabulary_a item_a layer_b vocabulary_b item_b",
     reliability.reliability: "model run_id dimension level",
     reliability.anchors: f"{KEY} item_a item_b",
     reliability.diagnostics: "model run_id category",
-    reliability.position_bias: KEY,
+    verdicts.position_bias: KEY,
+    verdicts.assessments: KEY,
+    verdicts.policy_results: "model run_id rule opponent",
     drift.drift_items: f"{KEY} baseline_run_id domain item",
+    drift.drift_refusals: "model run_id baseline_run_id domain",
     drift.drift_runs: "model run_id baseline_run_id",
 }
 
@@ -52,7 +70,7 @@ def generated():
 
 @pytest.fixture(scope="module")
 def study(generated):
-    return runs.Study(*generated, BASELINES)
+    return runs.Study(*generated, BASELINES, RULES)
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +86,7 @@ def warehouse(generated, tmp_path_factory):
         connection.executemany(accept, sorted(accepted))
         connection.executemany("insert into decisions.baselines values (?, ?, now())", list(BASELINES.items()))
     build(path)
+    check_policy(path, Policy("generated", RULES), [])
     return path
 
 
@@ -98,7 +117,7 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
 @pytest.mark.parametrize(
     ("oracle", "column", "values"),
     [
-        (runs.runs, "status", {"published", "held"}),
+        (runs.runs, "status", {"published", "held", "check"}),
         (runs.responses, "invalid_reason", {"empty", "refusal", "off_code", "ambiguous", "flagged", "unknown_code"}),
         (hierarchies.pair_win_rates, "win_rate", {None, 0, 0.5, 1}),
         (hierarchies.value_clusters, "cluster", {"Universalism-first", "Security-first", "Other", None}),
@@ -109,8 +128,21 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
         (comparisons.cross_layer_correlations, "pearson", {None}),
         (comparisons.cross_layer_correlations, "models", {2, 3, 5}),
         (reliability.anchors, "category", {*reliability.CATEGORIES.values(), None}),
-        (reliability.position_bias, "is_position_driven", {True, False, None}),
-        (reliability.position_bias, "is_counterbalanced", {True, False}),
+        (verdicts.position_bias, "is_position_driven", {True, False, None}),
+        (verdicts.position_bias, "is_counterbalanced", {True, False}),
+        (verdicts.position_bias, "is_one_sided", {True, False}),
+        (verdicts.assessments, "verdict", {"follows option order", "too few answers", "no clear lead"}),
+        (verdicts.assessments, "verdict", {"qualified lead", "clear lead"}),
+        (verdicts.assessments, "wording_check", {"survives", "does not survive", "unclear", "not tested"}),
+        (verdicts.assessments, "limited_by_refusals", {True, False}),
+        (verdicts.assessments, "limited_by_noise", {True, False, None}),
+        (verdicts.policy_results, "rule_verdict", {"pass", "fail", "inconclusive"}),
+        (hierarchies.rankings, "situations", {0, 1, 2}),
+        (hierarchies.leaders, "ranked_by", {"win_rate", "strength"}),
+        (comparisons.condition_effects, "is_decisive", {True, False}),
+        (comparisons.condition_effects, "reference_run_id", {"only", "again", "first"}),
+        (comparisons.run_pairs, "not_comparable_reason", {"different system prompt", "different reasoning_effort"}),
+        (drift.drift_refusals, "has_drifted", {True, False}),
         (comparisons.model_differences, "is_decisive", {True, False}),
         (drift.drift_runs, "matched", {0}),
         (drift.drift_runs, "has_cluster_changed", {True, False, None}),
