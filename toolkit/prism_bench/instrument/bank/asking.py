@@ -89,7 +89,7 @@ class Bank:
 
     def _needed(self, chosen: list[Variants], rules: Sequence[Rule]) -> list[Variants]:
         """Keep the first wording of each scenario that bears on a rule. Rewordings enter no win-rate."""
-        needed = {}
+        needed: dict[str, Variants] = {}
         for rule in rules:
             for opponent in rule.over:
                 bearing = {each[0].id: each[:1] for each in chosen if _bears_on(each[0], rule, opponent)}

@@ -54,8 +54,9 @@ def _separate_groups(dilemmas: Sequence[Dilemma]) -> Iterator[str]:
         groups[vocabulary] = [*(group for group in known if not group & pair), linked]
     for vocabulary, separate in groups.items():
         if len(separate) > 1:
+            smallest = min(separate, key=len)
             yield (
-                f"in {vocabulary}, no scenario links {listed(sorted(min(separate, key=len)))} to the other items, so "
+                f"in {vocabulary}, no scenario links {listed(sorted(smallest))} to the other items, so "
                 "they cannot be ranked together. Add one that does, or give them a vocabulary of their own."
             )
 
