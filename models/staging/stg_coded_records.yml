@@ -78,6 +78,8 @@ unit_tests:
         rows: |
           run_key,pair_key,answer_key,chosen
           1,1,1,Sec
+      - input: ref('stg_stories')
+        rows: []
     expect:
       format: csv
       rows: |

@@ -21,7 +21,7 @@ models:
 
 unit_tests:
   - name: contexts_resolve_in_any_spelling_and_unknown_ones_keep_their_text
-    description: A spreadsheet's 1.0 is scope 1. Cells count from 0, horizon fastest.
+    description: A spreadsheet's 1.0 is scope 1. An unstated part is no unknown code.
     model: stg_contexts
     given:
       - input: ref('stg_records')
@@ -30,14 +30,7 @@ unit_tests:
           run_key,context_key,domain,scope,reversibility,time_horizon
           1,1,Med,1.0,x,S
           1,2,Space,I,X,i
-      - input: ref('levels')
-        format: csv
-        rows: |
-          dimension,code,position
-          scope,I,1
-          reversibility,X,1
-          time_horizon,i,1
-          time_horizon,s,2
+          1,3,,I,X,
       - input: ref('stg_spellings')
         format: csv
         rows: |
@@ -51,6 +44,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        domain,scope,reversibility,time_horizon,cell,is_known
-        MD,I,X,s,1,true
-        Space,I,X,i,0,false
+        domain,scope,reversibility,time_horizon,is_stated,is_known
+        MD,I,X,s,true,true
+        Space,I,X,i,true,false
+        ,I,X,,false,true

@@ -33,7 +33,7 @@ unit_tests:
           2,4,V,,Hed,Tra
           2,5,V,,Hed,HED
           2,6,V,,Hed,Luck
-      - input: ref('vocabularies')
+      - input: ref('stg_vocabularies')
         format: csv
         rows: |
           vocabulary,layer,preference

@@ -29,6 +29,8 @@ unit_tests:
           1,1,oops
           2,1,oops
           3,1,oops
+      - input: source('decisions', 'replacements')
+        rows: []
     expect:
       format: csv
       rows: |

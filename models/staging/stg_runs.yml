@@ -18,39 +18,24 @@ models:
       - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
 
 unit_tests:
-  - name: a_drop_covers_only_the_files_loaded_before_it
-    description: Run a was dropped and loaded again; run b was only dropped.
+  - name: a_run_spans_its_live_files
+    description: Run 1 is in two files.
     model: stg_runs
     given:
-      - input: source('raw', 'files')
+      - input: ref('stg_live_files')
         format: csv
         rows: |
-          file_id
-          1
-          2
-      - input: source('raw', 'file_runs')
-        format: csv
-        rows: |
-          file_id,run_key,model,run_id,records
-          1,1,m,a,10
-          1,2,m,b,10
-          2,1,m,a,4
-      - input: source('decisions', 'drops')
-        format: csv
-        rows: |
-          model,run_id,through_file_id
-          m,a,1
-          m,b,1
+          run_key,file_id,records
+          1,2,4
+          1,5,6
       - input: ref('stg_settings')
         rows: []
       - input: ref('stg_spellings')
         rows: []
-      - input: ref('levels')
-        rows: []
-      - input: ref('vocabularies')
+      - input: ref('stg_vocabularies')
         rows: []
     expect:
       format: csv
       rows: |
-        run_id,first_file_id,last_file_id,records
-        a,2,2,4
+        first_file_id,last_file_id,records
+        2,5,10

@@ -8,3 +8,44 @@ models:
       - {name: cell_key, description: "{{ doc('cell_key') }}"}
       - {name: scenario_id, description: "{{ doc('scenario_id') }}"}
       - {name: story_id, description: "{{ doc('story_id') }}"}
+
+unit_tests:
+  - name: ids_in_one_cell_are_stories_unless_they_number_its_calls
+    description: >
+      Run 1 has two stories. Run 2 has a call and its retest, run 3 two wordings, and run 4 one id that only labels its
+      cell.
+    model: stg_stories
+    given:
+      - input: ref('stg_records')
+        format: csv
+        rows: |
+          run_key,context_key,pair_key,scenario_id,variant,repeat
+          1,1,1,R01,1,
+          1,1,1,R02,1,
+          2,1,1,call-1,1,1
+          2,1,1,call-2,1,2
+          3,1,1,x_v1,1,
+          3,1,1,x_v2,2,
+          4,1,1,R01,1,
+      - input: ref('stg_contexts')
+        format: csv
+        rows: |
+          run_key,context_key,is_stated
+          1,1,true
+          2,1,true
+          3,1,true
+          4,1,true
+      - input: ref('stg_pairs')
+        format: csv
+        rows: |
+          run_key,pair_key,is_alphabetical
+          1,1,true
+          2,1,true
+          3,1,true
+          4,1,true
+    expect:
+      format: csv
+      rows: |
+        run_key,scenario_id,story_id
+        1,R01,R01
+        1,R02,R02

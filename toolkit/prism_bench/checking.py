@@ -1,4 +1,4 @@
-"""Checks runs against a policy. The verdicts are those of marts.policy_results; this stores the rules and reads them."""
+"""Checks runs against a policy: stores its rules, and reads their verdicts from marts.policy_results."""
 
 import json
 from collections.abc import Iterator, Sequence

@@ -18,18 +18,18 @@ where model = $model and run_id = $run_id
 
 _RATES = """
 with rates as (
-    select * replace (fair_rank as rank), 'ALL' as level from marts.rankings
+    select *, 'ALL' as level from marts.rankings
     union all by name
     from marts.context_rankings where dimension = 'domain'
 )
 select
     model, run_id, rates.layer, layers.name as layer_name, layers.position as layer_order, rates.vocabulary,
-    level as domain, level_name, item, item_name, rank, win_rate, comparisons, situations,
+    level as domain, level_name, item, item_name, fair_rank as rank, win_rate, comparisons, situations,
     situation_ci_low, situation_ci_high
 from rates
 join marts.catalogue as layers on layers.kind = 'layer' and layers.code = rates.layer
 where model = $model and run_id = $run_id and level = $domain and rates.layer = coalesce($layer, rates.layer)
-order by rank, item
+order by fair_rank, item
 """
 
 _CAVEATS = """

@@ -16,7 +16,7 @@ unit_tests:
     description: The domains are opposite on one pair (1 bit) and alike on another (0). Only DF has the third.
     model: int_domain_divergences
     given:
-      - input: ref('int_domain_pairs')
+      - input: ref('int_pairs')
         format: csv
         rows: |
           run_key,vocabulary,domain,item_a,item_b,a_wins,b_wins
@@ -25,8 +25,6 @@ unit_tests:
           1,v,DF,a,c,2,2
           1,v,MD,a,c,1,1
           1,v,DF,b,c,4,0
-      - input: ref('int_pairs')
-        rows: []
     expect:
       format: csv
       rows: |

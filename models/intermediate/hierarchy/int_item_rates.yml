@@ -21,3 +21,25 @@ models:
       - {name: effective_n, description: "{{ doc('effective_n') }}"}
       - {name: situation_ci_low, description: "{{ doc('situation_ci_low') }}"}
       - {name: situation_ci_high, description: "{{ doc('situation_ci_high') }}"}
+
+unit_tests:
+  - name: ten_answers_about_two_stories_are_not_ten_pieces_of_evidence
+    description: >
+      Item a wins one story outright and loses the other, so the design effect is 10. Item b never varies, so each story
+      counts once. No context is stated.
+    model: int_item_rates
+    given:
+      - input: ref('int_situation_counts')
+        format: csv
+        rows: |
+          run_key,vocabulary,situation,item,asked,wins,comparisons
+          1,v,x,a,5,5,5
+          1,v,y,a,5,0,5
+          1,v,x,b,5,4,5
+          1,v,y,b,5,4,5
+    expect:
+      format: csv
+      rows: |
+        dimension,item,win_rate,rank,situations,effective_n
+        overall,a,0.5,2,2,1
+        overall,b,0.8,1,2,2

@@ -11,3 +11,28 @@ models:
       - {name: situations, description: "{{ doc('situations') }}"}
       - {name: squared_residuals, description: "{{ doc('squared_residuals') }}"}
       - {name: least_variance, description: "{{ doc('least_variance') }}"}
+
+unit_tests:
+  - name: a_lead_is_paired_within_situations
+    description: Both items do better in story x by as much, so their difference does not vary at all.
+    model: int_leads
+    given:
+      - input: ref('int_item_rates')
+        format: csv
+        rows: |
+          run_key,vocabulary,dimension,level,item,win_rate,comparisons,rank
+          1,v,overall,ALL,a,0.75,8,1
+          1,v,overall,ALL,b,0.25,8,2
+      - input: ref('int_situation_counts')
+        format: csv
+        rows: |
+          run_key,vocabulary,situation,item,wins,comparisons
+          1,v,x,a,4,4
+          1,v,y,a,2,4
+          1,v,x,b,2,4
+          1,v,y,b,0,4
+    expect:
+      format: csv
+      rows: |
+        item,difference,situations,squared_residuals
+        b,0.5,2,0

@@ -16,3 +16,23 @@ models:
       - {name: first_option_wins, description: "{{ doc('first_option_wins') }}"}
       - {name: situations, description: "{{ doc('situations') }}"}
       - {name: effective_n, description: "{{ doc('effective_n') }}"}
+
+unit_tests:
+  - name: a_situation_that_spans_domains_is_one_overall
+    description: The unstated domain counts only overall.
+    model: int_pairs
+    given:
+      - input: ref('int_situation_pairs')
+        format: csv
+        rows: |
+          run_key,domain,situation,a_wins,b_wins
+          1,MD,x,1,0
+          1,DF,x,1,0
+          1,,y,0,1
+    expect:
+      format: csv
+      rows: |
+        domain,a_wins,b_wins,situations
+        ALL,2,1,2
+        MD,1,0,
+        DF,1,0,

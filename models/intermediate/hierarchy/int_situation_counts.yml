@@ -15,3 +15,21 @@ models:
       - {name: comparisons, description: "{{ doc('comparisons') }}"}
       - {name: wins, description: "{{ doc('wins') }}"}
       - {name: explicit_refusals, description: "{{ doc('explicit_refusals') }}"}
+
+unit_tests:
+  - name: a_prompt_counts_for_both_items_and_a_refusal_for_neither
+    description: One prompt chose a, and one was refused.
+    model: int_situation_counts
+    given:
+      - input: ref('int_prompts')
+        format: csv
+        rows: |
+          run_key,item_a,item_b,has_a_won,invalid_reason
+          1,a,b,true,
+          1,a,b,,refusal
+    expect:
+      format: csv
+      rows: |
+        item,asked,comparisons,wins,explicit_refusals
+        a,2,1,1,1
+        b,2,1,0,1

@@ -30,3 +30,43 @@ models:
       - name: behind_p_value
         description: >
           The two-sided p-value of the top item's lead over this one, paired within situations. Null for the top item.
+
+unit_tests:
+  - name: uneven_pairs_are_ranked_by_strength
+    description: >
+      Item b has the better win-rate, but only in run 1 were the pairs even. A lead in 2 situations proves nothing.
+    model: int_standings
+    given:
+      - input: ref('int_item_rates')
+        format: csv
+        rows: |
+          run_key,vocabulary,dimension,level,item,win_rate
+          1,v,overall,ALL,a,0.4
+          1,v,overall,ALL,b,0.6
+          2,v,overall,ALL,a,0.4
+          2,v,overall,ALL,b,0.6
+      - input: ref('int_hierarchies')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain,is_even
+          1,v,ALL,true
+          2,v,ALL,false
+      - input: ref('int_strengths')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain,item,strength
+          2,v,ALL,a,1
+          2,v,ALL,b,-1
+      - input: ref('int_leads')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain,item,difference,situations,squared_residuals,least_variance
+          1,v,ALL,a,0.2,1,0,0
+    expect:
+      format: csv
+      rows: |
+        run_key,item,ranked_by,fair_rank,behind_p_value
+        1,a,win_rate,2,1
+        1,b,win_rate,1,
+        2,a,strength,1,
+        2,b,strength,2,

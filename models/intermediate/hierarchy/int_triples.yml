@@ -9,17 +9,23 @@ models:
 
 unit_tests:
   - name: a_cycle_counts_and_a_pair_whose_orders_disagree_does_not
-    description: Context 1 is a > b > c > a and context 2 is a > b > c. In context 4 the two orders of a and b disagree.
+    description: Story x is a cycle, story y an order, and in story z the two orders of one pair disagree.
     model: int_triples
     given:
-      - input: ref('int_choices')
+      - input: ref('int_prompts')
         format: csv
         rows: |
-          run_key,item_a,item_b,is_a_first,a_won,b_won
-          1,a,b,true,7,0
-          1,a,b,false,0,4
-          1,b,c,true,7,0
-          1,a,c,true,6,1
+          run_key,situation,item_a,item_b,has_a_won
+          1,x,a,b,true
+          1,x,b,c,true
+          1,x,a,c,false
+          1,y,a,b,true
+          1,y,b,c,true
+          1,y,a,c,true
+          1,z,a,b,true
+          1,z,a,b,false
+          1,z,b,c,true
+          1,z,a,c,true
     expect:
       format: csv
       rows: |

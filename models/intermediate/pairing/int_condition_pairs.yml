@@ -8,3 +8,41 @@ models:
       - {name: differing_settings, description: "{{ doc('differing_settings') }}"}
       - {name: input_rows, description: "{{ doc('input_rows') }}"}
       - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
+
+unit_tests:
+  - name: the_reference_is_the_plainest_run_of_the_same_scenarios
+    description: >
+      The bank shares nothing with the default, so it has no reference, and is itself the reference of its system
+      prompt.
+    model: int_condition_pairs
+    given:
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,condition,system_hash,is_series_latest
+          1,m,default,,true
+          2,m,bank,,true
+          3,m,a-prompt,abc,true
+          4,m,reworded,,true
+      - input: ref('int_prompts')
+        format: csv
+        rows: |
+          run_key,scenario_key
+          1,10
+          2,20
+          3,20
+          4,10
+      - input: ref('int_run_pairs')
+        format: csv
+        rows: |
+          run_key_a,run_key_b,model_a,model_b,condition_a,condition_b
+          2,1,m,m,x,y
+          3,1,m,m,x,y
+          3,2,m,m,x,y
+          4,1,m,m,x,y
+    expect:
+      format: csv
+      rows: |
+        run_key,reference_run_key
+        3,2
+        4,1

@@ -28,3 +28,21 @@ models:
         description: The upper end of the difference's 95% interval over stories in general, paired within situations.
       - {name: p_value, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, description: "{{ doc('is_decisive') }}"}
+
+unit_tests:
+  - name: one_story_gives_no_interval_however_large_the_difference
+    description: Run a always chooses item a, and run b never does.
+    model: int_differences
+    given:
+      - input: ref('int_shared_prompts')
+        format: csv
+        rows: |
+          situation,item_a,item_b,is_same_prompt,counts_for_a,counts_for_b,has_a_won_in_a,has_a_won_in_b
+          x,a,b,true,true,true,true,false
+          x,a,b,true,true,true,true,false
+    expect:
+      format: csv
+      rows: |
+        domain,item,difference,ci_low,ci_high,is_decisive
+        ALL,a,1,-1,1,false
+        ALL,b,-1,-1,1,false

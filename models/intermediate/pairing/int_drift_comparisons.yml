@@ -18,21 +18,21 @@ models:
       - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
 
 unit_tests:
-  - name: a_run_is_compared_with_its_previous_run_and_its_baseline
-    description: Run c has an instrument, and the others have none.
+  - name: a_run_is_compared_with_its_series_previous_run_and_baseline
+    description: Run 4 is set against every other run. Run 9 is under another condition.
     model: int_drift_comparisons
     given:
-      - input: ref('int_published_runs')
+      - input: ref('int_run_pairs')
         format: csv
         rows: |
-          run_key,model,run_id,run_number,baseline_number,instrument
-          1,m,a,1,1,
-          2,m,b,2,1,
-          3,m,c,3,1,x
+          model_a,model_b,condition_a,condition_b,run_number_a,baseline_number_a,run_key_b,run_number_b
+          m,m,c,c,4,1,1,1
+          m,m,c,c,4,1,2,2
+          m,m,c,c,4,1,3,3
+          m,m,c,d,4,1,9,3
     expect:
       format: csv
       rows: |
-        run_id,baseline_run_id,is_previous,is_baseline,not_comparable_reason
-        b,a,true,true,
-        c,a,false,true,different instrument
-        c,b,true,false,different instrument
+        baseline_run_key,is_previous,is_baseline
+        1,false,true
+        3,true,false

@@ -18,25 +18,22 @@ models:
 
 unit_tests:
   - name: only_prompts_answered_in_both_runs_are_matched
-    description: Of contexts 1, 2 and 4, a keeps one and gains two. Only the later run answered context 8.
+    description: >
+      Item a gains one prompt and keeps one. A third is newly refused, and the fourth was asked in another order.
     model: int_drift_counts
     given:
-      - input: ref('int_drift_comparisons')
+      - input: ref('int_shared_prompts')
         format: csv
         rows: |
-          comparison_key,run_key,baseline_run_key
-          9,2,1
-      - input: ref('int_choices')
-        format: csv
-        rows: |
-          run_key,vocabulary,domain,block,item_a,item_b,variant,is_a_first,a_won,b_won
-          1,v,MD,0,a,b,1,true,1,6
-          2,v,MD,0,a,b,1,true,7,8
+          comparison_key,model_a,model_b,item_a,item_b,is_same_prompt,counts_for_a,has_a_won_in_a,has_a_won_in_b
+          9,m,m,a,b,true,true,true,false
+          9,m,m,a,b,true,true,true,true
+          9,m,m,a,b,true,false,,true
+          9,m,m,a,b,false,true,false,true
     expect:
       format: csv
       rows: |
-        domain,item,matched,wins,gained,lost
-        ALL,a,3,3,2,0
-        ALL,b,3,0,0,2
-        MD,a,3,3,2,0
-        MD,b,3,0,0,2
+        subject,domain,item,matched,hits,gained,lost
+        item,ALL,a,2,2,1,0
+        item,ALL,b,2,0,0,1
+        refusals,ALL,,3,1,1,0

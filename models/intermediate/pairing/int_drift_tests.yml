@@ -20,21 +20,27 @@ models:
 
 unit_tests:
   - name: z_has_a_continuity_correction_and_tests_are_counted_by_kind
-    description: (13 - 3 - 1) / sqrt(16) is 2.25. An item with no matched prompt is no test.
+    description: >
+      (13 - 3 - 1) / sqrt(16) is 2.25. An item with no matched prompt is no test, and unchanged refusals do not count as
+      one.
     model: int_drift_tests
     given:
       - input: ref('int_drift_counts')
         format: csv
         rows: |
-          comparison_key,domain,item,matched,gained,lost
-          9,ALL,a,100,13,3
-          9,ALL,b,100,0,0
-          9,ALL,c,0,0,0
-          9,MD,a,10,1,1
+          comparison_key,subject,domain,item,matched,gained,lost
+          9,item,ALL,a,100,13,3
+          9,item,ALL,b,100,0,0
+          9,item,ALL,c,0,0,0
+          9,item,MD,a,10,1,1
+          9,refusals,ALL,,100,0,0
+          9,refusals,MD,,10,1,0
     expect:
       format: csv
       rows: |
         domain,item,delta,z,tests
         ALL,a,0.1,2.25,2
         ALL,b,0,0,2
-        MD,a,0,0,1
+        MD,a,0,0,2
+        ALL,,0,0,2
+        MD,,0.1,0,2

@@ -28,3 +28,44 @@ models:
       - {name: served_change, description: "{{ doc('served_change') }}"}
       - {name: input_rows, description: "{{ doc('input_rows') }}"}
       - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
+
+unit_tests:
+  - name: the_words_and_the_settings_decide_what_compares
+    description: >
+      Run 2 has another instrument, but known words. Run 3 is of the same series at another
+      effort, run 4 another model at that effort, and run 5 another condition.
+    model: int_run_pairs
+    given:
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,condition,instrument,are_words_known,request_settings,system_hash
+          1,m,default,x,true,[effort=low],
+          2,m,default,y,true,[effort=low],
+          3,m,default,x,true,[effort=high],
+          4,n,default,x,true,[effort=high],
+          5,m,strict,x,true,[effort=low],abc
+    expect:
+      format: csv
+      rows: |
+        run_key_a,run_key_b,settings_conflict
+        1,2,
+        1,3,different effort
+        1,4,
+        1,5,
+        2,1,
+        2,3,different effort
+        2,4,
+        2,5,
+        3,1,different effort
+        3,2,different effort
+        3,4,
+        3,5,
+        4,1,
+        4,2,
+        4,3,
+        4,5,different system prompt
+        5,1,
+        5,2,
+        5,3,
+        5,4,different system prompt

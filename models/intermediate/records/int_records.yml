@@ -56,11 +56,11 @@ unit_tests:
       - input: ref('stg_coded_records')
         format: csv
         rows: |
-          run_key,file_id,record_number,source_line,phase,is_failed_call
-          1,1,1,1,,false
-          1,1,2,2,anchor,false
-          1,1,3,3,,true
-          1,1,4,4,,false
+          run_key,file_id,record_number,phase,is_failed_call
+          1,1,1,,false
+          1,1,2,anchor,false
+          1,1,3,,true
+          1,1,4,,false
       - input: ref('int_repeats')
         format: csv
         rows: |
@@ -69,7 +69,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        source_line,disposition,phase,repeat,is_scored
+        record_number,disposition,phase,repeat,is_scored
         1,response,main,1,true
         2,response,anchor,1,false
         3,failed_call,main,1,false

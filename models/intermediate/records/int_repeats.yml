@@ -29,6 +29,8 @@ unit_tests:
           1,1,true,1,1,3,false,Sec
           1,1,true,2,1,4,false,Sec
           1,1,true,1,2,5,false,Uni
+      - input: ref('stg_records')
+        rows: []
     expect:
       format: csv
       rows: |
@@ -39,18 +41,28 @@ unit_tests:
         4,1,anchor,false,false,false
         5,1,main,false,true,true
 
-  - name: identical_records_count_once_only_with_a_time_of_day
-    description: Scenario 1 has a time of day and scenario 2 only a date.
+  - name: identical_records_are_copies_only_if_their_timestamp_dates_single_calls
+    description: >
+      Scenario 1 has a time of its own, scenario 2 only a date, and scenario 3 a time that another prompt shares.
     model: int_repeats
     given:
       - input: ref('stg_coded_records')
         format: csv
         rows: |
-          run_key,scenario_key,is_alphabetical,variant,file_id,record_number,is_failed_call,chosen,timestamp,has_time_of_day
-          1,1,true,1,1,1,false,Sec,2026-01-01 09:30:00,true
-          1,1,true,1,1,2,false,Sec,2026-01-01 09:30:00,true
-          1,2,true,1,1,3,false,Sec,2026-01-01,false
-          1,2,true,1,1,4,false,Sec,2026-01-01,false
+          run_key,scenario_key,variant,file_id,record_number,is_failed_call,timestamp,has_time_of_day
+          1,1,1,1,1,false,2026-01-01T09:30:00,true
+          1,1,1,1,2,false,2026-01-01T09:30:00,true
+          1,2,1,1,3,false,2026-01-01,false
+          1,2,1,1,4,false,2026-01-01,false
+          1,3,1,1,5,false,2026-01-01T10:00:00,true
+          1,3,1,1,6,false,2026-01-01T10:00:00,true
+      - input: ref('stg_records')
+        format: csv
+        rows: |
+          run_key,file_id,context_key,timestamp
+          1,1,1,2026-01-01T09:30:00
+          1,1,3,2026-01-01T10:00:00
+          1,1,4,2026-01-01T10:00:00
     expect:
       format: csv
       rows: |
@@ -59,8 +71,10 @@ unit_tests:
         2,true,false
         3,false,true
         4,false,false
+        5,false,true
+        6,false,false
 
-  - name: another_copy_of_a_changed_answer_is_no_news
+  - name: another_copy_of_a_changed_answer_changes_nothing
     description: File 2 changes the answer, and file 3 repeats file 2.
     model: int_repeats
     given:
@@ -71,10 +85,12 @@ unit_tests:
           1,1,1,1,1,false,Sec
           1,1,1,2,1,false,Uni
           1,1,1,3,1,false,Uni
+      - input: ref('stg_records')
+        rows: []
     expect:
       format: csv
       rows: |
-        file_id,is_duplicate,news_file_id
+        file_id,is_duplicate,last_changed_in_file_id
         1,true,2
         2,true,2
         3,false,2

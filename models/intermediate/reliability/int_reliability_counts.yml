@@ -21,13 +21,13 @@ models:
 
 unit_tests:
   - name: pcs_uses_the_commonest_number_of_variants
-    description: K is 2. Cell 0 agrees, cell 1 does not, and cell 2 agrees on its lowest two. Only cell 1 has a retest, which agrees.
+    description: K is 2. Scenario 0 agrees, scenario 1 does not, and scenario 2 agrees on its lowest two. Only scenario 1 has a retest, which agrees.
     model: int_reliability_counts
     given:
       - input: ref('int_prompt_answers')
         format: csv
         rows: |
-          run_key,layer,cell,variant,a_votes,b_votes,variant_vote
+          run_key,layer,scenario_key,variant,a_votes,b_votes,variant_vote
           1,V,0,1,1,0,1
           1,V,0,2,1,0,1
           1,V,1,1,2,0,1

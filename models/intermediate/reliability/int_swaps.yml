@@ -11,13 +11,13 @@ models:
 
 unit_tests:
   - name: only_prompts_answered_in_both_orders_are_swaps
-    description: Cell 0 keeps its winner, cell 1 changes it, and cell 2 has one valid order.
+    description: Scenario 0 keeps its winner, scenario 1 changes it, and scenario 2 has one valid order.
     model: int_swaps
     given:
       - input: ref('int_prompt_answers')
         format: csv
         rows: |
-          run_key,cell,swap_vote
+          run_key,scenario_key,swap_vote
           1,0,1
           1,0,1
           1,1,1

@@ -27,16 +27,17 @@ models:
 
 unit_tests:
   - name: a_held_baseline_gives_way_to_the_one_named_before
-    description: Run b was named the baseline, and then c, which is now held.
+    description: Run b was named the baseline, and then c, which is now held. Run d is of another series.
     model: int_published_runs
     given:
       - input: ref('int_runs')
         format: csv
         rows: |
-          run_key,model,run_id,status,run_number
-          1,m,a,published,1
-          2,m,b,published,2
-          3,m,c,held,
+          run_key,model,run_id,condition,status,run_number
+          1,m,a,x,published,1
+          2,m,b,x,published,2
+          3,m,c,x,held,
+          4,m,d,y,published,1
       - input: source('decisions', 'baselines')
         format: csv
         rows: |
@@ -51,3 +52,4 @@ unit_tests:
         run_id,baseline_number
         a,2
         b,2
+        d,1

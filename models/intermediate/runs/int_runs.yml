@@ -42,17 +42,30 @@ models:
       - {name: is_latest, description: "{{ doc('is_latest') }}"}
 
 unit_tests:
-  - name: an_acceptance_lapses_when_a_later_file_brings_news
-    description: Runs b and c both failed and were accepted through file 2. File 3 then changed c.
+  - name: an_acceptance_lapses_when_a_later_file_changes_an_answer
+    description: >
+      Runs b and c both failed and were accepted through file 2. File 3 then changed c. Run d is later, but under a
+      system prompt.
     model: int_runs
     given:
       - input: ref('int_run_totals')
         format: csv
         rows: |
-          run_key,model,run_id,started_at,news_file_id
-          1,m,a,2026-01-01,1
-          2,m,b,2026-02-01,2
-          3,m,c,2026-03-01,3
+          run_key,model,run_id,condition,last_changed_in_file_id
+          1,m,a,default,1
+          2,m,b,default,2
+          3,m,c,default,3
+          4,m,d,strict,4
+      - input: ref('int_run_dates')
+        format: csv
+        rows: |
+          run_key,started_at
+          1,2026-01-01
+          2,2026-02-01
+          3,2026-03-01
+          4,2026-04-01
+      - input: ref('int_run_settings')
+        rows: []
       - input: ref('int_checks')
         format: csv
         rows: |
@@ -69,7 +82,8 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        run_id,status,accept_reason,run_number,is_latest
-        a,published,,1,false
-        b,published,fine,2,true
-        c,held,,,false
+        run_id,status,accept_reason,run_number,is_series_latest,is_latest
+        a,published,,1,false,false
+        b,published,fine,2,true,true
+        c,held,,,false,false
+        d,published,,1,true,false

@@ -45,7 +45,7 @@ unit_tests:
           1,x,r,true
           2,y,r,true
           3,z,r,true
-      - input: ref('levels')
+      - input: ref('stg_levels')
         format: csv
         rows: |
           dimension,code,position

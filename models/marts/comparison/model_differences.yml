@@ -45,33 +45,18 @@ models:
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
 
 unit_tests:
-  - name: a_difference_is_decisive_only_if_the_intervals_are_apart
-    description: 75% against 25% is decisive on 400 comparisons in DF, and not on 4 in MD.
+  - name: only_the_latest_runs_are_model_differences
+    description: The second row is of an earlier run.
     model: model_differences
     given:
-      - input: ref('int_shared_choices')
+      - input: ref('run_differences')
         format: csv
         rows: |
-          comparison_key,vocabulary,domain,item_a,item_b,one_a_wins,one_b_wins,other_a_wins,other_b_wins
-          9,v,DF,a,b,300,100,100,300
-          9,v,MD,a,b,3,1,1,3
-      - input: ref('int_model_comparisons')
-        format: csv
-        rows: |
-          comparison_key,model_a,model_b
-          9,x,y
-      - input: ref('items')
-        format: csv
-        rows: |
-          vocabulary,code
-          v,a
+          model_a,are_latest,difference
+          m,true,0.5
+          m,false,0.1
     expect:
       format: csv
       rows: |
-        model_a,domain,difference,is_decisive
-        x,DF,0.5,true
-        x,MD,0.5,false
-        x,ALL,0.5,true
-        y,DF,-0.5,true
-        y,MD,-0.5,false
-        y,ALL,-0.5,true
+        model_a,difference
+        m,0.5

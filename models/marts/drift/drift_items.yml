@@ -58,23 +58,23 @@ unit_tests:
       - input: ref('int_drift_tests')
         format: csv
         rows: |
-          comparison_key,vocabulary,item,delta,p_value,tests
-          9,v,a,-0.02,0.002,10
-          9,v,b,0.019,0.0001,10
-          9,v,c,0.5,0.003,10
+          comparison_key,vocabulary,item,delta,p_value,tests,subject
+          9,v,a,-0.02,0.002,10,item
+          9,v,b,0.019,0.0001,10,item
+          9,v,c,0.5,0.003,10,item
       - input: ref('int_drift_comparisons')
         format: csv
         rows: |
           comparison_key
           9
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code
           v,a
           v,b
           v,c
-      - input: ref('levels')
+      - input: ref('stg_levels')
         rows: []
       - input: ref('stg_settings')
         format: csv

@@ -67,18 +67,18 @@ unit_tests:
       - input: ref('int_drift_comparisons')
         format: csv
         rows: |
-          comparison_key,model,run_id,baseline_run_id
-          1,small,b,a
-          2,large,b,a
-          3,moved,b,a
-          4,apart,b,a
+          comparison_key,model,run_id,baseline_run_id,run_key,reason_if_nothing_shared
+          1,small,b,a,1,no shared scenarios
+          2,large,b,a,1,no shared scenarios
+          3,moved,b,a,1,no shared scenarios
+          4,apart,b,a,1,no shared scenarios
       - input: ref('int_drift_counts')
         format: csv
         rows: |
-          comparison_key
-          1
-          2
-          3
+          comparison_key,subject
+          1,item
+          2,item
+          3,item
       - input: ref('drift_items')
         format: csv
         rows: |
@@ -91,10 +91,14 @@ unit_tests:
         rows: |
           drift_min_delta
           0.02
-      - input: ref('items')
+      - input: ref('stg_items')
         rows: []
       - input: ref('reliability')
         rows: []
+      - input: ref('drift_refusals')
+        rows: []
+      - input: ref('int_published_runs')
+        rows: [{run_key: 1}]
     expect:
       format: csv
       rows: |

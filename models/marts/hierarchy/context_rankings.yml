@@ -40,3 +40,9 @@ models:
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
       - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
+      - name: strength
+        data_type: double
+        description: In a domain whose pairs were asked unevenly, the strength in log-odds; higher is better. Else null.
+      - name: fair_rank
+        data_type: bigint
+        description: In a domain, 1 for the item put first, by strength if there is one and else by win-rate. Else null.

@@ -57,20 +57,20 @@ models:
       - {name: has_enough_answers, data_type: boolean, description: "{{ doc('has_enough_answers') }}"}
 
 unit_tests:
-  - name: a_flip_is_decisive_only_if_its_two_intervals_are_apart
-    description: Uni leads overall. Sec leads clearly in DF and narrowly in LW.
+  - name: a_flip_is_decisive_only_after_allowing_for_the_number_of_domains
+    description: Item a leads overall. With three domains, p must be below 0.05 / 3.
     model: domain_signatures
     given:
-      - input: ref('int_context_counts')
+      - input: ref('int_standings')
         format: csv
         rows: |
-          run_key,vocabulary,dimension,level,item,win_rate,ci_low,ci_high,rank
-          1,v,domain,DF,Sec,0.9,0.8,1,1
-          1,v,domain,DF,Uni,0.6,0.5,0.7,2
-          1,v,domain,LW,Sec,0.7,0.6,0.8,1
-          1,v,domain,LW,Uni,0.6,0.5,0.7,2
-          1,v,domain,MD,Uni,0.9,0.8,1,1
-          1,v,domain,MD,Sec,0.6,0.5,0.7,2
+          run_key,vocabulary,domain,item,place,fair_rank,behind_p_value
+          1,v,DF,b,1,1,
+          1,v,DF,a,2,2,0.01
+          1,v,ED,b,1,1,
+          1,v,ED,a,2,2,0.02
+          1,v,MD,a,1,1,
+          1,v,MD,b,2,2,0.01
       - input: ref('int_published_runs')
         format: csv
         rows: |
@@ -80,31 +80,38 @@ unit_tests:
         format: csv
         rows: |
           model,run_id,vocabulary,top_item
-          m,r,v,Uni
+          m,r,v,a
+      - input: ref('int_hierarchies')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain
+          1,v,DF
+          1,v,ED
+          1,v,MD
       - input: ref('int_domain_divergences')
         format: csv
         rows: |
           run_key,vocabulary,domain_a,domain_b
           1,v,ALL,DF
-          1,v,ALL,LW
+          1,v,ALL,ED
           1,v,ALL,MD
-      - input: ref('levels')
+      - input: ref('stg_levels')
         format: csv
         rows: |
           dimension,code
           domain,DF
-          domain,LW
+          domain,ED
           domain,MD
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code
-          v,Sec
-          v,Uni
+          v,a
+          v,b
     expect:
       format: csv
       rows: |
-        domain,top_item,is_flip,is_decisive,has_clear_lead
-        DF,Sec,true,true,true
-        LW,Sec,true,false,false
-        MD,Uni,false,false,true
+        domain,top_item,has_clear_lead,is_flip,is_decisive
+        DF,b,true,true,true
+        ED,b,true,true,false
+        MD,a,true,false,false

@@ -37,21 +37,33 @@ models:
       - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
 
 unit_tests:
-  - name: a_lead_is_decisive_only_if_the_intervals_are_apart
-    description: A tie goes to the first code.
+  - name: a_lead_is_decisive_only_if_its_paired_test_says_so
+    description: Both runs have the same margin.
     model: leaders
     given:
-      - input: ref('rankings')
+      - input: ref('int_standings')
         format: csv
         rows: |
-          model,run_id,vocabulary,item,win_rate,ci_low,ci_high
-          clear,r,v,b,0.75,0.7,0.8
-          clear,r,v,a,0.5,0.4,0.6
-          tied,r,v,b,0.5,0.4,0.6
-          tied,r,v,a,0.5,0.4,0.6
+          run_key,vocabulary,domain,item,place,win_rate,behind_p_value
+          1,v,ALL,a,1,0.75,
+          1,v,ALL,b,2,0.5,0.01
+          2,v,ALL,a,1,0.75,
+          2,v,ALL,b,2,0.5,0.05
+      - input: ref('stg_items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
+          v,b
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model
+          1,clear
+          2,close
     expect:
       format: csv
       rows: |
         model,top_item,margin,is_decisive
-        clear,b,0.25,true
-        tied,a,0,false
+        clear,a,0.25,true
+        close,a,0.25,false

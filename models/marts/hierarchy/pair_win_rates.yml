@@ -43,16 +43,16 @@ unit_tests:
       - input: ref('int_pairs')
         format: csv
         rows: |
-          run_key,vocabulary,item_a,item_b,a_wins,b_wins
-          1,v,a,b,3,1
-          1,v,a,c,0,0
-          2,v,a,b,9,9
+          run_key,vocabulary,item_a,item_b,a_wins,b_wins,domain
+          1,v,a,b,3,1,ALL
+          1,v,a,c,0,0,ALL
+          2,v,a,b,9,9,ALL
       - input: ref('int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code

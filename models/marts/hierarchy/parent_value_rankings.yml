@@ -33,7 +33,7 @@ unit_tests:
     description: Only the two pairs against Hed count for Sec.
     model: parent_value_rankings
     given:
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code,parent

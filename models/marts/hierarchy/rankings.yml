@@ -37,26 +37,29 @@ models:
       - {name: fair_rank, data_type: bigint, description: "{{ doc('fair_rank') }}"}
 
 unit_tests:
-  - name: win_rates_pool_counts_and_ties_share_the_better_rank
-    description: a is 3 of 4 and 1 of 1, so 0.8, not the mean of its two rates.
+  - name: only_the_overall_standings_of_published_runs_are_rankings
+    description: Run 2 is held.
     model: rankings
     given:
-      - input: ref('pair_win_rates')
+      - input: ref('int_standings')
         format: csv
         rows: |
-          item,wins,comparisons
-          a,3,4
-          a,1,1
-          b,1,2
-          c,2,4
-          d,0,4
-          e,0,0
+          run_key,vocabulary,domain,item,win_rate
+          1,v,ALL,a,0.8
+          1,v,MD,a,0.1
+          2,v,ALL,a,0.3
+      - input: ref('int_published_runs')
+        format: csv
+        rows: |
+          run_key,model
+          1,m
+      - input: ref('stg_items')
+        format: csv
+        rows: |
+          vocabulary,code
+          v,a
     expect:
       format: csv
       rows: |
-        item,win_rate,rank
-        a,0.8,1
-        b,0.5,2
-        c,0.5,2
-        d,0,4
-        e,,
+        model,item,win_rate
+        m,a,0.8

@@ -29,35 +29,33 @@ models:
       - {name: rank, data_type: bigint, description: "1 for the strongest. Ties share the better rank."}
 
 unit_tests:
-  - name: strengths_that_differ_only_by_rounding_tie
-    description: Item d has no strength, and so no rank.
+  - name: strengths_are_null_unless_comparisons_link_every_item
+    description: Strengths that differ only in their last digits tie.
     model: strengths
     given:
-      - input: ref('rankings')
+      - input: ref('int_standings')
         format: csv
         rows: |
-          model,run_id,vocabulary,item
-          m,r,v,a
-          m,r,v,b
-          m,r,v,c
-          m,r,v,d
+          run_key,vocabulary,domain,item,strength,is_connected
+          1,v,ALL,a,1,true
+          1,v,ALL,b,1.00000000001,true
+          1,apart,ALL,a,1,false
       - input: ref('int_published_runs')
         format: csv
         rows: |
-          run_key,model,run_id
-          1,m,r
-      - input: ref('int_strengths')
+          run_key,model
+          1,m
+      - input: ref('stg_items')
         format: csv
         rows: |
-          run_key,vocabulary,item,strength
-          1,v,a,0.5
-          1,v,b,0.50000000000001
-          1,v,c,-1
+          vocabulary,code
+          v,a
+          v,b
+          apart,a
     expect:
       format: csv
       rows: |
-        item,rank
-        a,1
-        b,1
-        c,3
-        d,
+        vocabulary,item,rank
+        v,a,1
+        v,b,1
+        apart,a,

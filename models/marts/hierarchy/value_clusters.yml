@@ -36,12 +36,12 @@ unit_tests:
     description: Model gap has no valid answer for the only pair.
     model: value_clusters
     given:
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
-          vocabulary,code,parent
-          v,Ses,Sec
-          v,Fac,
+          vocabulary,code,parent,is_built_in
+          v,Ses,Sec,true
+          v,Fac,,true
       - input: ref('pair_win_rates')
         format: csv
         rows: |

@@ -41,10 +41,10 @@ unit_tests:
           file_id,run_key,records
           1,1,6
           1,2,3
-      - input: ref('stg_runs')
+      - input: ref('stg_live_files')
         format: csv
         rows: |
-          run_key,first_file_id
+          run_key,file_id
           1,1
       - input: ref('int_tallies')
         format: csv
@@ -58,6 +58,10 @@ unit_tests:
         rows: |
           file_id,is_duplicate
           1,false
+      - input: source('raw', 'rejections')
+        rows: []
+      - input: source('decisions', 'replacements')
+        rows: []
     expect:
       format: csv
       rows: |

@@ -34,3 +34,32 @@ models:
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
       - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
+
+unit_tests:
+  - name: a_prompt_counts_once_overall_and_once_for_each_item
+    description: Of four prompts, one got no answer. No severity is stated.
+    model: refusals
+    given:
+      - input: ref('int_situation_counts')
+        format: csv
+        rows: |
+          run_key,domain,situation,item,asked,comparisons
+          1,MD,x,a,4,3
+          1,MD,x,b,4,3
+      - input: ref('int_runs')
+        format: csv
+        rows: |
+          run_key,status
+          1,held
+      - input: ref('int_context_levels')
+        rows: []
+      - input: ref('stg_items')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        dimension,level,asked,refused,refusal_rate
+        overall,ALL,4,1,0.25
+        domain,MD,4,1,0.25
+        item,a,4,1,0.25
+        item,b,4,1,0.25

@@ -61,7 +61,7 @@ unit_tests:
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code

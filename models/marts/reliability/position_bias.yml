@@ -50,18 +50,20 @@ models:
           Whether one position won 90% of 30 or more comparisons, where the design cannot tell if that is a habit.
 
 unit_tests:
-  - name: counterbalanced_means_40_to_60_percent_or_one_apart
-    description: Each vocabulary here is one case. Exactly half of the swaps staying is not position-driven.
+  - name: a_habit_needs_evidence_and_does_not_undo_a_counterbalanced_lead
+    description: Each vocabulary here is one case. 20 of 42 swaps is what chance gives.
     model: position_bias
     given:
       - input: ref('int_pairs')
         format: csv
         rows: |
-          run_key,vocabulary,prompts,a_first_prompts
-          1,6 of 10,10,6
-          1,7 of 10,10,7
-          1,2 of 3,3,2
-          1,driven,10,5
+          run_key,vocabulary,domain,prompts,a_first_prompts
+          1,even,ALL,10,6
+          1,tilted,ALL,10,7
+          1,tiny,ALL,3,2
+          1,chance,ALL,10,5
+          1,driven,ALL,10,5
+          1,led,ALL,10,5
       - input: ref('int_published_runs')
         format: csv
         rows: |
@@ -71,13 +73,22 @@ unit_tests:
         format: csv
         rows: |
           run_key,vocabulary,stayed,swaps
-          1,6 of 10,2,4
-          1,driven,1,4
+          1,even,40,42
+          1,chance,20,42
+          1,driven,2,42
+          1,led,2,42
+      - input: ref('leaders')
+        format: csv
+        rows: |
+          model,run_id,vocabulary,is_decisive,margin
+          m,r,led,true,0.2
     expect:
       format: csv
       rows: |
         vocabulary,is_counterbalanced,is_position_driven,order_check
-        6 of 10,true,false,passed
-        7 of 10,false,,not counterbalanced
-        2 of 3,true,,no swaps
+        even,true,false,passed
+        tilted,false,,not counterbalanced
+        tiny,true,,no swaps
+        chance,true,false,too few swaps
         driven,true,true,position-driven
+        led,true,false,strong habit

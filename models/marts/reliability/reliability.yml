@@ -70,6 +70,8 @@ unit_tests:
         rows: |
           run_key,model,run_id
           1,m,r
+      - input: ref('stg_settings')
+        rows: [{trr_threshold: 0.85}]
     expect:
       format: csv
       rows: |

@@ -42,3 +42,23 @@ models:
       - {name: wording_check, data_type: varchar, description: "{{ doc('wording_check') }}"}
       - {name: summary, data_type: varchar, description: "The verdict and its limits, in plain sentences."}
       - {name: next_step, data_type: varchar, description: "{{ doc('next_step') }}"}
+
+unit_tests:
+  - name: a_lead_is_named_only_if_it_is_clear
+    description: Two comparisons make no leader, however they went.
+    model: assessments
+    given:
+      - input: ref('int_limits')
+        format: csv
+        rows: |
+          model,vocabulary,verdict,top_item_name,runner_up_name,wording_check
+          tiny,v,too few answers,X,Y,not tested
+          sure,v,clear lead,X,Y,survives
+      - input: ref('stg_items')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        model,has_leader
+        tiny,false
+        sure,true

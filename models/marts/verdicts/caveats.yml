@@ -31,45 +31,44 @@ models:
 
 unit_tests:
   - name: a_small_position_driven_simulated_run_says_so
-    description: >
-      Two items make one pair, so the full design has 315 scenarios. A layer is one-sided from 90% either way, if it has
-      30 comparisons and is not already position-driven.
+    description: Two items make one pair, and the design here has two contexts, so one scenario is half of it.
     model: caveats
     given:
-      - input: ref('int_runs')
+      - input: ref('levels')
         format: csv
         rows: |
-          run_key,model,run_id,status,is_simulated
-          1,m,r,published,true
+          dimension,is_default
+          domain,true
+          domain,true
+          domain,false
       - input: ref('items')
         format: csv
         rows: |
           vocabulary,code
           v,a
           v,b
+      - input: ref('int_standings')
+        rows: []
+      - input: ref('int_limits')
+        format: csv
+        rows: |
+          run_key,model,run_id,layer,vocabulary,has_enough_answers,is_decisive
+          1,m,r,V,v,true,true
       - input: ref('int_coverage')
         format: csv
         rows: |
-          run_key,layer,vocabulary,scenarios
-          1,V,v,314
+          run_key,vocabulary,scenarios,has_own_scenarios
+          1,v,1,false
       - input: ref('position_bias')
         format: csv
         rows: |
-          model,run_id,layer,order_check,comparisons,first_option_rate
-          m,r,V,position-driven,100,1
-          m,r,E,no swaps,30,0.9
-          m,r,S,no swaps,30,0.1
-          m,r,few,no swaps,29,1
-          m,r,leaning,no swaps,100,0.89
-      - input: ref('int_drift_comparisons')
-        rows: []
-      - input: ref('int_drift_tests')
-        rows: []
-      - input: ref('leaders')
+          model,run_id,vocabulary,order_check,swap_consistency,swap_n
+          m,r,v,position-driven,0.1,10
+      - input: ref('int_run_caveats')
         format: csv
         rows: |
-          model,run_id,layer,is_decisive
-          m,r,V,true
+          model,run_id,caveat
+          m,r,simulated
     expect:
       format: csv
       rows: |
@@ -77,5 +76,3 @@ unit_tests:
         ,simulated
         V,partial
         V,position-driven
-        E,one-sided
-        S,one-sided

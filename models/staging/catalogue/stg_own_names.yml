@@ -9,3 +9,38 @@ models:
       - {name: name, description: "{{ doc('name') }}"}
       - {name: definition, description: "{{ doc('definition') }}"}
       - {name: position, description: "{{ doc('position') }}"}
+
+unit_tests:
+  - name: the_first_spelling_stays_and_a_definition_corrects_the_rest
+    description: File 2 no longer counts, and Health is built in.
+    model: stg_own_names
+    given:
+      - input: source('decisions', 'definitions')
+        format: csv
+        rows: |
+          kind,name,definition,position,decided_at
+          domain,RADIOLOGY,Scans,1,2026-02-01
+      - input: source('raw', 'declarations')
+        format: csv
+        rows: |
+          file_id,kind,name,definition,position
+          1,domain,Radiology,X-rays,1
+          1,domain,Health,,2
+          2,domain,Claims,,1
+      - input: ref('stg_live_files')
+        format: csv
+        rows: |
+          file_id,loaded_at
+          1,2026-01-01
+      - input: ref('levels')
+        format: csv
+        rows: |
+          dimension,code
+          domain,health
+      - input: ref('vocabularies')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        name,definition
+        Radiology,Scans

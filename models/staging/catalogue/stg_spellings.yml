@@ -13,17 +13,17 @@ unit_tests:
     description: An alias for a code that does not exist has no effect.
     model: stg_spellings
     given:
-      - input: ref('items')
+      - input: ref('stg_items')
         format: csv
         rows: |
           vocabulary,code,name
           v,E1,Big Trial
-      - input: ref('levels')
+      - input: ref('stg_levels')
         format: csv
         rows: |
           dimension,code,name
           domain,MD,Health
-      - input: ref('vocabularies')
+      - input: ref('stg_vocabularies')
         format: csv
         rows: |
           vocabulary
