@@ -31,7 +31,7 @@ names as (
 spelled as (
     select
         dimension,
-        unnest([code, name, code || name]) as spelling,
+        unnest([code, name, code || nullif(name, code)]) as spelling,
         code,
         case when is_built_in then 1 else 3 end as precedence
     from names
@@ -47,6 +47,7 @@ spelled as (
 
 keyed as (
     select dimension, {{ spelling_key('spelling') }} as spelling, code, precedence from spelled
+    where spelling is not null
 )
 
 select dimension, spelling, code
