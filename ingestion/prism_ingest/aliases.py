@@ -87,7 +87,7 @@ def _described(dimension: str, layer: str | None, vocabulary: str | None) -> str
 
 
 def _uses(connection: DuckDBPyConnection) -> list[_Use]:
-    live = f"raw.records semi join {LIVE_FILE_RUNS} using (file_id, run_key)"
+    live = f"raw.all_records semi join {LIVE_FILE_RUNS} using (file_id, run_key)"
     parts = [f"select distinct '{name}', {name}, null, null from {live}" for name in (*_LEVELS, "vocabulary")]
     parts += [f"select distinct 'item', option_{side}, layer, vocabulary from {live}" for side in "ab"]
     rows = connection.execute(" union ".join(parts) + " order by all").fetchall()

@@ -49,7 +49,7 @@ def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch:
 
             load_id = run_pipeline(chain([first], rows), connection, scratch)
             try:
-                refuse_changed_answers(connection, ledger)
+                refuse_changed_answers(ledger, scratch)
             except PrismError:
                 ledger.discard_uncommitted()
                 raise

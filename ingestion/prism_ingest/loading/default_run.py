@@ -1,37 +1,105 @@
-"""Stops a new measurement that names no run from overwriting the one already in run `default`."""
+"""Stops a new measurement that names no run from overwriting the one already in its default run.
 
+Only dbt knows which records are one response. So when such a run gets a second file, it is built on a scratch copy.
+"""
+
+import shlex
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
-import duckdb
-import pyarrow as pa
-
-from prism_ingest.errors import InputError
+from prism_ingest.building.extract import write_extract
+from prism_ingest.building.runner import run_dbt_quietly
+from prism_ingest.errors import InputError, PrismError
 from prism_ingest.loading.ledger import Ledger
-from prism_ingest.spellings import seed_spellings, spelling_key
+from prism_ingest.warehouse import connect
+
+_CHANGES_SHOWN = 5
+_BUILD = ["build", "--select", "+int_records", "--resource-type", "model", "--resource-type", "seed"]
+
+_CHANGES = """
+with answers as (
+    select
+        run_key,
+        response_key,
+        file_id,
+        source_line,
+        -- Until its codes are explained an answer is not read, so there its text must do.
+        if(invalid_reason = 'unknown_code', lower(trim(coalesce(response_code, raw_response))), chosen) as answer
+    from intermediate.int_repeats
+    inner join intermediate.int_records using (run_key, file_id, record_number)
+    inner join raw.all_records using (run_key, file_id, record_number)
+    qualify record_number = max(record_number) over (partition by response_key, file_id)
+),
+
+compared as (
+    select *, lag(file_id) over same_response as earlier_file_id, lag(answer) over same_response as earlier_answer
+    from answers
+    window same_response as (partition by response_key order by file_id)
+)
+
+select file_id, run_key, count(*), min(source_line), arg_min(earlier_file_id, source_line)
+from compared
+where earlier_file_id is not null and answer is distinct from earlier_answer
+group by file_id, run_key
+order by file_id, run_key
+"""
 
 
-def refuse_changed_answers(connection: duckdb.DuckDBPyConnection, ledger: Ledger) -> None:
+class Change(NamedTuple):
+    """The answers of one run that a file gives otherwise than an earlier file."""
+
+    file_id: int
+    run_key: int
+    answers: int
+    first_line: int
+    earlier_file_id: int
+
+
+def refuse_changed_answers(ledger: Ledger, scratch: Path) -> None:
     """Raise InputError if the uncommitted records would change answers in a run that nobody named."""
-    files = {file.file_id: file for file in ledger.files}
-    unnamed = {run for file in ledger.new_files for run in file.unnamed_runs}
-    live = [
-        {"file_id": file.file_id, "run_key": ledger.run_key(run), "is_checked": run in file.unnamed_runs}
-        for file in files.values()
-        for run in unnamed.intersection(file.live_runs)
-        if not file.is_withdrawn
-    ]
-    if len(live) == len(unnamed):  # each of those runs is in one file
+    files_in = Counter(run for file in ledger.files if not file.is_withdrawn for run in file.live_runs)
+    at_risk = {
+        (file.file_id, ledger.run_key(run))
+        for file in ledger.new_files
+        for run in file.unnamed_runs
+        if files_in[run] > 1
+    }
+    if not at_risk:
         return
-    connection.create_function("spelling_key", spelling_key)
-    connection.register("live_files", pa.Table.from_pylist(live))
-    connection.register("seed_spellings", pa.Table.from_pylist([each._asdict() for each in seed_spellings()]))
-    query = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
-    found = connection.execute(query).fetchall()
-    for file_id, run_key, count, line, earlier_file_id in found:
-        model, run_id = ledger.run(run_key)
-        raise InputError(
-            f"{files[file_id].source} names no run, and would change {count:,} of the answers that "
-            f"{files[earlier_file_id].source} gives for model {model!r} in run {run_id!r}, "
-            f"starting on line {line}. If it is a new measurement, load it by itself with --run NAME; "
-            f"a retest, with --repeat 2; a correction, with --run {run_id}. Nothing was stored."
+    copy = scratch / "unnamed.duckdb"
+    write_extract(ledger.connection, {run_key for _, run_key in at_risk}, copy)
+    with connect(copy) as connection:
+        ledger.enter(connection, "")
+    if changes := [each for each in changed_answers(copy) if (each.file_id, each.run_key) in at_risk]:
+        raise InputError(_refusal(ledger, changes))
+
+
+def changed_answers(warehouse: Path) -> list[Change]:
+    """Build a scratch warehouse as far as its responses, and compare each file with those before it."""
+    if not run_dbt_quietly(warehouse, _BUILD).success:
+        raise PrismError(
+            "dbt failed to compare a file that names no run with the earlier ones. Nothing was stored. "
+            "Give --run NAME, which needs no such check, or see what `prism build` says."
         )
+    with connect(warehouse, read_only=True) as connection:
+        return [Change(*row) for row in connection.execute(_CHANGES).fetchall()]
+
+
+def _refusal(ledger: Ledger, changes: list[Change]) -> str:
+    sources = {file.file_id: file.source for file in ledger.files}
+    lines = []
+    for change in changes[:_CHANGES_SHOWN]:
+        model, run_id = ledger.run(change.run_key)
+        lines.append(
+            f"{sources[change.file_id]} names no run, and would change {change.answers:,} of the answers that "
+            f"{sources[change.earlier_file_id]} gives for model {model!r} in run {run_id!r}, "
+            f"starting on line {change.first_line}."
+        )
+    first = changes[0]
+    is_edit = sources[first.file_id] == sources[first.earlier_file_id]
+    correction = "--replace" if is_edit else f"--run {shlex.quote(ledger.run(first.run_key)[1])}"
+    return (
+        "\n".join(lines) + " If it is a new measurement, load it by itself with --run NAME; "
+        f"a retest, with --repeat 2; a correction, with {correction}. Nothing was stored."
+    )

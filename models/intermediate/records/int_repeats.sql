@@ -147,6 +147,7 @@ select
     scored.run_key,
     scored.file_id,
     scored.record_number,
+    scored.response_key,
     scored.repeat,
     coalesce(scored.phase, case when scored.is_scored then 'main' else 'anchor' end) as phase,
     scored.is_duplicate,

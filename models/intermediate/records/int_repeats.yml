@@ -7,6 +7,7 @@ models:
       - {name: run_key, description: "{{ doc('run_key') }}"}
       - {name: file_id, description: "{{ doc('file_id') }}"}
       - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: response_key, description: Equal for the records that are one response. A load reads it to find changed answers.}
       - {name: repeat, description: "{{ doc('repeat') }}"}
       - {name: phase, description: "{{ doc('phase') }}"}
       - {name: is_duplicate, description: "{{ doc('is_duplicate') }}"}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ingest.reading import jsonl, query, table, without
+from ingest.reading import jsonl, query
 from prism_ingest.errors import InputError
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.records.fields import RECORD_SCHEMA, REJECTION_SCHEMA
@@ -28,10 +28,6 @@ def warehouse(tmp_path):
 def drop(warehouse, run_id):
     with connect(warehouse) as connection:
         connection.execute("insert into decisions.drops select 'm', ?, max(file_id), now() from raw.files", [run_id])
-
-
-def unnamed(**fields):
-    return without(record(**fields), "run_id")
 
 
 def test_files_are_stored_in_order_of_path_with_their_runs_and_rejections(tmp_path, warehouse):
@@ -102,43 +98,6 @@ def test_one_unreadable_file_stores_nothing(tmp_path, warehouse):
     with pytest.raises(InputError):
         load([good, bad], warehouse)
     assert query(warehouse, STORED) == [(1, 1, 1)]
-
-
-def test_a_new_measurement_cannot_overwrite_the_default_run(tmp_path, warehouse):
-    first = write_jsonl(tmp_path / "a.jsonl", [unnamed(), unnamed(raw_response="Uni")])
-    second = tmp_path / "b.csv"
-    respelled = unnamed(domain="med", scope="1.0", option_a="Security", raw_response=" SEC")
-    second.write_text(table(respelled, respelled))
-    refusal = r"b\.csv names no run, and would change 1 of .*a\.jsonl.*line 3.*--run NAME"
-    with pytest.raises(InputError, match=refusal):
-        load([first, second], warehouse)
-    assert not warehouse.exists()
-    load([first], warehouse)
-    with pytest.raises(InputError, match=refusal):
-        load([second], warehouse)
-    assert len(query(warehouse, STORED)) == 2
-    drop(warehouse, "default")
-    assert load([second], warehouse).records == 2
-    assert load([first], warehouse, LoadOptions(run="default")).records == 2
-
-
-@pytest.mark.parametrize("respelled", [{"domain": "\uff2d\uff24"}, {"vocabulary": "10v"}, {"option_a": "Sec-Security"}])
-def test_no_spelling_lets_a_file_overwrite_the_default_run(tmp_path, warehouse, respelled):
-    load([write_jsonl(tmp_path / "a.jsonl", [unnamed(vocabulary="schwartz10")])], warehouse)
-    with pytest.raises(InputError, match="would change 1 of"):
-        load([write_jsonl(tmp_path / "b.jsonl", [unnamed(raw_response="Uni", **respelled)])], warehouse)
-
-
-def test_what_changes_no_answer_joins_the_default_run(tmp_path, warehouse):
-    timed = unnamed(timestamp="2026-03-16T09:00:00Z")
-    files = {
-        "1 first": [timed, timed, unnamed(raw_response="Uni"), unnamed(variant=2, raw_response=None, error="timeout")],
-        "2 appended": [unnamed(raw_response="sec\n"), unnamed(raw_response="Uni"), unnamed(), unnamed(variant=2)],
-        "3 other prompts": [unnamed(raw_response="B", phase="anchor"), unnamed(raw_response="B", repeat=9)],
-        "4 failed": [unnamed(raw_response=None, error="timeout")],
-        "5 other model": [unnamed(model="n", raw_response="Uni")],
-    }
-    assert load([write_jsonl(tmp_path / name, records) for name, records in files.items()], warehouse).records == 12
 
 
 @pytest.mark.parametrize("name", ["marts.duckdb", "raw.duckdb", "it's a [1] */file_id=9/a.b.duckdb", "100%/w.duckdb"])

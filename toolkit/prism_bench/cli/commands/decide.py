@@ -9,20 +9,26 @@ import typer
 
 from prism_bench.build import build
 from prism_bench.cli.options import WarehouseOption
-from prism_bench.cli.summary import held_runs, tell_runs
+from prism_bench.cli.summary import tell_runs
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.drift import latest_drift
+from prism_bench.marts import query, series_name
 from prism_bench.plurals import count
 from prism_ingest import decisions
 from prism_ingest.catalogue import Definition, DefinitionError, read_definitions
 from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
+from prism_ingest.holding import hold
 from prism_ingest.options import Run
 from prism_ingest.warehouse import DEFAULT_PATH, require
 
 app = typer.Typer()
 
 PANEL = "Decide"
+
+_NO_BASELINE = {
+    "held": "is held, so it cannot be a baseline. `prism accept` it first.",
+    "check": "is a watch check, so it cannot be a baseline. Name a full run: `prism show runs` lists them.",
+}
 
 Model = Annotated[str, typer.Argument(metavar="MODEL")]
 RunId = Annotated[str, typer.Argument(metavar="RUN")]
@@ -127,17 +133,23 @@ def set_setting(
 
 @app.command(rich_help_panel=PANEL)
 def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
-    """Measure a model's drift from this run, so that a change you have acknowledged stops alarming.
+    """Measure drift from this run, so that a change you have acknowledged stops alarming.
+
+    It becomes the baseline of its own series: the model's runs under the same condition.
 
     Example: `prism baseline my-model 2026-04`
     """
     require(warehouse)
-    with writer_lock(warehouse):
-        if (model, run_id) in held_runs(warehouse):
-            raise InputError(f"Run {run_id} of {model} is held, so it cannot be a baseline. `prism accept` it first.")
+    with hold(warehouse):
+        build(warehouse)  # only the gate can say whether the run is held; this does nothing if the marts are current
+        runs = query(warehouse, "from marts.runs where model = ? and run_id = ?", [model, run_id])
+        if runs and (objection := _NO_BASELINE.get(runs[0]["status"])):
+            raise InputError(f"Run {run_id} of {model} {objection}")
         decisions.set_baseline(warehouse, model, run_id)
+        condition = runs[0]["condition"]
+        say(f"Run {run_id} is now the baseline of {series_name(model, condition)}.")
         _apply(warehouse, True, [])
-        for line in latest_drift(warehouse, model).sentences():
+        for line in latest_drift(warehouse, model, condition).sentences():
             show(line)
 
 
