@@ -60,11 +60,6 @@ def tell_load(report: LoadReport) -> None:
             say(f"  {rejection.source}, line {rejection.line}: {rejection.reason}")
 
 
-def held_runs(warehouse: Path) -> set[Run]:
-    with reading(warehouse, say) as connection:
-        return set(connection.execute("select model, run_id from marts.runs where status = 'held'").fetchall())
-
-
 def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     """Summarise these runs, or every latest and held one. Returns whether any of them is held."""
     with reading(warehouse, say) as connection:
