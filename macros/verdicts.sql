@@ -6,9 +6,9 @@
 {%- endmacro %}
 
 
-{# A lead gets a little less, since a t test on a few skewed situations errs a little more than it says. #}
+{# A lead gets less, since its test errs more than it says on a few skewed situations, and on uneven pairs. #}
 {% macro is_clear_lead(p_value) -%}
-    coalesce({{ p_value }} < 0.04, false)
+    coalesce({{ p_value }} < 0.03, false)
 {%- endmacro %}
 
 

@@ -29,7 +29,7 @@ models:
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
       - name: is_decisive
         data_type: boolean
-        description: "Whether the lead over the runner-up is clear: p_value is below 0.04."
+        description: "Whether the lead over the runner-up is clear: p_value is below 0.03."
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}

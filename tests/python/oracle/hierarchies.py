@@ -21,20 +21,29 @@ def pair_win_rates(study):
                 yield (*key, item, opponent), rate(item, group)
 
 
+def fair_ranking(standings):
+    strengths = standings.fit.strengths if standings.fit else {}
+    fair = {item: row | {"fair_rank": standings.ranks.get(item)} for item, row in standings.rates.items()}
+    return {item: row | {"strength": strengths.get(item)} for item, row in fair.items()}
+
+
 def rankings(study):
     for key, standings in study.standings.items():
-        strengths = standings.fit.strengths if standings.fit else {}
-        for item, row in standings.rates.items():
-            fair = {"ranked_by": standings.ranked_by, "fair_rank": standings.ranks.get(item)}
-            yield (*key, item), row | fair | {"strength": strengths.get(item)}
+        for item, row in fair_ranking(standings).items():
+            yield (*key, item), row | {"ranked_by": standings.ranked_by}
 
 
 def context_rankings(study):
     for key, main in study.by_key("main"):
-        for dimension in ("domain", "scope", "reversibility", "severity", "time_horizon"):
+        for dimension in ("scope", "reversibility", "severity", "time_horizon"):
             for level, group in grouped(main, lambda each, name=dimension: getattr(each.context, name)).items():
                 for item, row in ranking(group).items() if level else ():
-                    yield (*key, dimension, level, item), row
+                    yield (*key, dimension, level, item), row | {"fair_rank": None}
+        for domain, group in by_domain(main).items():
+            here = Standings(group)
+            for item, row in fair_ranking(here).items():
+                # A domain is fitted only where it is ranked by strength.
+                yield (*key, "domain", domain, item), row | ({"strength": None} if here.is_even else {})
 
 
 def parent_value_rankings(study):

@@ -12,7 +12,9 @@ from scipy.special import expit
 
 from oracle.measures import outcomes, ranking
 from oracle.records import grouped
-from oracle.situations import FALSE_FINDINGS, PairedTest
+from oracle.situations import PairedTest
+
+CLEAR_LEAD = 0.03
 
 
 class BradleyTerry:
@@ -102,7 +104,7 @@ class Standings:
 
     @cached_property
     def has_clear_lead(self):
-        return bool(self.choices) and self.test(self.order[1]).p_value < FALSE_FINDINGS / 2
+        return bool(self.choices) and self.test(self.order[1]).p_value < CLEAR_LEAD
 
     @property
     def has_enough_answers(self):
