@@ -4,15 +4,17 @@ import argparse
 import sys
 from itertools import chain
 
-from benchmarks.calibration.study import FULL, QUICK, calibrate
+from benchmarks.calibration.study import PARTS, calibrate
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.calibration", description=__doc__)
+    parser.add_argument("--part", action="append", choices=PARTS, help="run only this part; repeatable")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--quick", action="store_true", help="a few models each: too few to estimate a rate")
     arguments = parser.parse_args()
-    findings = list(chain.from_iterable(calibrate(QUICK if arguments.quick else FULL, arguments.seed).values()))
+    by_part = calibrate(arguments.part or list(PARTS), arguments.quick, arguments.seed)
+    findings = list(chain.from_iterable(by_part.values()))
     print("| check | result (95% interval) | target |\n|---|---|---|")
     for finding in findings:
         outcome = {None: "", True: ": met", False: ": **missed**"}[finding.is_met]

@@ -22,7 +22,7 @@ _ANCHORED_DOMAINS = ("MD", "ED", "DF", "CARE")
 
 def part(is_quick: bool, seed: int) -> Part:
     runs = {
-        "noisy": (Model("noisy", noise=0.125, framing=0), 8 if is_quick else _RUNS),
+        "noisy": (Model("noisy", noise=0.125, framing=0), 4 if is_quick else _RUNS),
         "framed": (Model("framed", noise=0.02, framing=0.15), 2 if is_quick else _RUNS),
     }
     trials = [
