@@ -74,7 +74,8 @@ def test_commands_and_queries_run_on_the_demo(name, demo_warehouse, tmp_path, mo
 
 
 def test_the_list_of_marts_is_whole(demo_warehouse):
-    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs" / "querying.md").read_text(encoding="utf-8"), re.MULTILINE)
+    table = re.findall(r"^\| .*\? \|.*", (ROOT / "docs" / "querying.md").read_text(encoding="utf-8"), re.MULTILINE)
+    listed = re.findall(r"`(\w+)`", "".join(table))
     built = query(demo_warehouse, "select table_name from information_schema.tables where table_schema = 'marts'")
     assert sorted(listed) == sorted(row["table_name"] for row in built)
 
