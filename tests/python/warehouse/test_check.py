@@ -15,7 +15,7 @@ from support import ROOT, invoke
 @pytest.fixture(scope="module")
 def warehouse(studies_path, tmp_path_factory):
     """A copy, since a check stores its policy."""
-    return shutil.copy(studies_path, tmp_path_factory.mktemp("check"))
+    return shutil.copy(studies_path, tmp_path_factory.mktemp("check") / "w.duckdb")
 
 
 @pytest.fixture
