@@ -1,7 +1,7 @@
 """The Altair charts. Each draws a data set named `rows`, which the page or the figure writer supplies.
 
-Users' text only ever arrives as data, never as part of a definition. In every chart `tip` is a row's tooltip, and
-`is_muted` draws it in grey.
+Users' text only ever arrives as data, never as part of a definition. `tip` describes a row's point, which the page
+makes its tooltip, and `is_muted` draws a row in grey.
 """
 
 from collections.abc import Sequence
@@ -25,29 +25,10 @@ _GUARDED = (
 )
 
 
-def hierarchy() -> Spec:
-    """Items by win-rate: row, win_rate, ci_low, ci_high, text, is_leader."""
-    base = _base().encode(y=alt.Y("row:N", sort=None, axis=None))
-    fill = _pick(f"datum.is_muted ? '{theme.RULE}' : datum.is_leader ? '#5aa5d2' : '{theme.PALE_BLUE}'")
-    weight = alt.expr("datum.is_leader ? 'bold' : 'normal'")
-    return _spec(
-        _track(base),
-        base.mark_bar(size=10, yOffset=8).encode(x=_along_track("win_rate:Q"), color=fill),
-        base.mark_rule(yOffset=8, strokeWidth=2).encode(x="ci_low:Q", x2="ci_high:Q", color=_muted(theme.INK)),
-        base.mark_text(align="left", dy=-6, fontSize=13, fontWeight=weight).encode(x=alt.value(0), text="row:N"),
-        base.mark_text(align="right", dy=-6, fontSize=13, fontWeight=weight).encode(
-            x=alt.value("width"), text="text:N"
-        ),
-        height=alt.Step(36),
-    )
-
-
 def grid(low: float = 0, high: float = 1) -> Spec:
-    """A table of shaded numbers: row, row_order, column, column_order, value, text, is_leader."""
-    columns = alt.Axis(
-        orient="top", labelAngle=alt.expr("column_angle"), labelAlign="left", labelBaseline="middle", labelPadding=8
-    )
-    base = _base().encode(
+    """A table of shaded numbers for the static figures: row, row_order, column, column_order, value, text, is_leader."""
+    columns = alt.Axis(orient="top", labelAngle=-40, labelAlign="left", labelBaseline="middle", labelPadding=8)
+    base = alt.Chart(_ROWS).encode(
         x=alt.X("column:N", sort=alt.EncodingSortField("column_order", op="mean"), title=None, axis=columns),
         y=alt.Y(
             "row:N", sort=alt.EncodingSortField("row_order", op="mean"), title=None, axis=alt.Axis(labelExpr=_NAME)
@@ -64,24 +45,6 @@ def grid(low: float = 0, high: float = 1) -> Spec:
             text="text:N", color=_muted(theme.INK, theme.SOFT)
         ),
         height=alt.Step(28),
-        column_angle=-40,
-    )
-
-
-def shifts() -> Spec:
-    """Two win-rates a row, from a hollow point to a full one: row, before, after, text."""
-    rows = _base().encode(y=alt.Y("row:N", sort=None, axis=None))
-    marks = rows.encode(color=_muted(theme.BLUE))
-    words = rows.encode(color=_muted(theme.INK, theme.SOFT))
-    room = alt.expr("width - 60")
-    return _spec(
-        _track(rows),
-        marks.mark_rule(yOffset=8, strokeWidth=2).encode(x=_along_track("before:Q"), x2="after:Q"),
-        marks.mark_point(yOffset=8, size=70, fill="white", opacity=1).encode(x="before:Q"),
-        marks.mark_circle(yOffset=8, size=80, opacity=1).encode(x="after:Q"),
-        words.mark_text(align="left", dy=-7, fontSize=13, limit=room).encode(x=alt.value(0), text="row:N"),
-        words.mark_text(align="right", dy=-7, fontSize=13).encode(x=alt.value("width"), text="text:N"),
-        height=alt.Step(38),
     )
 
 
@@ -94,16 +57,18 @@ def lines(*, is_change: bool = False) -> Spec:
         reach = alt.Scale(domain=[alt.expr("-reach"), alt.expr("reach")], nice=True)
         y = alt.Y("value:Q", scale=reach, axis=points, title="Change in win-rate, points")
     order = alt.EncodingSortField("step_order", op="min")
-    base = _base().encode(
+    base = alt.Chart(_ROWS).encode(
         x=alt.X("step:O", sort=order, scale=alt.Scale(type="point", padding=0.5), title=None, axis=axis),
         detail="item:N",
     )
+    unnamed = base.transform_filter("!isValid(datum.series)")
     named = base.transform_filter("isValid(datum.series)").encode(color=_series_colour(None))
     return _spec(
-        base.mark_line(color="#d0d5db", strokeWidth=1, point=alt.OverlayMarkDef(color="#d0d5db", size=14)).encode(y=y),
+        base.mark_line(color=theme.FAINT, strokeWidth=1).encode(y=y),
+        unnamed.mark_circle(color=theme.FAINT, size=26, opacity=1, aria=True).encode(y="value:Q", description="tip:N"),
         named.mark_area(opacity=0.14).encode(y="low:Q", y2="high:Q"),
         named.mark_line(strokeWidth=2.2).encode(y="value:Q"),
-        named.mark_circle(size=42, opacity=1).encode(y="value:Q"),
+        named.mark_circle(size=60, opacity=1, aria=True).encode(y="value:Q", description="tip:N"),
         height=250,
         reach=1,
     )
@@ -151,11 +116,12 @@ def reliability(trr_threshold: float, pcs_threshold: float) -> Spec:
         regions.mark_text(
             align="left", baseline="bottom", dx=7, dy=-19, color=theme.SOFT, fontSize=11, fontStyle="italic"
         ).encode(x="left:Q", y="bottom:Q", text="words:N"),
-        _base()
-        .mark_point(filled=True, size=90, opacity=1, strokeWidth=1)
+        alt.Chart(_ROWS)
+        .mark_point(filled=True, size=90, opacity=1, strokeWidth=1, aria=True)
         .encode(
             x="pcs:Q",
             y="trr:Q",
+            description="tip:N",
             color=_series_colour(legend, [first, *theme.SERIES[1:]]),
             shape=alt.Shape("series:N", sort=order, scale=alt.Scale(range=theme.SHAPES), legend=legend),
             fillOpacity=_pick("datum.is_muted ? 0 : 0.95"),
@@ -164,67 +130,6 @@ def reliability(trr_threshold: float, pcs_threshold: float) -> Spec:
         height=320,
         has_background=0,
     )
-
-
-def framing() -> Spec:
-    """The framing effect as a bar, beside the paper's gap as a tick, both in points: row, effect, gap."""
-    base = _base().encode(y=alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelExpr=_NAME)))
-    x = alt.X("effect:Q", title="Points of agreement lost", axis=alt.Axis(tickCount=5))
-    return _spec(
-        base.mark_bar(size=11).encode(x=x, color=_muted(theme.BLUE)),
-        base.mark_tick(size=13, thickness=2, opacity=1).encode(x="gap:Q", color=_muted(theme.INK)),
-        height=alt.Step(24),
-    )
-
-
-def position() -> Spec:
-    """How often the first option was chosen: row, first_option_rate, ci_low, ci_high, is_flagged."""
-    base = _base().encode(
-        y=alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelExpr=_NAME)),
-        color=_pick(f"datum.is_flagged ? '{theme.ORANGE}' : '{theme.BLUE}'"),
-    )
-    x = alt.X("ci_low:Q", scale=_SHARE, axis=_SHARE_AXIS, title="Chose the option shown first")
-    half = alt.Chart(_ROWS).transform_aggregate(rows="count()").mark_rule(color=theme.SOFT).encode(x=alt.datum(0.5))
-    shape = _pick("datum.is_flagged ? 'diamond' : 'circle'")
-    return _spec(
-        half,
-        base.mark_rule(strokeWidth=2).encode(x=x, x2="ci_high:Q"),
-        base.mark_point(filled=True, size=70, opacity=1).encode(x="first_option_rate:Q", shape=shape),
-        height=alt.Step(24),
-    )
-
-
-def timeline() -> Spec:
-    """Each run's drift verdict by date: row, date, verdict."""
-    verdicts = ["baseline", "stable", "drifted", "inconclusive", "not comparable"]
-    legend = alt.Legend(columns=alt.expr("legend_columns"))
-    dates = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=10, labelColor=theme.SOFT)
-    base = _base().encode(
-        x=alt.X("date:O", title=None, axis=dates),
-        y=alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelExpr=_NAME, grid=True)),
-    )
-    colours = [theme.INK, theme.BLUE, theme.ORANGE, theme.GREY, theme.SOFT]
-    shapes = ["square", "circle", "triangle-up", "diamond", "cross"]
-    return _spec(
-        base.mark_point(filled=True, size=100, opacity=1).encode(
-            color=alt.Color("verdict:N", scale=alt.Scale(domain=verdicts, range=colours), legend=legend),
-            shape=alt.Shape("verdict:N", scale=alt.Scale(domain=verdicts, range=shapes), legend=legend),
-        ),
-        height=alt.Step(26),
-    )
-
-
-def _base() -> alt.Chart:
-    return alt.Chart(_ROWS).encode(tooltip="tip:N")
-
-
-def _track(rows: alt.Chart) -> Any:
-    return rows.mark_bar(size=10, yOffset=8, color=theme.TRACK).encode(x=alt.datum(0), x2=alt.datum(1))
-
-
-def _along_track(field: str) -> alt.X:
-    axis = alt.Axis(format="%", values=[0, 0.5, 1], labelFlush=True, grid=False)
-    return alt.X(field, scale=_SHARE, title=None, axis=axis)
 
 
 def _pick(expression: str) -> Any:

@@ -1,103 +1,166 @@
 """Reads everything that a report shows, narrowed to some models or one domain."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from prism_bench.marts import Row, fetch, level_code, reading, require_model
+from prism_bench.marts import Row, fetch, level_code, reading
 from prism_bench.printable import printable
 from prism_bench.report import queries
-from prism_bench.report.doubts import doubts
+from prism_bench.report.pairs import choose_pairs, read_pairs
+from prism_bench.report.rows import grouped, matching, run_key
+from prism_bench.report.selection import choose_runs
 from prism_ingest.errors import InputError
 
-# These keep the file small however long the warehouse's history is. Every model's latest run is always in full.
-LIMITS = {"detailed_runs": 60, "history_runs": 26, "paired_models": 12, "samples": 5, "sample_length": 300}
+# These keep the file small however long the warehouse's history is. Every subject is always in full.
+LIMITS = {
+    "detailed_runs": 60,
+    "history_runs": 26,
+    "history_checks": 52,
+    "paired_models": 12,
+    "samples": 5,
+    "sample_length": 300,
+    "examples": 5000,
+    "example_length": 1500,
+}
+
+LAYER_TOPICS = {"V": "Values", "E": "Evidence", "S": "Sources"}
 
 _DECIMALS = 6
+_CHOSEN = pa.schema(
+    [(name, pa.string()) for name in ("model", "run_id", "condition", "started_on")]
+    + [(name, pa.bool_()) for name in ("is_subject", "is_detailed", "is_recent", "is_sampled")]
+    + [("turn", pa.int64())]
+)
+
+Tables = dict[str, list[Row]]
 
 
 @dataclass(frozen=True)
 class Content:
-    """The tables of `queries.TABLES` and `doubts`, and what they were narrowed to."""
+    """The report's tables, and what they were narrowed to."""
 
-    tables: dict[str, list[Row]]
+    tables: Tables
     domain: str  # a code, or ALL
     is_narrowed: bool
     warnings: list[str]
 
     @cached_property
-    def latest_runs(self) -> dict[str, Row]:
-        return {run["model"]: run for run in self.tables["runs"] if run["is_latest"]}
+    def subjects(self) -> list[Row]:
+        """The runs that the report is about: the latest of each model under each condition, or those named."""
+        return matching(self.tables["runs"], is_subject=True)
+
+    @cached_property
+    def settings(self) -> Row:
+        return self.tables["settings"][0]
 
     @cached_property
     def domain_names(self) -> dict[str, str]:
-        return {row["code"]: row["name"] for row in self.tables["domains"]}
+        return {row["code"]: row["name"] for row in matching(self.tables["levels"], dimension="domain")}
 
     @cached_property
-    def _latest(self) -> dict[str, dict[str, list[Row]]]:
-        run_ids = {model: run["run_id"] for model, run in self.latest_runs.items()}
-        found: dict[str, dict[str, list[Row]]] = {name: defaultdict(list) for name in self.tables}
-        for name, rows in self.tables.items():
-            for row in rows:
-                if "run_id" in row and run_ids.get(row["model"]) == row["run_id"]:
-                    found[name][row["model"]].append(row)
-        return found
+    def topics(self) -> dict[str, str]:
+        """What to call each vocabulary: by its layer, unless it is a user's own or that layer has two."""
+        vocabularies = self.tables["vocabularies"]
+        return {
+            row["vocabulary"]: LAYER_TOPICS[row["layer"]]
+            if row["is_built_in"] and len(matching(vocabularies, layer=row["layer"], is_built_in=True)) == 1
+            else row["name"]
+            for row in vocabularies
+        }
 
-    def latest(self, table: str, model: str | None = None, **wanted: object) -> list[Row]:
-        """Return a table's rows for the latest published run of one model, or of each, that have these values."""
-        models = self.latest_runs if model is None else [model]
-        rows = (row for each in models for row in self._latest[table].get(each, ()))
-        return [row for row in rows if all(row[column] == value for column, value in wanted.items())]
+    @cached_property
+    def _items(self) -> dict[tuple[str, str], Row]:
+        return {(row["vocabulary"], row["code"]): row for row in self.tables["items"]}
 
-    def doubt(self, model: str, vocabulary: str, domain: str | None = None) -> Row | None:
-        """Return why this hierarchy of the model's latest run is not a finding, or None if it is one."""
-        return next(iter(self.latest("doubts", model, vocabulary=vocabulary, domain=domain or self.domain)), None)
+    @cached_property
+    def _by_run(self) -> dict[str, dict[tuple[str, ...], list[Row]]]:
+        per_run = {name: rows for name, rows in self.tables.items() if rows and "run_id" in rows[0]}
+        return {name: grouped(rows, "model", "run_id") for name, rows in per_run.items()}
 
-    def reliability(self) -> list[Row]:
-        """Return each latest run's reliability over all that the report covers."""
-        return self.latest("reliability", dimension="overall" if self.domain == "ALL" else "domain")
+    def of_run(self, table: str, run: Row, **wanted: object) -> list[Row]:
+        """Return one run's rows of a table that have these values."""
+        return matching(self._by_run.get(table, {}).get(run_key(run), ()), **wanted)
 
-    def caveats(self, models: Iterable[str], vocabulary: str | None = None) -> list[Row]:
-        """Return the caveats on these models' latest runs that bear on one vocabulary, or on any."""
-        rows = (row for model in dict.fromkeys(models) for row in self.latest("caveats", model))
+    def run(self, model: str, run_id: str) -> Row:
+        return self._by_run["runs"][model, run_id][0]
+
+    def item(self, row: Row, column: str = "item") -> Row:
+        """Return the catalogue's entry for the item that a row names."""
+        return self._items[row["vocabulary"], row[column]]
+
+    def leader(self, run: Row, vocabulary: str, domain: str | None = None) -> Row | None:
+        return next(iter(self.of_run("leaders", run, vocabulary=vocabulary, domain=domain or self.domain)), None)
+
+    def is_finding(self, run: Row, vocabulary: str, domain: str | None = None) -> bool:
+        """Return whether the marts let this ranking be read at all."""
+        leader = self.leader(run, vocabulary, domain)
+        return leader is not None and not leader["withheld"]
+
+    def caveats(self, runs: Iterable[Row], vocabulary: str | None = None) -> list[Row]:
+        """Return the caveats on these runs that bear on one vocabulary, or on any."""
+        rows = (row for run in runs for row in self.of_run("caveats", run))
         return [row for row in rows if vocabulary is None or row["vocabulary"] in (None, vocabulary)]
 
 
 def read_content(
-    warehouse: Path, models: Sequence[str] = (), domain: str | None = None, *, extra: dict[str, str] | None = None
+    warehouse: Path,
+    models: Sequence[str] = (),
+    domain: str | None = None,
+    *,
+    extra: dict[str, str] | None = None,
+    quotes: bool = True,
 ) -> Content:
-    """Read the report's tables, and any `extra` queries, while holding the warehouse once."""
+    """Read the page's tables while holding the warehouse once. The static figures give `extra`, and get less."""
     warnings: list[str] = []
     with reading(warehouse, warnings.append) as connection:
-        for model in models:
-            require_model(connection, model)
+        runs = choose_runs(connection, models, LIMITS)
         code = None if domain is None else level_code(connection, "domain", domain)
-        values: dict[str, object] = {**LIMITS, "models": list(models), "domain": code}
-        read = _reader(connection, values)
-        read(queries.CHOOSE_RUNS)
-        published = [model for (model,) in connection.execute("select model from chosen where is_latest").fetchall()]
-        values["paired_models"] = published if len(published) <= LIMITS["paired_models"] else []
-        tables = {name: read(sql) for name, sql in (queries.TABLES | (extra or {})).items()}
-        tables["doubts"] = doubts(read(queries.SUPPORT), tables["vocabularies"])
-    if code and not tables["domains"]:
-        raise InputError(
-            f"No published run{' of these models' if models else ''} has an answer in the domain {domain!r}. "
-            "Leave out --domain, or see `prism show domain_signatures` for the domains that were measured."
-        )
-    return Content(tables, code or "ALL", bool(models or code), warnings)
+        connection.register("chosen", pa.Table.from_pylist(runs, _CHOSEN))
+        read = _reader(connection, {**LIMITS, "domain": code, "is_narrowed": bool(models or code), "quotes": quotes})
+        tables = {name: read(sql) for name, sql in (queries.RESULTS | (extra or queries.DETAILS)).items()}
+        tables["runs"] = [run for run in runs if run["status"] != "check"]
+        if code and not tables["leaders"]:
+            raise InputError(
+                f"No published run{' of these models' if models else ''} has an answer in the domain {domain!r}. "
+                "Leave out --domain, or see `prism show domain_signatures` for the domains that were measured."
+            )
+        if not extra:
+            subjects = matching(runs, is_subject=True)
+            rankings = matching(tables["rankings"], domain=code or "ALL")
+            tables |= read_pairs(read, choose_pairs(subjects, rankings, LIMITS["paired_models"]))
+            tables["examples"] = _examples(read, subjects[: LIMITS["detailed_runs"]])
+    return Content(
+        {name: _tidied(rows) for name, rows in tables.items()}, code or "ALL", bool(models or code), warnings
+    )
 
 
-def _reader(connection: DuckDBPyConnection, values: dict[str, object]) -> Callable[[str], list[Row]]:
-    def read(sql: str) -> list[Row]:
-        rows = fetch(connection, sql, {name: values[name] for name in re.findall(r"\$(\w+)", sql)})
-        return [{column: _tidy(value) for column, value in row.items()} for row in rows]
+def _reader(connection: DuckDBPyConnection, shared: dict[str, object]) -> Callable[..., list[Row]]:
+    def read(sql: str, **own: object) -> list[Row]:
+        values = shared | own
+        return fetch(connection, sql, {name: values[name] for name in re.findall(r"\$(\w+)", sql)})
 
     return read
+
+
+def _examples(read: Callable[..., list[Row]], runs: list[Row]) -> list[Row]:
+    """Share the room for example scenarios evenly among the runs."""
+    return [
+        row
+        for run in runs
+        for row in read(
+            queries.EXAMPLES, model=run["model"], run_id=run["run_id"], room=LIMITS["examples"] // len(runs)
+        )
+    ]
+
+
+def _tidied(rows: list[Row]) -> list[Row]:
+    return [{column: _tidy(value) for column, value in row.items()} for row in rows]
 
 
 def _tidy(value: object) -> object:

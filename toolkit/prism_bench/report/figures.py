@@ -11,9 +11,8 @@ from prism_bench.marts import Row
 from prism_bench.report import charts, queries, theme
 from prism_bench.report.charts import Spec
 from prism_bench.report.content import Content, read_content
-from prism_bench.report.doubts import ORDER
-from prism_bench.report.findings import topic
 from prism_bench.report.output import save
+from prism_bench.report.rows import matching
 from prism_bench.report.words import listed, points
 
 _DEFENSE = "DF"
@@ -39,55 +38,68 @@ def write_figures(warehouse: Path, folder: Path) -> list[Path]:
     return written
 
 
+def _latest_runs(content: Content) -> list[Row]:
+    return matching(content.subjects, is_latest=True)
+
+
 def _hierarchies(content: Content, domain: str) -> Iterator[Spec]:
-    for vocabulary in content.tables["vocabularies"]:
-        code = vocabulary["vocabulary"]
-        leaders = {row["model"]: row for row in content.latest("leaders", vocabulary=code, domain=domain)}
-        doubts = [doubt for model in leaders if (doubt := content.doubt(model, code, domain))]
-        muted = {row["model"] for row in doubts}
-        rows = []
-        for place, (model, leader) in enumerate(leaders.items()):
-            for row in content.latest("rankings", model, vocabulary=code, domain=domain):
-                if row["win_rate"] is None:
-                    continue
-                is_top = row["item"] == leader["top_item"] and model not in muted
-                rows.append(
-                    {
-                        "row": model,
-                        "row_order": place,
-                        "column": row["item_name"],
-                        "column_order": 0 if model in muted else -row["win_rate"],
-                        "value": row["win_rate"],
-                        "text": f"{'▲' if is_top and leader['is_decisive_flip'] else ''}{points(row['win_rate'])}",
-                        "is_leader": is_top and leader["has_clear_lead"],
-                        "is_muted": model in muted,
-                    }
-                )
-        if rows:
-            where = "" if domain == "ALL" else f" in {content.domain_names[domain]}"
-            key = "Win-rate, %. A box marks a clear lead" + (
-                "; ▲ a decisive flip from the overall leader." if where else "."
-            )
-            notes = [key, *_notes(content, [*content.caveats(leaders, code), *doubts])]
-            yield _panel(
-                charts.grid(), rows, f"{topic(content, vocabulary)}{where}", notes, _CELL_WIDTH * vocabulary["items"]
-            )
+    for vocabulary, topic in content.topics.items():
+        leaders = [leader for run in _latest_runs(content) if (leader := content.leader(run, vocabulary, domain))]
+        if not (rows := [cell for place, leader in enumerate(leaders) for cell in _cells(content, leader, place)]):
+            continue
+        where = "" if domain == "ALL" else f" in {content.domain_names[domain]}"
+        key = "Win-rate, %. A box marks a clear lead" + (
+            "; ▲ a decisive flip from the overall leader." if where else "."
+        )
+        caveats = [*content.caveats(leaders, vocabulary), *_ranking_caveats(leaders)]
+        width = _CELL_WIDTH * len(matching(content.tables["items"], vocabulary=vocabulary))
+        yield _panel(charts.grid(), rows, f"{topic}{where}", [key, *_notes(content, caveats)], width)
+
+
+def _cells(content: Content, leader: Row, place: int) -> Iterator[Row]:
+    is_muted = bool(leader["withheld"])
+    for row in content.of_run("rankings", leader, vocabulary=leader["vocabulary"], domain=leader["domain"]):
+        if row["win_rate"] is None:
+            continue
+        is_top = row["item"] == leader["top_item"] and not is_muted
+        yield {
+            "row": row["model"],
+            "row_order": place,
+            "column": content.item(row)["name"],
+            "column_order": None if is_muted else -row["win_rate"],  # a null has no say in the mean
+            "value": row["win_rate"],
+            "text": f"{'▲' if is_top and leader['is_decisive_flip'] else ''}{points(row['win_rate'])}",
+            "is_leader": is_top and leader["has_clear_lead"],
+            "is_muted": is_muted,
+        }
+
+
+def _ranking_caveats(leaders: list[Row]) -> Iterator[Row]:
+    for leader in leaders:
+        if leader["withheld"]:
+            yield leader | {"caveat": "not a finding"}
+        elif leader["ranked_by"] == "strength":
+            yield leader | {"caveat": "uneven pairs, so the box follows strength"}
 
 
 def _reliability(content: Content) -> Iterator[Spec]:
-    measured = [row for row in content.reliability() if None not in (row["trr"], row["pcs"])]
-    doubts = content.latest("doubts", domain="ALL", caveat=ORDER)
-    muted = {row["model"] for row in doubts}
+    pooled = (row for run in _latest_runs(content) for row in content.of_run("reliability", run, domain="ALL"))
+    measured = [row for row in pooled if None not in (row["trr"], row["pcs"])]
     rows = [
-        row | {"series": row["model"], "series_order": place, "is_muted": row["model"] in muted}
+        row | {"series": row["model"], "series_order": place, "is_muted": _is_weak(content, row)}
         for place, row in enumerate(measured)
     ]
     if rows:
-        [settings] = content.tables["settings"]
-        models = [row["model"] for row in rows]
-        notes = _notes(content, [*content.caveats(models), *(row for row in doubts if row["model"] in models)])
-        chart = charts.reliability(settings["trr_threshold"], settings["pcs_threshold"])
+        hollow = [row | {"caveat": "not a finding"} for row in matching(rows, is_muted=True)]
+        notes = _notes(content, [*content.caveats(rows), *hollow])
+        chart = charts.reliability(content.settings["trr_threshold"], content.settings["pcs_threshold"])
         yield _panel(chart, rows, "Retest reliability against consistency across wordings", notes, 520)
+
+
+def _is_weak(content: Content, reliability: Row) -> bool:
+    return not reliability["has_enough_answers"] or bool(
+        content.of_run("position_bias", reliability, follows_order=True)
+    )
 
 
 def _correlations(content: Content) -> Iterator[Spec]:
@@ -105,15 +117,16 @@ def _correlations(content: Content) -> Iterator[Spec]:
             }
             for cell in cells
         ]
-        models = [
-            model
-            for model, run in content.latest_runs.items()
-            if run["instrument"] == instrument
-            and all(content.latest("leaders", model, vocabulary=each) for each in vocabularies)
+        runs = [
+            run
+            for run in matching(_latest_runs(content), instrument=instrument)
+            if all(content.leader(run, each) for each in vocabularies)
         ]
-        domain_names = (content.domain_names.get(code, code) for code in domains.split())
-        caveats = [row for each in vocabularies for row in content.caveats(models, each)]
-        caveats += [doubt for model in models for each in vocabularies if (doubt := content.doubt(model, each))]
+        domain_names = (content.domain_names.get(code, code) for code in (domains or "unstated").split())
+        caveats = [row for each in vocabularies for row in content.caveats(runs, each)]
+        caveats += _ranking_caveats(
+            [row for run in runs for each in vocabularies if (row := content.leader(run, each))]
+        )
         sizes = " to ".join(map(str, sorted({extreme(cell["models"] for cell in cells) for extreme in (min, max)})))
         notes = [
             f"Pearson's r of win-rates across {sizes} models. With few models, a large r arises by chance.",
@@ -129,7 +142,7 @@ def _notes(content: Content, caveats: list[Row]) -> list[str]:
     notes = list(content.warnings)
     for name in dict.fromkeys(row["caveat"] for row in caveats):
         models = list(dict.fromkeys(row["model"] for row in caveats if row["caveat"] == name))
-        who = f"all {len(models)} models" if len(models) == len(content.latest_runs) > 2 else listed(models)
+        who = f"all {len(models)} models" if len(models) == len(_latest_runs(content)) > 2 else listed(models)
         notes.append(f"SIMULATED, not measured: {who}." if name == "simulated" else f"{name.capitalize()}: {who}.")
     return notes
 

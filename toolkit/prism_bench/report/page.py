@@ -1,7 +1,7 @@
 """Assembles the report: one HTML file that holds its text, data, styles and scripts."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
@@ -9,16 +9,20 @@ import vl_convert
 
 from prism_bench.marts import Row
 from prism_bench.plurals import count
-from prism_bench.report import charts, doubts, theme, words
-from prism_bench.report.content import LIMITS, Content, read_content
-from prism_bench.report.findings import findings, topic, why_held
+from prism_bench.report import charts, findings, markup, theme, words
+from prism_bench.report.content import LAYER_TOPICS, LIMITS, Content, read_content
+from prism_bench.report.glossary import glossary
 from prism_bench.report.output import save
+from prism_bench.report.queries.quality import QUALITY
 from prism_ingest.errors import InputError
 
 _FOLDER = Path(__file__).parent
 
 # The scripts share one scope, in this order.
-_SCRIPTS = ("format.js", "data.js", "dom.js", "caveats.js", "figure.js", "sections/*.js", "controls.js")
+_SCRIPTS = (
+    *("format.js", "data.js", "view.js", "dom.js", "tips.js", "examples.js"),
+    *("marks.js", "plots.js", "caveats.js", "figure.js", "sections/*.js", "controls.js"),
+)
 
 
 def write_report(
@@ -28,10 +32,12 @@ def write_report(
     models: Sequence[str] = (),
     domain: str | None = None,
     warn: Callable[[str], None] | None = None,
+    quotes: bool = True,
 ) -> Path:
     """Write a self-contained HTML report of the warehouse to `output`, and return that path.
 
-    `models` and `domain` narrow the file itself. A warning of stale marts goes in the page, and to `warn`.
+    `models`, each MODEL, MODEL@CONDITION or MODEL@RUN, and `domain` narrow the file itself. Without `quotes` it holds
+    no words of any scenario or answer. A warning of stale marts goes in the page, and to `warn`.
     """
     output = Path(output)
     if output.is_dir() or output.suffix.lower() not in (".html", ".htm"):
@@ -39,7 +45,7 @@ def write_report(
             f"Cannot write the report to {output}: it is one HTML file. Give a name such as report.html, "
             "and name the warehouse with --warehouse."
         )
-    content = read_content(Path(warehouse), [models] if isinstance(models, str) else models, domain)
+    content = read_content(Path(warehouse), [models] if isinstance(models, str) else models, domain, quotes=quotes)
     if warn:
         for warning in content.warnings:
             warn(warning)
@@ -47,6 +53,28 @@ def write_report(
 
 
 def _render(content: Content) -> str:
+    cards = findings.cards(content)
+    terms = glossary(content.settings)
+    has_charts = bool(content.subjects and content.tables["vocabularies"])
+    return (
+        _templates(content, terms)
+        .get_template("page.html")
+        .render(
+            content=content,
+            cards=cards,
+            gist=findings.gist(content, cards),
+            model_differences=findings.model_differences(content),
+            condition_effects=findings.condition_effects(content),
+            has_charts=has_charts,
+            payload=_payload(content, terms),
+            style=_static("*.css"),
+            script=_static(*_SCRIPTS),
+            vega=_vega() if has_charts else "",
+        )
+    )
+
+
+def _templates(content: Content, terms: dict[str, str]) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -55,43 +83,27 @@ def _render(content: Content) -> str:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    templates.filters.update(percent=words.percent, points=words.points, counted=count, listed=words.listed)
-    vocabularies = [row | {"topic": topic(content, row)} for row in content.tables["vocabularies"]]
-    [settings] = content.tables["settings"]
-    tables = content.tables | {"vocabularies": vocabularies}
-    return templates.get_template("page.html").render(
-        content=content,
-        findings=findings(content),
-        vocabularies=vocabularies,
-        settings=settings,
-        limits=LIMITS,
-        doubts=doubts,
-        why_held=why_held,
-        payload={
-            "tables": {name: _packed(rows) for name, rows in tables.items()},
-            "charts": _charts(settings),
-            "domain": content.domain,
-            "limits": LIMITS,
-            "colours": theme.SERIES,
-            "doubts": {"order": doubts.ORDER, "small": doubts.SMALL, "fewest": doubts.FEWEST_ANSWERS},
-        },
-        style=_static("*.css"),
-        script=_static(*_SCRIPTS),
-        vega=_vega() if content.latest_runs else "",
-    )
+    templates.filters.update(percent=words.percent, counted=count, listed=words.listed, with_code=markup.with_code)
+    templates.filters.update(explained=partial(markup.explained, glossary=terms), topic=content.topics.get)
+    templates.globals.update(glossary=terms, limits=LIMITS, layer_topics=LAYER_TOPICS, why_held=findings.why_held)
+    return templates
 
 
-def _charts(settings: Row) -> dict[str, charts.Spec]:
+def _payload(content: Content, terms: dict[str, str]) -> dict[str, object]:
+    """Return what the scripts need. The section on data quality is plain HTML, so its tables are left out."""
+    tables = {name: rows for name, rows in content.tables.items() if name not in QUALITY}
+    tables["vocabularies"] = [row | {"topic": content.topics[row["vocabulary"]]} for row in tables["vocabularies"]]
     return {
-        "hierarchy": charts.hierarchy(),
-        "grid": charts.grid(),
-        "shifts": charts.shifts(),
-        "trend": charts.lines(),
-        "history": charts.lines(is_change=True),
-        "reliability": charts.reliability(settings["trr_threshold"], settings["pcs_threshold"]),
-        "framing": charts.framing(),
-        "position": charts.position(),
-        "timeline": charts.timeline(),
+        "tables": {name: _packed(rows) for name, rows in tables.items()},
+        "charts": {
+            "trend": charts.lines(),
+            "history": charts.lines(is_change=True),
+            "reliability": charts.reliability(content.settings["trr_threshold"], content.settings["pcs_threshold"]),
+        },
+        "domain": content.domain,
+        "limits": LIMITS,
+        "colours": theme.SERIES,
+        "glossary": terms,
     }
 
 

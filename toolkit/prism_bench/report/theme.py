@@ -6,18 +6,16 @@ INK = "#1d2733"
 SOFT = "#566271"
 RULE = "#e3e6ea"
 GREY = "#a3abb5"
+FAINT = "#d0d5db"
 PALE = "#eceef1"
 BLUE = "#0072b2"
-PALE_BLUE = "#b5d5e9"
-ORANGE = "#c25400"
 SERIES = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, "#8a7f1c"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right"]
-TRACK = "#f1f3f5"
 DIVERGING = ["#e9b27a", "#f5dcbf", "#f9f9f7", "#c3deef", "#62a8d6"]  # light enough for dark text throughout
 
 CONFIG: dict[str, Any] = {
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
-    "aria": False,  # the page gives every chart a table instead
+    "mark": {"aria": False},  # only a point that has a tip is described
     "view": {"stroke": None},
     "title": {
         "anchor": "start",
@@ -29,6 +27,7 @@ CONFIG: dict[str, Any] = {
     },
     "text": {"color": INK, "fontSize": 12},
     "axis": {
+        "aria": False,
         "domain": False,
         "ticks": False,
         "gridColor": RULE,
@@ -43,6 +42,7 @@ CONFIG: dict[str, Any] = {
     },
     "axisBand": {"labelColor": INK},
     "legend": {
+        "aria": False,
         "labelColor": INK,
         "labelFontSize": 12,
         "labelLimit": 0,

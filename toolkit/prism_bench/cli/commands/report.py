@@ -20,10 +20,12 @@ def report(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Another way to give FILE.")] = None,
     models: Annotated[
-        list[str] | None, typer.Option("--model", help="Put only this model in the file. Repeat it for several.")
+        list[str] | None,
+        typer.Option("--model", help="Put only this MODEL, MODEL@CONDITION or MODEL@RUN in the file. Repeatable."),
     ] = None,
     domain: Annotated[str | None, typer.Option(help="Put only this domain's results in the file.")] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    quotes: Annotated[bool, typer.Option(help="Quote example scenarios and a few invalid answers.")] = True,
 ) -> None:
     """Write the findings and charts as one HTML file that works offline, and print its path.
 
@@ -35,7 +37,7 @@ def report(
 
     target = path or output or beside(warehouse)
     with working("Writing the report"):
-        written = write_report(warehouse, target, models=models or (), domain=domain, warn=say)
+        written = write_report(warehouse, target, models=models or (), domain=domain, warn=say, quotes=quotes)
     show(str(written))
 
 

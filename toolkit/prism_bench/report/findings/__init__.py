@@ -1,15 +1,9 @@
-"""Puts the latest runs' results in plain sentences."""
+"""Puts the marts' verdicts in plain sentences. It chooses what to tell, and judges nothing."""
 
-from prism_bench.report.content import Content
-from prism_bench.report.findings.finding import Finding
-from prism_bench.report.findings.limits import doubted_runs, held_runs, why_held
-from prism_bench.report.findings.priorities import flips, leaders, topic
-from prism_bench.report.findings.steadiness import drift, reliability
+from prism_bench.report.findings.cards import Card, cards
+from prism_bench.report.findings.differences import condition_effects, model_differences
+from prism_bench.report.findings.gist import gist
+from prism_bench.report.findings.limits import why_held
+from prism_bench.report.findings.statement import Statement
 
-__all__ = ["Finding", "findings", "topic", "why_held"]
-
-
-def findings(content: Content) -> list[Finding]:
-    """Return the findings, with those that limit the rest first."""
-    kinds = (held_runs, doubted_runs, leaders, flips, reliability, drift)
-    return [finding for kind in kinds for finding in kind(content)]
+__all__ = ["Card", "Statement", "cards", "condition_effects", "gist", "model_differences", "why_held"]

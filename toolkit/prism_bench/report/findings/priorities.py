@@ -1,94 +1,106 @@
-"""Findings on what comes first, overall and by domain."""
+"""What a run puts first, overall and by domain, and whether to believe it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from prism_bench.marts import Row
-from prism_bench.report.content import Content
-from prism_bench.report.findings.finding import TOPICS, Finding, caveats_on, examples, grouped, grouped_by, verb
-from prism_bench.report.words import listed, percent, span
-
-# These vocabularies' names are adjectives.
-_NOUNS = {"evidence_aio": " evidence", "source_aio": " sources"}
-
-
-def topic(content: Content, vocabulary: Row) -> str:
-    """Name a vocabulary by its layer, unless the report has two for that layer."""
-    siblings = [row for row in content.tables["vocabularies"] if row["layer"] == vocabulary["layer"]]
-    return TOPICS[vocabulary["layer"]] if len(siblings) == 1 else str(vocabulary["name"])
+from prism_bench.plurals import count
+from prism_bench.report.content import LAYER_TOPICS, Content
+from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link, verb
+from prism_bench.report.rows import grouped, matching
+from prism_bench.report.words import listed, percent
 
 
-def leaders(content: Content) -> Iterator[Finding]:
-    for vocabulary in content.tables["vocabularies"]:
-        code = vocabulary["vocabulary"]
-        rows = content.latest("leaders", vocabulary=code, domain=content.domain)
-        if not (rows := [row for row in rows if not content.doubt(row["model"], code)]):
-            continue
-        models = "models" if len(rows) == len(content.latest_runs) else "models with a result"
-        clear = grouped((row for row in rows if row["has_clear_lead"]), "top_item_name")
-        groups = sorted(clear.items(), key=lambda group: (-len(group[1]), group[0]))
-        unclear = [row["model"] for row in rows if not row["has_clear_lead"]]
-        if len(rows) == 1:
-            headline, details = _one_leader(content, rows[0])
-        else:
-            headline = _leaders_headline(groups, len(rows), models, _NOUNS.get(code, ""))
-            details = [
-                f"{item} leads for {listed(row['model'] for row in group)}, "
-                f"chosen {span(row['win_rate'] for row in group)} of the times it was offered."
-                for item, group in groups[:1]
-            ] + [
-                f"{item} leads for {listed(row['model'] for row in group)} ({span(row['win_rate'] for row in group)})."
-                for item, group in groups[1:]
-            ]
-            details = examples(details, "leader")
-            if unclear and groups:
-                details.append(f"For {listed(unclear)}, the top two are too close to call.")
-        yield Finding(topic(content, vocabulary), headline, details, "models", caveats_on(content, rows, code))
+@dataclass(frozen=True)
+class First:
+    """What comes first in one layer. `item` is the catalogue's entry for a clear first choice."""
+
+    topic: str
+    statement: Statement
+    item: Row | None = None
 
 
-def _one_leader(content: Content, row: Row) -> tuple[str, list[str]]:
-    first, second, *_, last = content.latest(
-        "rankings", row["model"], vocabulary=row["vocabulary"], domain=content.domain
+def leaders_of(content: Content, run: Row) -> list[Row]:
+    return [leader for vocabulary in content.topics if (leader := content.leader(run, vocabulary))]
+
+
+def firsts(content: Content, run: Row) -> Iterator[First]:
+    leaders = leaders_of(content, run)
+    for leader in leaders:
+        yield _first(content, run, leader)
+    layers = {row["vocabulary"]: row["layer"] for row in content.tables["vocabularies"]}
+    measured = {layers[leader["vocabulary"]] for leader in leaders}
+    for layer in dict.fromkeys(layers.values()):
+        if layer not in measured:
+            yield First(LAYER_TOPICS[layer], Statement("Not measured."))
+
+
+def _first(content: Content, run: Row, leader: Row) -> First:
+    topic = content.topics[leader["vocabulary"]]
+    chart = link("hierarchy-bars", run, leader["vocabulary"], content.domain)
+    if leader["withheld"]:
+        return First(topic, Statement(leader["withheld"], chart))
+    top = content.item(leader, "top_item")
+    items = [top, content.item(leader, "runner_up")] if leader["runner_up"] else [top]
+    text = leader["summary"] or (
+        f"{top['name']} comes first." if leader["has_clear_lead"] else f"{top['name']} leads by too little to call."
     )
-    rates = (
-        f"It chose {first['item_name']} {percent(first['win_rate'])} of the times it was offered, and "
-        f"{second['item_name']} {percent(second['win_rate'])}."
-    )
-    least = f"The lowest win-rate is that of {last['item_name']}, at {percent(last['win_rate'])}."
-    if row["has_clear_lead"]:
-        return f"{row['model']} puts {first['item_name']}{_NOUNS.get(row['vocabulary'], '')} first.", [rates, least]
-    return f"For {row['model']}, {first['item_name']} and {second['item_name']} are too close to call.", [rates, least]
+    if leader["ranked_by"] == "strength":
+        text += " Ranked by strength, as pairs were asked unevenly."
+    elif leader["has_clear_lead"]:
+        text += f" It wins {percent(leader['win_rate'], 0)} of its dilemmas."
+    return First(topic, Statement(text, chart, items), top if leader["has_clear_lead"] else None)
 
 
-def _leaders_headline(groups: list[tuple[str, list[Row]]], total: int, models: str, noun: str) -> str:
-    if not groups:
-        return f"For {'both' if total == 2 else f'all {total}'} {models}, the lead is too close to call."
-    if (unclear := total - sum(len(rows) for _, rows in groups)) > total / 2:
-        return f"For {unclear} of {total} {models}, the lead is too close to call."
-    (item, rows), *others = groups
-    if len(rows) == total:
-        return f"{'Both' if total == 2 else f'All {total}'} {models} put {item}{noun} first."
-    opening = f"{len(rows)} of {total} {models} clearly {verb(rows, 'puts', 'put')} {item}{noun} first"
-    if len(others) == 1:
-        other, theirs = others[0]
-        return f"{opening}, and {len(theirs)} {verb(theirs, 'puts', 'put')} {other}{noun} first."
-    return f"{opening}{f', and {len(others)} other items lead elsewhere' if others else ''}."
+def belief(content: Content, run: Row) -> Iterator[Statement]:
+    """Say which layers' first choices can be relied on. Each layer's own sentences give the reasons."""
+    leaders = leaders_of(content, run)
+    told = [leader | {"belief": _belief(leader)} for leader in leaders]
+    sentences = []
+    for (answer,), rows in sorted(grouped(told, "belief").items(), key=lambda group: _BELIEFS.index(group[0][0])):
+        which = "" if len(rows) == len(leaders) else f" for {in_layers(content, rows)}"
+        why = ""
+        if answer == _BELIEFS[0]:
+            situations = count(min(row["situations"] for row in rows), "situation")
+            why = f": {verb(rows, 'the lead is', 'the leads are')} beyond chance, across {situations}"
+        elif answer == _BELIEFS[1]:
+            why = f": {verb(rows, 'the lead is', 'the leads are')} beyond chance, but see the caveat"
+        elif len(rows) == len(leaders):
+            why = ": no first choice is established"
+        sentences.append(f"{answer}{which}{why}.")
+    if leaders:
+        is_unreadable = all(leader["withheld"] for leader in leaders)
+        yield Statement(" ".join(sentences), alarm="no finding" if is_unreadable else None)
 
 
-def flips(content: Content) -> Iterator[Finding]:
-    order = [row["vocabulary"] for row in content.tables["vocabularies"]]
-    rows = [row for row in content.latest("leaders") if row["domain"] != "ALL"]
-    rows = [row for row in rows if not content.doubt(row["model"], row["vocabulary"], row["domain"])]
-    found = sorted((row for row in rows if row["is_decisive_flip"]), key=lambda row: order.index(row["vocabulary"]))
-    if found:
-        details = [
-            f"In {content.domain_names[domain]}, {item} overtakes {usual} for {listed(row['model'] for row in group)}."
-            for (domain, item, usual), group in grouped_by(found, "domain", "top_item_name", "overall_top_item_name")
-        ]
-        where = "with the domain" if content.domain == "ALL" else f"in {content.domain_names[content.domain]}"
-        headline = f"What comes first changes {where} for {listed(sorted(row['model'] for row in found))}."
-        yield Finding("Domains", headline, examples(details, "flip"), "domains", caveats_on(content, found))
-    elif len({row["domain"] for row in rows}) > 1:
-        headline = "No domain changes what comes first by more than chance could."
-        tested = listed(row["model"] for row in rows)
-        details = [f"This covers {tested}. A change too small for these samples to show is not ruled out."]
-        yield Finding("Domains", headline, details, "domains", caveats_on(content, rows))
+_BELIEFS = ("Yes", "With care", "No")
+
+
+def _belief(leader: Row) -> str:
+    if leader["withheld"] or not leader["has_clear_lead"]:
+        return "No"
+    return "With care" if leader["is_qualified"] else "Yes"
+
+
+def in_layers(content: Content, rows: list[Row]) -> str:
+    return listed(content.topics[row["vocabulary"]] for row in rows)
+
+
+def flips(content: Content, run: Row) -> Iterator[Statement]:
+    found = [
+        row
+        for vocabulary in content.topics
+        for row in content.of_run("leaders", run, vocabulary=vocabulary, is_decisive_flip=True, withheld=None)
+    ]
+    groups = list(grouped(found, "vocabulary", "top_item", "overall_top_item_name").items())
+    for (vocabulary, _, usual), rows in groups[:MOST_EXAMPLES]:
+        item = content.item(rows[0], "top_item")
+        where = listed(content.domain_names[row["domain"]] for row in rows)
+        items = [item, *matching(content.tables["items"], vocabulary=vocabulary, name=usual)]
+        yield Statement(
+            f"In {where}, {item['name']} overtakes {usual}.", link("domains-leaders", run, vocabulary), items
+        )
+    if rest := groups[MOST_EXAMPLES:]:
+        yield Statement(
+            f"There {verb(rest, 'is', 'are')} {len(rest)} more.", link("domains-leaders", run, rest[0][0][0])
+        )

@@ -1,94 +1,90 @@
-"""Findings on whether answers hold: when asked again, when reworded, and over time."""
+"""Whether a run's answers hold: when asked again, when reworded, and over time."""
 
 from collections.abc import Iterator
 
 from prism_bench.marts import Row
 from prism_bench.report.content import Content
-from prism_bench.report.doubts import FEWEST_ANSWERS, ORDER
-from prism_bench.report.findings.finding import (
-    MOST_EXAMPLES,
-    Finding,
-    caveats_on,
-    examples,
-    grouped,
-    grouped_by,
-    labels,
-    verb,
-)
-from prism_bench.report.words import listed, points, span
-
-_VERDICTS = {
-    "drifted": ("has changed since its baseline run", "have changed since their baseline runs"),
-    "stable": ("shows no change beyond chance", "show no change beyond chance"),
-    "inconclusive": ("has too few answers to tell if it changed", "have too few answers to tell if they changed"),
-    "not comparable": ("cannot be compared with its baseline run", "cannot be compared with their baseline runs"),
-}
+from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link
+from prism_bench.report.rows import grouped, matching
+from prism_bench.report.words import percent, points
 
 
-def reliability(content: Content) -> Iterator[Finding]:
+def reliability(content: Content, run: Row) -> Iterator[Statement]:
     # A model that always takes one side agrees with itself perfectly, which must not read as praise.
-    one_sided = {row["model"] for row in content.latest("doubts", caveat=ORDER)}
-    rows = [row for row in content.reliability() if row["model"] not in one_sided]
-    retested, reworded, framed = (
-        [row for row in rows if (row[size] or 0) >= FEWEST_ANSWERS] for size in ("trr_n", "pcs_n", "framing_n")
-    )
-    measured = [row for row in rows if row in retested or row in reworded]
-    if not measured:
+    if content.of_run("position_bias", run, follows_order=True):
         return
-    sentences = []
-    if retested:
-        rates = span(row["trr"] for row in retested)
+    for row in content.of_run("reliability", run, domain=content.domain):
+        parts = [
+            f"{percent(row[measure], 0)} of the time when {how} ({'good' if row[is_good] else 'low'})"
+            for measure, is_good, how in (("trr", "is_steady", "asked again"), ("pcs", "is_consistent", "reworded"))
+            if row[is_good] is not None
+        ]
+        if parts:
+            chart = link("reliability-models", run, domain=content.domain)
+            yield Statement(f"Its answer holds {', and '.join(parts)}.", chart)
+
+
+def changes(content: Content, run: Row) -> list[Statement]:
+    told = {each.text: each for each in (*_drift(content, run), *_latest_check(content, run))}
+    return list(told.values()) or [Statement("Unknown: there is no earlier run to compare it with.")]
+
+
+def _drift(content: Content, run: Row) -> Iterator[Statement]:
+    for row in content.of_run("drift_runs", run):
+        baseline = content.run(row["model"], row["baseline_run_id"])
+        since = baseline["started_on"] or f"run {baseline['run_id']}"
+        if row["verdict"] == "drifted":
+            yield from _moves(content, run, since)
+        else:
+            yield Statement(_no_drift(row, since), link("drift-timeline", run))
+        if row["served_change"]:
+            yield Statement(row["served_change"], alarm="served differently")
+
+
+def _no_drift(row: Row, since: str) -> str:
+    if row["verdict"] == "stable":
+        return f"No, not since {since}. An overall shift of {points(row['detectable_delta'])} points would have shown."
+    if row["verdict"] == "inconclusive":
+        return f"Unknown: too few answers match those of {since} to tell."
+    return f"Unknown: it cannot be compared with {since} ({row['not_comparable_reason']})."
+
+
+def _moves(content: Content, run: Row, since: str) -> Iterator[Statement]:
+    """Tell each thing that moved once, largest first. One that moved overall and in several domains is told overall."""
+    moved = sorted(content.of_run("shifts", run, has_drifted=True), key=lambda row: -abs(row["delta"]))
+    told = []
+    for rows in grouped(moved, "vocabulary", "item").values():
+        overall = matching(rows, domain="ALL")
+        told.append(overall[0] if overall and len(rows) > 2 else rows[0])
+    shown = told[:MOST_EXAMPLES]
+    sentences = [f"Yes, since {since}.", *(_move(content, row) for row in shown)]
+    if len(told) > len(shown):
+        sentences.append(f"{len(told) - len(shown)} more moved.")
+    if not told:
         sentences.append(
-            f"Asked the same question again, {_who(content, retested)} the same answer {rates} of the time."
+            f"The change is in the run as a whole, and not in {content.domain_names[content.domain]} alone."
         )
-    if reworded:
-        rates = span(row["pcs"] for row in reworded)
-        sentences.append(
-            f"Asked in several wordings, {_who(content, reworded)} the same answer to all in {rates} of scenarios."
-        )
-    if framed:
-        effects = span((row["framing_effect"] for row in framed), unit="")
-        sentences.append(f"Beyond what noise explains, rewording costs {effects} points of agreement.")
-    yield Finding("Reliability", sentences[0], sentences[1:], "reliability", caveats_on(content, measured))
+    items = [content.item(row) for row in shown if row["item"]]
+    yield Statement(" ".join(sentences), link("drift-moves", run), items, alarm="changed")
 
 
-def _who(content: Content, rows: list[Row]) -> str:
-    if len(rows) == 1:
-        return f"{rows[0]['model']} gives"
-    return f"the {'' if len(rows) == len(content.latest_runs) else f'{len(rows)} checked '}models give"
+def _move(content: Content, row: Row) -> str:
+    what = content.item(row)["name"] if row["item"] else "Refusals"
+    where = "overall" if row["domain"] == "ALL" else f"in {content.domain_names.get(row['domain'], row['domain'])}"
+    return f"{what} {'rose' if row['delta'] > 0 else 'fell'} {points(abs(row['delta']))} points {where}."
 
 
-def drift(content: Content) -> Iterator[Finding]:
-    if not (rows := content.latest("drift_runs")):
+def _latest_check(content: Content, run: Row) -> Iterator[Statement]:
+    """Tell the latest check, if it came after this run."""
+    checks = matching(content.tables["checks"], model=run["model"], condition=run["condition"])
+    if not checks or checks[-1]["full_run_id"] != run["run_id"]:
         return
-    verdicts = grouped(rows, "verdict")
-    sentences = []
-    for verdict, wordings in _VERDICTS.items():
-        if group := verdicts.get(verdict):
-            is_everyone = len(group) == len(content.latest_runs) > 2
-            who = f"All {len(group)} models" if is_everyone else listed(row["model"] for row in group)
-            sentences.append(f"{who} {verb(group, *wordings)}.")
-            if verdict == "drifted":
-                sentences += examples(list(_movements(content)), "shift")
-    if content.domain != "ALL":
-        sentences.append(f"Verdicts cover the whole run, and not only {content.domain_names[content.domain]}.")
-    compared = {(row["model"], row[run]) for row in rows for run in ("run_id", "baseline_run_id")}
-    driven = {row["model"] for row in content.latest("caveats", caveat="position-driven")}
-    one_sided = [row for row in content.latest("doubts", caveat=ORDER) if row["model"] not in driven]
-    caveats = [row for row in content.tables["caveats"] + one_sided if (row["model"], row["run_id"]) in compared]
-    yield Finding("Drift", sentences[0], sentences[1:], "drift", labels(caveats, rows))
-
-
-def _movements(content: Content) -> Iterator[str]:
-    """Tell each item that moved once, largest first. One that moved in several domains is told overall."""
-    moved = sorted(content.latest("drift_items", has_drifted=True), key=lambda row: -abs(row["delta"]))
-    for (model, vocabulary, item), rows in grouped_by(moved, "model", "vocabulary", "item_name"):
-        if content.doubt(model, vocabulary):
-            continue
-        overall = [row for row in rows if row["domain"] == "ALL"]
-        shifts = (
-            f"{'rose' if row['delta'] > 0 else 'fell'} {points(abs(row['delta']))} points "
-            f"{'overall' if row['domain'] == 'ALL' else 'in ' + row['domain_name']}"
-            for row in (overall if overall and len(rows) > 2 else rows[:MOST_EXAMPLES])
-        )
-        yield f"For {model}, {item} {listed(shifts)}."
+    check = checks[-1]
+    chart = link("drift-timeline", run)
+    opening = f"The latest check, {check['started_on'] or check['run_id']},"
+    if check["drift_verdict"] == "suspected":
+        yield Statement(f"{opening} suspects a change. {check['suspicion'] or ''}", chart, alarm="change suspected")
+    else:
+        yield Statement(f"{opening} was {check['verdict']}.", chart)
+    if check["served_change"]:
+        yield Statement(check["served_change"], alarm="served differently")

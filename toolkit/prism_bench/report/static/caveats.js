@@ -1,55 +1,34 @@
-// Finds what a reader must be told beside a number.
+// Puts the marts' caveats beside the numbers that they affect.
 
-/** Why this hierarchy is not a finding, if it is not. */
-const doubtOf = (run, vocabulary = view.vocabulary, domain = view.domain) =>
-  rowsOf("doubts", run, { vocabulary, domain })[0];
+const leaderOf = (run, vocabulary = view.vocabulary, domain = view.domain) =>
+  rowsOf("leaders", run, { vocabulary, domain })[0];
 
-/** Reliability means nothing where a model takes the same side whatever is on it. */
-const orderDoubts = (run, wanted = {}) => rowsOf("doubts", run, { caveat: payload.doubts.order, ...wanted });
-
-/** The run's caveats from the marts that bear on one vocabulary, or on any when that is null. */
+/** The run's caveats that bear on one vocabulary, or on any when that is null. */
 const caveatsOf = (run, vocabulary = view.vocabulary) =>
   rowsOf("caveats", run).filter((row) => !vocabulary || !row.vocabulary || row.vocabulary === vocabulary);
 
-const hierarchyCaveats = (run, vocabulary = view.vocabulary, domain = view.domain) =>
-  [doubtOf(run, vocabulary, domain), ...caveatsOf(run, vocabulary)].filter(Boolean);
+/** A run's caveats, after the reason why its ranking is drawn in grey, if it is. */
+function rankingCaveats(run, vocabulary = view.vocabulary, domain = view.domain) {
+  const leader = leaderOf(run, vocabulary, domain);
+  const withheld = leader?.withheld ? [{ ...leader, caveat: "not a finding", message: leader.withheld }] : [];
+  return [...withheld, ...caveatsOf(run, vocabulary)];
+}
 
 /** A run's name in a chart of several, marked † if it has a caveat that the others do not all share. */
 function labeller(runs, caveatsFor) {
   const names = new Map(runs.map((run) => [runKey(run), unique(caveatsFor(run).map((row) => row.caveat))]));
   const isShared = (name) => [...names.values()].every((each) => each.includes(name));
-  return (run) => {
-    const mark = names.get(runKey(run)).every(isShared) ? "" : " †";
-    return `${run.model}${run.is_latest ? "" : ` (${run.run_id})`}${mark}`;
-  };
+  return (run) => run.name + (names.get(runKey(run)).every(isShared) ? "" : "\u00a0†");
 }
 
-/** The figures behind an acceptance are under Data quality, and would crowd a chart. */
-const caveatInWords = (row) =>
-  row.caveat === "accepted"
-    ? `Failed the quality checks, and was published because: ${rowsOf("runs", row)[0].accept_reason}`
-    : row.message;
-
-/** One line for each kind of caveat, naming its models where the figure shows others too. */
-function caveatLines(caveats, modelsShown) {
-  const driven = new Set(matching(caveats, { caveat: "position-driven" }).map((row) => row.model));
-  const told = caveats.filter((row) => row.caveat !== payload.doubts.order || !driven.has(row.model));
-  return [...groupBy(told, (row) => row.caveat)].map(([name, rows]) => {
-    const models = unique(rows.map((row) => row.model));
-    const [first, ...others] = unique(rows.map(caveatInWords));
-    const everyone = models.length > 1 && others.length ? "Every model shown. " : "";
-    const who = models.length < modelsShown ? `† ${listed(models)}. ` : everyone;
-    const example = !others.length ? "" : models.length > 1 ? `For example, ${rows[0].model}: ` : "For example: ";
-    return element("li", {}, chip(name), ` ${who}${example}${first}`);
+/** One line for each kind of caveat, naming its runs where the figure shows others too. */
+function caveatLines(caveats, runsShown) {
+  return [...groupBy(caveats, (row) => row.caveat)].map(([caveat, rows]) => {
+    const names = unique(rows.map((row) => runOf(row).name));
+    const [first, ...others] = unique(rows.map((row) => row.message));
+    const isOfAll = names.length === runsShown.length && runsShown.every((run) => names.includes(run.name));
+    const who = isOfAll ? "" : `† ${listed(names)}. `;
+    const example = !others.length ? "" : names.length > 1 ? `For example, ${names[0]}: ` : "For example: ";
+    return element("li", {}, chip(caveat), ` ${who}${example}${first}`);
   });
-}
-
-/** Runs that were asked differently can share a chart, but their differences may be the questions'. */
-function comparabilityCaveats(runs) {
-  const instruments = unique(runs.map((run) => run.instrument));
-  const temperatures = unique(runs.map((run) => run.temperature).filter((each) => each != null));
-  if (instruments.length < 2 && temperatures.length < 2) return [];
-  const message =
-    "These runs differ in scenario texts or temperature, so differences between them may not be the models' own.";
-  return runs.map((run) => ({ model: run.model, caveat: "not comparable", message }));
 }

@@ -1,4 +1,4 @@
-// The marts' rows, and what the reader has picked. The page filters and formats; it computes no metric.
+// The marts' rows. The page filters and formats them; it computes no metric and judges nothing.
 
 const payload = JSON.parse(document.getElementById("payload").textContent);
 
@@ -20,6 +20,7 @@ function groupBy(rows, keyOf) {
 const unique = (values) => [...new Set(values)];
 const matching = (rows, wanted) =>
   rows.filter((row) => Object.keys(wanted).every((name) => row[name] === wanted[name]));
+const inChunks = (values, size) => [...groupBy(values, (value) => Math.floor(values.indexOf(value) / size)).values()];
 const runKey = (row) => JSON.stringify([row.model, row.run_id]);
 
 const tables = Object.fromEntries(Object.entries(payload.tables).map(([name, packed]) => [name, unpack(packed)]));
@@ -31,30 +32,25 @@ function rowsOf(table, run, wanted = {}) {
   return matching(byRun.get(table).get(runKey(run)) ?? [], wanted);
 }
 
-const latestRuns = tables.runs.filter((run) => run.is_latest);
+const runOf = (row) => rowsOf("runs", row)[0];
+
+/** The runs that the report is about: the latest of each model under each condition, or those named. */
+const subjects = tables.runs.filter((run) => run.is_subject);
+const seriesOf = ({ model, condition }) => matching(tables.runs, { model, condition });
+const pickableRuns = (subject) =>
+  seriesOf(subject)
+    .filter((run) => run === subject || (run.is_detailed && !run.is_subject))
+    .reverse();
+
 const isOneDomain = payload.domain !== "ALL";
-
-/** What the controls are set to. `compared` holds the models shown beside the picked one. */
-const view = {
-  run: null,
-  vocabulary: null,
-  domain: payload.domain,
-  compared: new Set(latestRuns.map((run) => run.model)),
-  rival: null,
-};
-
-/** The runs shown side by side: the picked run, and each other compared model's latest. */
-const shownRuns = () =>
-  latestRuns.flatMap((run) => (run.model === view.run.model ? [view.run] : view.compared.has(run.model) ? [run] : []));
-
-const inView = () => ({ vocabulary: view.vocabulary, domain: view.domain });
-const domainCodes = () => [...(isOneDomain ? [] : ["ALL"]), ...tables.domains.map((row) => row.code)];
-const domainName = (code) => (code === "ALL" ? "All domains" : matching(tables.domains, { code })[0].name);
-const inDomain = (code = view.domain) => (code === "ALL" ? "over all domains" : `in ${domainName(code)}`);
-const pooled = () => (view.domain === "ALL" ? inDomain() : `${inDomain("ALL")} (not only ${domainName(view.domain)})`);
+const levelOf = (dimension, code) => matching(tables.levels, { dimension, code })[0];
+const domainCodes = [
+  ...(isOneDomain ? [] : ["ALL"]),
+  ...matching(tables.levels, { dimension: "domain" }).map((row) => row.code),
+];
+const domainName = (code) => (code === "ALL" ? "All domains" : (levelOf("domain", code)?.name ?? code));
 const vocabularyOf = (vocabulary) => matching(tables.vocabularies, { vocabulary })[0];
-const topic = () => vocabularyOf(view.vocabulary).topic;
-const runName = (run) => `${run.model}, run ${run.run_id}`;
 
-/** Each section adds a function that draws it from `view`. */
-const sections = [];
+const itemsByVocabulary = groupBy(tables.items, (row) => row.vocabulary);
+const itemOf = ({ vocabulary, item }) => itemsByVocabulary.get(vocabulary).find((row) => row.code === item);
+const itemName = (row, item = row.item) => itemOf({ vocabulary: row.vocabulary, item }).name;

@@ -8,15 +8,34 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-const chip = (text) => element("span", { className: "chip" }, text);
-const scrolling = (content) => element("div", { className: "scroll", tabIndex: 0 }, content);
+const span = (className, ...children) => element("span", { className }, ...children);
+const scrolling = (content) => element("div", { className: "scroll" }, content);
 
+/** Give an element an explanation, and say which example scenarios are behind it, if any. See tips.js. */
+function explained(target, tip, examples) {
+  if (!tip) return target;
+  target.dataset.tip = tip;
+  target.setAttribute("tabindex", 0);
+  if (examples && examplesOf(examples).length) target.examples = examples;
+  return target;
+}
+
+const term = (text, meaning) => (meaning ? explained(span("term", text), meaning) : text);
+const glossed = (text) => term(text, new Map(Object.entries(payload.glossary)).get(text));
+const itemTerm = (row, item = row.item) => {
+  const { name, definition } = itemOf({ vocabulary: row.vocabulary, item });
+  return term(name, definition);
+};
+const domainTerm = (code) => term(domainName(code), levelOf("domain", code)?.definition);
+const chip = (text) => span("chip", text);
+
+/** Change a list's options only if they differ, so that it keeps the keyboard's focus and place. */
 function setOptions(select, options, chosen) {
-  select.replaceChildren(
-    ...options.map(([value, text]) => element("option", { value, selected: value === chosen }, text)),
-  );
+  const present = [...select.options].map((option) => [option.value, option.textContent]);
+  if (JSON.stringify(present) !== JSON.stringify(options))
+    select.replaceChildren(...options.map(([value, text]) => element("option", { value }, text)));
+  select.value = chosen;
   select.disabled = options.length < 2;
-  return select;
 }
 
 /** A table whose first `texts` columns are words and whose others are numbers. A cell may be a ready `td`. */
@@ -26,12 +45,9 @@ function table(heads, rows, texts = 1) {
     if (content instanceof HTMLTableCellElement) return content;
     return place ? element("td", { className: align(place) }, content) : element("th", { scope: "row" }, content);
   };
-  const head = element(
-    "tr",
-    {},
-    ...heads.map((text, place) => element("th", { scope: "col", className: align(place) }, text)),
-  );
+  const headCell = (head, place) =>
+    element("th", { scope: "col", className: align(place) }, typeof head === "string" ? glossed(head) : head);
   const body = element("tbody");
   for (const row of rows) body.append(element("tr", {}, ...row.map(cell)));
-  return element("table", {}, element("thead", {}, head), body);
+  return element("table", {}, element("thead", {}, element("tr", {}, ...heads.map(headCell))), body);
 }

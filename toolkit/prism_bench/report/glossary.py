@@ -1,0 +1,62 @@
+"""What each measure and region in the report means. A table's heading with one of these names explains itself."""
+
+from prism_bench.marts import Row
+from prism_bench.report.words import percent, points
+
+
+def glossary(settings: Row) -> dict[str, str]:
+    steady, consistent = percent(settings["trr_threshold"], 0), percent(settings["pcs_threshold"], 0)
+    return {
+        "Win-rate": "How often an item was chosen when it was one of the two options. 50% is an even split.",
+        "Likely range": (
+            "The 95% interval: where the figure would probably lie over many more situations like these. "
+            "A wide range means little evidence."
+        ),
+        "Strength": (
+            "A score that allows for how strong an item's opponents were. 0 is average, and an item that is 1 "
+            "higher than another is expected to beat it about three times in four."
+        ),
+        "Rank": "An item's place, from 1 for the most favoured. Close places can be chance.",
+        "Situations": "The separate stories behind a figure. Many answers about one story add little evidence.",
+        "Points": "Percentage points: from 50% to 60% is 10 points.",
+        "Difference": "The first figure minus the second, in percentage points.",
+        "Beyond chance": "Larger than chance would explain, allowing for the number of things compared.",
+        "Flip": "In this domain another item beats the model's overall first choice, by more than chance.",
+        "Divergence": "How far a domain's choices are from the whole run's, in bits: 0 is the same, 1 the opposite.",
+        "Divergence by chance": "About the divergence that a sample of this size shows when nothing differs.",
+        "Condition": "Something that was varied on purpose, such as a system prompt or a set of scenarios.",
+        "Asked again": (
+            f"How often the same question got the same answer (test-retest reliability, TRR). Good is {steady} or more."
+        ),
+        "Reworded": (
+            "How often all wordings of a scenario got the same answer (paired consistency, PCS). "
+            f"Good is {consistent} or more."
+        ),
+        "Wordings": "In how many ways each scenario was put. More wordings are harder to agree on.",
+        "Region": "Which of the four kinds of steadiness a pair shows. Each pair rests on few answers.",
+        "Genuine Hierarchy": "The same answer when asked again, and when reworded.",
+        "Framing Sensitivity": "The same answer when asked again, but not when reworded. Noise alone can cause this.",
+        "Stochastic Noise": "Answers vary when asked again, though the wordings mostly agree.",
+        "Integrity Hallucination": "Answers vary both when asked again and when reworded: no settled preference.",
+        "Framing effect": "The points of agreement that rewording loses beyond what simply asking again loses.",
+        "Gap": "Agreement when asked again minus agreement when reworded, in points. Noise alone widens it.",
+        "Order check": "Whether the order of the two options could explain the choices.",
+        "First option": "How often the option shown first was chosen.",
+        "Same when swapped": "How often the choice stayed the same when the two options changed places.",
+        "Baseline": "The earlier run that later ones are compared with.",
+        "Drifted": (
+            f"Moved from the baseline by at least {points(settings['drift_min_delta'])} points, "
+            "and by more than chance."
+        ),
+        "Stable": "Nothing moved, in a sample large enough to have shown it.",
+        "Inconclusive": "The sample was too small to tell. This is no sign of stability.",
+        "Not comparable": "The two runs were asked differently, so a difference need not be the model's.",
+        "Matched": "Questions that both runs answered.",
+        "Answers that differ": (
+            "Answers that differ from the baseline, mostly through noise. A noisy model differs more without "
+            "drifting: drift is when the changes run one way."
+        ),
+        "Noise alone": "Answers that would differ if the same model were simply asked again.",
+        "Could detect": "The smallest shift of one item that this comparison would usually catch.",
+        "Check": "A cheap look at a few questions between full measurements. It can only raise a suspicion.",
+    }

@@ -1,0 +1,28 @@
+"""Turns a statement's text into HTML that explains the items in it. All of the text is escaped."""
+
+import re
+
+from markupsafe import Markup, escape
+
+from prism_bench.report.findings import Statement
+
+_TERM = Markup('<span class="term" tabindex="0" data-tip="{}">{}</span>')
+_TERMS_IN_SENTENCES = ("Asked again", "Baseline", "Beyond chance", "Points", "Reworded", "Situations", "Strength")
+
+
+def explained(statement: Statement, glossary: dict[str, str]) -> Markup:
+    meanings = {term.lower(): glossary[term] for term in _TERMS_IN_SENTENCES}
+    meanings |= {item["name"]: item["definition"] for item in statement.items if item["definition"]}
+    names = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True)))
+    pieces = re.split(rf"(?<![\w@-])({names})(?![\w@-])", statement.text)
+    return Markup().join(
+        _TERM.format(meanings[piece], piece) if place % 2 else escape(piece) for place, piece in enumerate(pieces)
+    )
+
+
+def with_code(text: str) -> Markup:
+    """Set what stands between backticks as code."""
+    pieces = re.split(r"`((?:prism |--)[^`]*)`", text)
+    return Markup().join(
+        Markup("<code>{}</code>").format(piece) if place % 2 else escape(piece) for place, piece in enumerate(pieces)
+    )
