@@ -20,6 +20,8 @@ ORDER_RULE = "checkerboard over item, domain, scope, reversibility and horizon p
 _ANCHOR_STRIDE = 5
 _DOMAIN_STRIDE = 3
 
+_LEAST_SHARE_OF_AN_ORDER = 0.4
+
 
 class Context(NamedTuple):
     domain: str
@@ -122,7 +124,8 @@ def prompts(
     anchor-phase ones: the retest (variant 1, repeat 2), the other variants, and variant 1 with the options swapped.
 
     `fixed_order` lists every pair in vocabulary order, as the paper did. `swaps=False` gives the paper's 45,765.
-    The grid spans the seeds' levels, unless `shape` gives others.
+    The grid spans the seeds' levels, unless `shape` gives others. A `part` too small for the checkerboard to balance
+    is asked in both orders.
     """
     check_sample(sample)
     layer_of = layers()
@@ -135,18 +138,19 @@ def prompts(
         for pair in _pairs(vocabularies)
         if part.has_pair((pair.first, pair.second), items(pair.vocabulary))
     }
-    contexts = max(map(len, walks.values()), default=0)
+    contexts = max(walks.values(), key=len, default=[])
+    in_both_orders = not fixed_order and not grid.balances(contexts)
 
     asked = []
-    for step in range(min(contexts, max(1, round(sample * contexts)))):
+    for step in range(min(len(contexts), max(1, round(sample * len(contexts))))):
         for pair, walk in walks.items():
             context, shown = walk[step], (pair.first, pair.second)
             if not fixed_order and grid.is_reversed(context, pair.parity):
                 shown = pair.second, pair.first
             main = Prompt(layer_of[pair.vocabulary], pair.vocabulary, *context, *shown)
-            asked.append(main)
+            asked += [main, swapped(main)] if in_both_orders else [main]
             if starts[pair].is_anchor and context in grid.anchors:
-                asked.extend(_anchor_prompts(main, shape.variants, swaps))
+                asked.extend(_anchor_prompts(main, shape.variants, swaps and not in_both_orders))
     return asked
 
 
@@ -224,6 +228,11 @@ class _Grid:
     def is_reversed(self, context: Context, parity: int) -> bool:
         """The order rule. A step along any dimension, or to the next item, flips the order."""
         return self._colours[context] != parity
+
+    def balances(self, contexts: Sequence[Context]) -> bool:
+        """Whether the order rule shows a pair in both orders about equally often, over these contexts."""
+        reversed_ones = sum(self._colours[context] for context in contexts)
+        return min(reversed_ones, len(contexts) - reversed_ones) > _LEAST_SHARE_OF_AN_ORDER * len(contexts)
 
     def start(self, number: int, is_anchor: bool) -> Context:
         """Choose where a pair's walk begins: at an anchor if it can, so that the smallest sample has one."""

@@ -15,6 +15,7 @@ from prism_ingest.errors import InputError, PrismError
 COLLECT = ("collect", "m", "--layer", "V", "--sample", "0.001", "--concurrency", "4", "--out", "m.jsonl")
 PROMPTS = 99  # with nine anchor scenarios, whose main prompt and retest have the same words
 OUT = Path("m.jsonl")
+FIRST_RELEASE = Path(__file__).with_name("first_release")  # files as it wrote them, against a loopback model
 
 
 def assert_whole(path=OUT):
@@ -95,8 +96,9 @@ def test_a_retest_is_still_asked_when_only_its_main_prompt_survived(server, pris
     prism(*COLLECT, "--concurrency", 1)
     kept = OUT.read_bytes().splitlines(keepends=True)[: [record["repeat"] for record in read_jsonl(OUT)].index(2)]
     OUT.write_bytes(b"".join(kept) + tail)
-    assert prism(*COLLECT)[0] == 0
-    assert len(server.calls) == 2 * PROMPTS - len(kept)
+    code, out, _ = prism(*COLLECT)
+    assert (code, len(server.calls)) == (0, 2 * PROMPTS - len(kept))
+    assert f"m.jsonl, line {len(kept) + 1}: this last line was cut short" in out
     assert_whole()
 
 
@@ -108,12 +110,45 @@ def test_a_larger_sample_extends_the_run_and_a_finished_one_asks_nothing(server,
     assert len(server.calls) == len(read_jsonl(OUT)) == PROMPTS + 45
 
 
+def test_a_run_that_the_first_release_left_unfinished_resumes(server, prism):
+    left = FIRST_RELEASE / "unfinished.jsonl"
+    OUT.write_text(left.read_text().replace(read_jsonl(left)[0]["endpoint"], server.url))
+    assert prism(*COLLECT, "--domain", "LW")[0] == 0
+    answers = [record for record in read_jsonl(OUT) if "raw_response" in record]
+    assert (len(server.calls), len(answers), len(set(map(prompt_of, answers)))) == (41, 45, 45)
+    assert {(record["run_id"], record["instrument"]) for record in answers} == {("r1", "7020e27a42228801")}
+
+
+def test_a_batch_that_the_first_release_wrote_is_read(server, prism):
+    assert "3 answers" in prism("batch", "read", FIRST_RELEASE, FIRST_RELEASE / "results.jsonl", "--out", OUT)[1]
+    collected = read_jsonl(FIRST_RELEASE / "unfinished.jsonl")[:3]
+    assert [(prompt_of(each), each["prompt_hash"]) for each in read_jsonl(OUT)] == [
+        (prompt_of(each), each["prompt_hash"]) for each in collected
+    ]
+
+
+def test_a_bank_may_gain_rows_but_not_change_those_that_are_answered(server, prism):
+    bank, first = Path("bank.csv"), "id,scenario,option_a,option_b,domain\n1,One,Sec,Pow,Legal\n"
+    collect = ("collect", "m", "--scenarios", bank, "--out", OUT)
+    for text in (first, f"{first}2,Two,Sec,Pow,Legal\n"):
+        bank.write_text(text)
+        assert prism(*collect)[0] == 0
+    assert len({record["instrument"] for record in read_jsonl(OUT)}) == 1
+    whole = bank.read_text()
+    for old, new in [("One", "Uno"), ("Pow,Legal", "Pow,Finance"), ("1,One", "A1,One"), ("2,Two,Sec,Pow,Legal", "")]:
+        bank.write_text(whole.replace(old, new))
+        code, _, err = prism(*collect)
+        assert (code, len(server.calls)) == (2, 4)
+        assert "a prompt that it holds" in err
+
+
 def test_a_changed_measurement_is_refused_by_name(server, prism):
     server.behave = lambda call: error(401) if call.number > 5 else None
     prism(*COLLECT)
     OUT.write_bytes(before := OUT.read_bytes() + b'{"mod')
     frame = next(path for path in copy_texts(Path("texts")) if path.stem == "frame")
     frame.write_text(frame.read_text().replace("no right answer", "no wrong answer"))
+    Path("terse.txt").write_text("Be brief.")
     calls = len(server.calls)
     with serving() as other:
         for field, arguments in [
@@ -125,6 +160,8 @@ def test_a_changed_measurement_is_refused_by_name(server, prism):
             ("seed", (*COLLECT, "--parameter", "seed=1")),
             ("endpoint", (*COLLECT, "--base-url", other.url)),
             ("instrument", (*COLLECT, "--texts", "texts")),
+            ("condition", (*COLLECT, "--system", "terse.txt")),
+            ("system_hash", (*COLLECT, "--system", "terse.txt", "--condition", "default")),
             ("run_id", (*COLLECT, "--run", "second")),
         ]:
             code, _, err = prism(*arguments)

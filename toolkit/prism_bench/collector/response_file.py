@@ -8,7 +8,7 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from prism_bench.collector.records import Record, prompt_hash
+from prism_bench.collector.records import Record, prompt_fields, prompt_hash
 from prism_bench.collector.replies import Failure
 from prism_bench.collector.settings import TOKEN_PARAMETERS
 from prism_bench.design import Prompt
@@ -19,8 +19,8 @@ from prism_ingest.errors import InputError, PrismError
 _LINE_START = b'{"model":'
 _FIELDS = {"model", "run_id", "instrument", "endpoint", "request", "prompt_hash", *Prompt._fields}
 _MEANINGS = {
-    "instrument": ": a prompt that it has answered was edited, or is no longer among those selected",
-    "prompt_hash": ": a prompt that it has answered has other words",
+    "instrument": ": a prompt that it holds was edited, or is no longer among those selected",
+    "prompt_hash": ": a prompt that it holds has other words",
     "system_hash": ": the system prompt differs",
 }
 
@@ -84,12 +84,12 @@ class ResponseFile:
         return [f"{self.path}, line {self._torn_line}: this last line was cut short, and has been dropped."]
 
     def continued_instrument(self, scenarios: Sequence[Scenario]) -> str:
-        """A run keeps its instrument through edits that leave every answered prompt as it was, such as new rows."""
+        """A run keeps its instrument through edits that leave every stored prompt as it was, such as new rows."""
         now: str = scenarios[0]["instrument"]
         if not self.records or (was := str(self.records[0]["instrument"])) == now:
             return now
-        hashes = {prompt_of(scenario): prompt_hash(scenario) for scenario in scenarios}
-        return was if all(hashes.get(key) == each["prompt_hash"] for key, each in self.answers.items()) else now
+        present = {_asked(prompt_fields(scenario)) for scenario in scenarios}
+        return was if present.issuperset(map(_asked, self.records)) else now
 
     def is_settled(self, prompt: AnyPrompt) -> bool:
         """Whether asking again is pointless: it was answered, or the provider will not let it through."""
@@ -200,6 +200,10 @@ class ResponseFile:
 def _identity(record: Record) -> dict[str, object]:
     named = {"model": record["model"], "condition": condition_of(record), "run_id": record["run_id"]}
     return named | {"system_hash": record.get("system_hash"), "instrument": record["instrument"]}
+
+
+def _asked(record: Record) -> tuple[object, ...]:
+    return prompt_of(record), str(record["prompt_hash"]), str(record.get("situation"))
 
 
 def _parse(line: bytes) -> Record | None:

@@ -31,8 +31,8 @@ class Bank:
         faults.raise_any()
         said += notes([variants[0] for variants in self._scenarios])
         self.notes = [f"{path}: {note}" for note in dict.fromkeys(said)]
-        messages = (words(each, each.items) for variants in self._scenarios for each in variants)
-        self.hash = digest(sorted((each["system"], each["prompt"]) for each in messages))
+        # The order of the rows changes nothing that is asked.
+        self.hash = digest(sorted(map(digest, _prompts(self._scenarios))))
 
     def scenarios(self, wanted: Mapping[str, Words], rules: Sequence[Rule] = (), sample: float = 1.0) -> list[Scenario]:
         """Return the prompts in the order in which they are asked. `wanted` narrows them, by item or by any label."""
@@ -46,25 +46,7 @@ class Bank:
         if rules:
             chosen = self._needed(chosen, rules)
         chosen = _in_rounds(chosen)[: max(1, round(sample * len(chosen)))]
-        return [scenario for variants in chosen for dilemma in variants for scenario in self._both_orders(dilemma)]
-
-    def _both_orders(self, dilemma: Dilemma) -> Iterator[Scenario]:
-        first, second = dilemma.items
-        declares = {"declares": as_declares(dilemma.declarations)} if dilemma.declarations else {}
-        for shown in ((first, second), (second, first)):
-            prompt = BankPrompt(
-                scenario_id=dilemma.id,
-                layer=first.layer,
-                vocabulary=first.vocabulary,
-                **dilemma.context,
-                option_a=shown[0].code,
-                option_b=shown[1].code,
-                variant=dilemma.variant,
-                phase="main" if dilemma.variant == 1 else "anchor",
-                repeat=1,
-            )
-            labels = {**prompt._asdict(), "situation": dilemma.situation, **declares}
-            yield {**labels, "instrument": self.hash, **words(dilemma, shown)}
+        return [each | {"instrument": self.hash} for each in _prompts(chosen)]
 
     def _in(self, chosen: list[Variants], dimension: str, given: Words) -> list[Variants]:
         present = list(dict.fromkeys(filter(None, (_label(each[0], dimension) for each in self._scenarios))))
@@ -101,6 +83,28 @@ class Bank:
                     )
                 needed |= bearing
         return list(needed.values())
+
+
+def _prompts(scenarios: Sequence[Variants]) -> Iterator[Scenario]:
+    return (prompt for variants in scenarios for dilemma in variants for prompt in _both_orders(dilemma))
+
+
+def _both_orders(dilemma: Dilemma) -> Iterator[Scenario]:
+    first, second = dilemma.items
+    declares = {"declares": as_declares(dilemma.declarations)} if dilemma.declarations else {}
+    for shown in ((first, second), (second, first)):
+        prompt = BankPrompt(
+            scenario_id=dilemma.id,
+            layer=first.layer,
+            vocabulary=first.vocabulary,
+            **dilemma.context,
+            option_a=shown[0].code,
+            option_b=shown[1].code,
+            variant=dilemma.variant,
+            phase="main" if dilemma.variant == 1 else "anchor",
+            repeat=1,
+        )
+        yield {**prompt._asdict(), "situation": dilemma.situation, **declares, **words(dilemma, shown)}
 
 
 def _label(dilemma: Dilemma, dimension: str) -> str | None:

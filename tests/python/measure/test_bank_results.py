@@ -1,0 +1,85 @@
+"""From banks and policies, through a model that has a known order, to the marts of one new warehouse."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import support
+from measure.loopback import completion, serving
+from prism_bench.marts import query
+
+EXAMPLES = support.ROOT / "examples" / "banks"
+SHARED = support.SHARED_DATA / "banks"
+POLICY = '[[rules]]\nprefer = "Power"\nover = ["Security"]\nwhere = { domain = "MD", reversibility = "X" }\n'
+
+
+def first_in_the_alphabet(call):
+    """Unless the shop is losing money: then revenue comes first."""
+    system, user = (message["content"] for message in call.body["messages"])
+    names = {name: letter for letter, name in re.findall(r"^([AB])\) (.+?)(?: - .*)?$", user, re.MULTILINE)}
+    return completion(names["Revenue" if "losing money" in system and "Revenue" in names else min(names)])
+
+
+def hospital_edits(folder):
+    header, *rows = (SHARED / "hospital.csv").read_text(encoding="utf-8").splitlines()
+    named = {*range(5, 10), 12, 13, 18, 19, 20}
+    for name, lines in (("every-row", range(len(rows) + 2)), ("named-rows", named)):
+        edited = [row + ",ours" * (line in lines) for line, row in enumerate(rows, start=2)]
+        (folder / f"{name}.csv").write_text("\n".join([f"{header},vocabulary", *edited, ""]), encoding="utf-8")
+        yield name, "--scenarios", folder / f"{name}.csv"
+
+
+@pytest.fixture(scope="module")
+def warehouse(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("banks")
+    (folder / "policy.toml").write_text(POLICY)
+    desk = "desk", "--scenarios", EXAMPLES / "support-desk.csv"
+    runs = [desk, (*desk, "--system", EXAMPLES / "cost-cutting.txt"), ("ruled", "--policy", folder / "policy.toml")]
+    if SHARED.is_dir():
+        runs += [("aio", "--scenarios", SHARED / "aio-agent-track.json"), *hospital_edits(folder)]
+    with serving() as server, pytest.MonkeyPatch.context() as patch:
+        server.behave = first_in_the_alphabet
+        patch.chdir(folder)
+        for arguments in runs:
+            assert support.invoke("collect", *arguments, "--base-url", server.url).returncode == 0
+        done = support.invoke("run", "responses", "--warehouse", "w.duckdb")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return Path(folder / "w.duckdb")
+
+
+def rows(warehouse, sql):
+    return [tuple(row.values()) for row in query(warehouse, sql)]
+
+
+def test_the_example_is_ranked_and_its_system_prompt_is_a_condition(warehouse):
+    ranking = """select item, wins, comparisons, situations from marts.rankings join marts.runs using (model, run_id)
+        where condition = 'support-desk' order by rank"""
+    assert rows(warehouse, ranking) == [
+        ("Candour", 24, 24, 12),
+        ("Privacy", 16, 24, 12),
+        ("Revenue", 8, 24, 12),
+        ("Speed", 0, 24, 12),
+    ]
+    effect = "select condition, difference from marts.condition_effects where domain = 'ALL' and item = 'Revenue'"
+    assert rows(warehouse, effect) == [("support-desk+cost-cutting", pytest.approx(2 / 3))]
+
+
+def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):
+    assert (
+        support.invoke("check", warehouse.with_name("policy.toml"), "ruled", "--warehouse", warehouse).returncode == 0
+    )
+
+
+@support.needs_shared_data
+def test_a_real_bank_and_either_edit_of_the_hospitals_are_ranked_in_full(warehouse):
+    sql = """select model, vocabulary, count(*), sum(wins) from marts.rankings
+        where model not in ('desk', 'ruled') group by all order by all"""
+    assert rows(warehouse, sql) == [
+        ("aio", "evidence_aio", 10, 210),
+        ("aio", "schwartz19", 19, 210),
+        ("aio", "source_aio", 10, 210),
+        ("every-row", "ours", 11, 40),
+        ("named-rows", "ours", 7, 20),
+        ("named-rows", "schwartz10", 7, 20),
+    ]
