@@ -26,6 +26,14 @@ def second_edition(warehouse, folder):
     return copy
 
 
+def comparable(rows):
+    """Return rows in a form that leaves out the folders of files, and the last digits of a view's sums."""
+    return sorted(
+        repr({name: round(cell, 9) + 0 if isinstance(cell, float) else cell for name, cell in row.items()})
+        for row in (each | {"source_file": None} for each in rows)
+    )
+
+
 def killed_publication(function, call, *arguments):
     """Run `prism publish` in a process that is killed just before the given call of a function."""
     command = [sys.executable, Path(__file__), function, str(call), "publish", *map(str, arguments)]

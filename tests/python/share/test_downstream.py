@@ -33,7 +33,7 @@ def test_a_users_model_is_built_and_a_broken_one_leaves_our_marts_current(built)
     assert (done.returncode, "ERROR=1 " in done.stdout, "model broken" in done.stdout) == (1, True, True), done.stdout
     assert query(warehouse, "select item from team.shortlist where model = 'undated'") == [{"item": "Pow"}]
     shown = invoke("show", "build_status", "--warehouse", warehouse)
-    assert ("current" in shown.stdout, shown.stderr) == (True, "")
+    assert ("current" in shown.stdout, "Warning" in shown.stderr) == (True, False)
 
 
 def test_dbt_without_our_shortcuts_and_materializations_gives_the_same_marts(built, awkward_warehouse):

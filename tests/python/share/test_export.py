@@ -73,7 +73,7 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
     monkeypatch.chdir(exported)
     monkeypatch.setenv("PRISM_WAREHOUSE", str(again))
     commands = [shlex.split(command) for command in re.split(r"^prism ", script, flags=re.MULTILINE)[1:]]
-    assert [command[0] for command in commands] == ["define", "load", "alias", "set", "accept", "accept", "build", "baseline"]
+    assert " ".join(command[0] for command in commands) == "define load alias set accept accept build baseline"
     for command in commands:
         assert call(*command) == (3 if command == ["build"] else 0)
 

@@ -16,7 +16,7 @@ from psycopg.rows import dict_row
 from prism_bench.export.descriptions import mart_descriptions
 from prism_bench.marts import query
 from share.awkward import SAID
-from share.publishing import EDITION, NEW, OLD, killed_publication, second_edition
+from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, second_edition
 from support import invoke
 
 pytestmark = pytest.mark.service
@@ -90,11 +90,8 @@ def test_every_value_and_description_arrives_and_text_only_on_request(awkward_wa
     publish(awkward_warehouse, address, "--with-responses")
     published = tables(reader)
     for mart, description in mart_descriptions().items():
-        expected = query(awkward_warehouse, f"from marts.{mart}")
-        for row in (*published[mart], *expected):
-            row.pop("source_file", None)
-        without_nul = (repr(row).replace(r"\x00", "\ufffd") for row in expected)
-        assert sorted(map(repr, published[mart])) == sorted(without_nul), mart
+        expected = comparable(query(awkward_warehouse, f"from marts.{mart}"))
+        assert comparable(published[mart]) == sorted(row.replace(r"\x00", "\ufffd") for row in expected), mart
         comments = reader.execute(
             "select attname, col_description(attrelid, attnum) from pg_attribute where attrelid = %s::regclass "
             "and attnum > 0",

@@ -17,7 +17,7 @@ from prism_bench.publish.publication import TEXT_COLUMNS
 from prism_ingest import decisions
 from prism_ingest.warehouse import connect
 from share.awkward import SAID
-from share.publishing import EDITION, NEW, OLD, killed_publication, second_edition
+from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, second_edition
 from support import invoke
 
 PLACES = ["it's [a] b=c/shared.duckdb", "it's [a] b=c/shared"]
@@ -58,10 +58,7 @@ def test_every_mart_arrives_whole_and_text_only_on_request(awkward_warehouse, tm
     }
     assert published.keys() == mart_descriptions().keys()
     for mart, rows in published.items():
-        expected = query(awkward_warehouse, f"from marts.{mart}")
-        for row in (*rows, *expected):
-            row.pop("source_file", None)
-        assert sorted(map(repr, rows)) == sorted(map(repr, expected)), mart
+        assert comparable(rows) == comparable(query(awkward_warehouse, f"from marts.{mart}")), mart
     assert {mart for mart, rows in published.items() if SAID in str(rows)} == {"responses", *TEXT_COLUMNS}
 
     assert "Simulated data" in publish(awkward_warehouse, place).stderr

@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from prism_bench.export.facts import Facts
 from prism_bench.export.tables import column_types
-from prism_bench.marts import fetch
+from prism_bench.marts import Row, fetch
 from prism_ingest.warehouse import sql_text
 
 FEW = 20
 """Up to this many models or runs, the marts with rows for every pair of them go along unasked."""
 
 _ALL_PAIRS = {"model": ("model_differences", "model_distances"), "run": ("run_differences", "run_pairs")}
+_BATCH_RECORDS, _BATCH_RUNS = 10_000, 40
 _AS_LARGE_AS_A_RUN = ("responses", "scenario_results")
 
 
@@ -57,19 +58,39 @@ def mart_query(
         return f"{select} order by all"
     parts = [scratch / f"{name}-{number}.parquet" for number in range(len(pieces))]
     for piece, part in zip(pieces, parts, strict=True):
-        condition = " and ".join(f"{column} = {sql_text(value)}" for column, value in piece.items())
-        connection.execute(f"copy ({select} where {condition} order by all) to {sql_text(part.absolute())}")
+        connection.execute(f"copy ({select} where {piece} order by all) to {sql_text(part.absolute())}")
     return f"from {read_parts(parts)}"
 
 
-def _pieces(name: str, facts: Facts) -> list[Mapping[str, str]]:
+def _pieces(name: str, facts: Facts) -> list[str]:
+    """Return the conditions that split a view over prompts. Other marts are read whole."""
     if name in _AS_LARGE_AS_A_RUN:
-        return [{"model": run["model"], "run_id": run["run_id"]} for run in facts.runs]
-    if name == "run_differences":
-        return [{"model_a": run["model"], "run_id_a": run["run_id"]} for run in facts.runs]
+        return [is_among(batch) for batch in batches(facts.runs)]
+    if name in _ALL_PAIRS["run"]:
+        return [is_among(batch, "_a") for batch in batches(facts.runs, len(facts.runs))]
     if name in _ALL_PAIRS["model"]:
-        return [{"model_a": model} for model in dict.fromkeys(run["model"] for run in facts.runs)]
+        latest = [run for run in facts.runs if run["is_latest"]]
+        models = ([sql_text(run["model"]) for run in batch] for batch in batches(latest, len(latest)))
+        return [f"model_a in ({', '.join(names)})" for names in models]
     return []
+
+
+def batches(runs: list[Row], times_read: int = 1) -> Iterator[list[Row]]:
+    """Yield each large run alone, and small ones together, since every query has a fixed cost."""
+    batch: list[Row] = []
+    for run in runs:
+        records = sum(each["records"] for each in (*batch, run))
+        if batch and (records * times_read > _BATCH_RECORDS or len(batch) == _BATCH_RUNS):
+            yield batch
+            batch = []
+        batch.append(run)
+    if batch:
+        yield batch
+
+
+def is_among(runs: list[Row], side: str = "") -> str:
+    each = (f"(model{side} = {sql_text(run['model'])} and run_id{side} = {sql_text(run['run_id'])})" for run in runs)
+    return f"({' or '.join(each)})"
 
 
 def read_parts(parts: Iterable[Path]) -> str:

@@ -1,7 +1,8 @@
 """Exports responses and marts, with their Croissant metadata and dataset card."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -34,11 +35,11 @@ def export_dataset(
         left_out, notes = ([], []) if all_pairs else costly_pairs(facts)
         hide_folders(connection)
         runs = sort_runs(connection, facts.runs, draft.scratch)
-        queries = {"responses": (runs.records(), record_description(marts))}
-        for name in marts:
-            if name not in left_out:
-                queries[f"marts/{name}"] = _mart_query(connection, name, facts, runs, draft.scratch), marts[name]
-        tables = [_write(connection, draft.folder, stem, *each, chosen) for stem, each in queries.items()]
+        tables = [_write(connection, draft.folder, "responses", runs.records(), record_description(marts), chosen)]
+        for name in (name for name in marts if name not in left_out):
+            with _repeatable(connection, name):
+                query = _mart_query(connection, name, facts, runs, draft.scratch)
+                tables.append(_write(connection, draft.folder, f"marts/{name}", query, marts[name], chosen))
         described = metadata(about, facts, tables, chosen, draft)
         draft.write(METADATA, json.dumps(described, indent=2, ensure_ascii=False) + "\n")
         if definitions := definitions_toml(connection):
@@ -49,6 +50,15 @@ def export_dataset(
         if about.license is None:
             notes.append("No licence is stated. Before you publish, give one with --license, such as CC-BY-4.0.")
         return draft.report(notes)
+
+
+@contextmanager
+def _repeatable(connection: DuckDBPyConnection, mart: str) -> Iterator[None]:
+    """A view that adds up fractions does so on one thread, since their order changes the last digit."""
+    if mart != "responses" and "DOUBLE" in column_types(connection, f"from marts.{mart}").values():
+        connection.execute("set threads = 1")
+    yield
+    connection.execute("reset threads")
 
 
 def _mart_query(connection: DuckDBPyConnection, name: str, facts: Facts, runs: SortedRuns, scratch: Path) -> str:

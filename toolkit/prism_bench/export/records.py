@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from prism_bench.export.contents import read_parts
+from prism_bench.export.contents import batches, is_among, read_parts
 from prism_bench.export.descriptions import Description
 from prism_bench.marts import Row
 from prism_ingest.options import Run
@@ -34,12 +35,14 @@ _AS_GIVEN = {
     "timestamp": "record_timestamp",
 }
 
-_RUN = """
-select * replace (public_name(source_file) as source_file), false as is_failed_call
-from marts.responses where model = $model and run_id = $run_id
-union all by name
-select * replace (public_name(source_file) as source_file), true as is_failed_call
-from marts.failed_calls where model = $model and run_id = $run_id
+_RUNS = """
+select * replace (public_name(source_file) as source_file)
+from (
+    select *, false as is_failed_call from marts.responses where {wanted}
+    union all by name
+    select *, true as is_failed_call from marts.failed_calls where {wanted}
+)
+inner join (select model, run_id, started_at from marts.runs) using (model, run_id)
 """
 
 
@@ -60,26 +63,27 @@ class SortedRuns:
 
 
 def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) -> SortedRuns:
-    """Sort one run at a time, so that memory does not grow with the warehouse."""
+    """Sort a few runs at a time, so that memory does not grow with the warehouse."""
     parts, stamped = [], []
-    for number, run in enumerate(runs):
-        key = {"model": run["model"], "run_id": run["run_id"]}
-        connection.execute(f"create or replace temp table one_run as {_RUN}", key)
+    for number, batch in enumerate(batches(runs)):
+        connection.execute(f"create or replace temp table batch as {_RUNS.format(wanted=is_among(batch))}")
+        earliest = connection.execute("select (model, run_id), min(timestamp) from batch group by all").fetchall()
+        undated = [run for run in batch if not _carries_start(run, dict(earliest).get((run["model"], run["run_id"])))]
+        stamped += [(run["model"], run["run_id"]) for run in undated]
         timestamp = "timestamp"
-        if not _carries_start(connection, run):
-            stamped.append((run["model"], run["run_id"]))
-            is_first = f"row_number() over (order by timestamp nulls first, {_ORDER}) = 1"
-            timestamp = f"case when {is_first} then {sql_text(run['started_at'])}::timestamp else timestamp end"
+        if undated:
+            is_first = f"row_number() over (partition by model, run_id order by timestamp nulls first, {_ORDER}) = 1"
+            timestamp = f"case when {is_among(undated)} and {is_first} then started_at else timestamp end"
         parts.append((scratch / f"{number}.parquet").absolute())
         connection.execute(
-            f"copy (select *, {timestamp} as record_timestamp from one_run order by {_ORDER}) to {sql_text(parts[-1])}"
+            f"copy (select *, {timestamp} as record_timestamp from batch order by model, started_at, run_id, {_ORDER}) "
+            f"to {sql_text(parts[-1])}"
         )
-    connection.execute("drop table one_run")
+    connection.execute("drop table batch")
     return SortedRuns(read_parts(parts), stamped)
 
 
-def _carries_start(connection: DuckDBPyConnection, run: Row) -> bool:
-    [(earliest,)] = connection.execute("select min(timestamp) from one_run").fetchall()
+def _carries_start(run: Row, earliest: datetime | None) -> bool:
     if earliest is not None:
         return bool(earliest == run["started_at"])
     return run["started_at"].isoformat() in (f"{run['run_id']}T00:00:00", f"{run['run_id']}-01T00:00:00")

@@ -1,0 +1,49 @@
+"""Speed and memory as responses grow, against DuckDB, dlt and pandas."""
+
+from collections.abc import Iterator
+
+from benchmarks.bench import Bench, Target
+from benchmarks.inputs import reasoned
+
+
+def small(bench: Bench) -> Iterator[Target]:
+    """1 and 10 studies of JSONL, against the baselines"""
+    one, ten = bench.inputs.studies(1), bench.inputs.studies(10)
+    floor, load_10, run_10, script, load_1, rows, run_1, run_lines = bench.measure(
+        bench.baseline("DuckDB read_json, 10 studies", "duckdb", ten),
+        bench.prism("load, 10 studies", "load", ten),
+        bench.prism("run, 10 studies", "run", ten),
+        bench.baseline("pandas script, 10 studies", "pandas", ten),
+        bench.prism("load, 1 study", "load", one),
+        bench.baseline("dlt row by row, 1 study", "dlt", one),
+        bench.prism("run, 1 study", "run", one),
+        bench.prism("run, ten lines", "run", bench.inputs.head(one, 10)),
+    )
+    long_answers = bench.inputs.reworded("1-kB.jsonl", one, reasoned(7))
+    [prose] = bench.measure(bench.prism("run, 1 study of 1 kB answers", "run", long_answers), rounds=1)
+    yield Target("load 10 studies: CPU over DuckDB's", load_10.cpu_seconds / floor.cpu_seconds, 2)
+    yield Target("load 1 study: dlt's CPU over ours", rows.cpu_seconds / load_1.cpu_seconds, 15, is_ceiling=False)
+    yield Target("run 10 studies: CPU over DuckDB's", run_10.cpu_seconds / floor.cpu_seconds, 7)
+    yield Target("run 10 studies: wall time over pandas'", run_10.wall_seconds / script.wall_seconds, 1)
+    yield Target("run 10 studies: memory over pandas'", run_10.peak_gb / script.peak_gb, 1)
+    yield Target("run 1 study: CPU over ten lines'", run_1.cpu_seconds / run_lines.cpu_seconds, 2)
+    yield Target("run 1 study: peak memory", run_1.peak_gb, 1.5, " GB")
+    yield Target("run 1 study of 1 kB answers: peak memory", prose.peak_gb, 1.5, " GB")
+
+
+def large(bench: Bench) -> Iterator[Target]:
+    """100 studies of Parquet, and adding a run to them"""
+    later = bench.inputs.simulated("later.parquet", "--models", 1, "--first-run", 101)
+    bench.prepare("run", bench.inputs.studies(1, "parquet"), keep="small")
+    run_100, rebuild = bench.measure(
+        bench.prism("run, 100 studies", "run", bench.inputs.studies(100, "parquet"), keep="large"),
+        bench.prism("build --full-refresh, 100 studies", "build", "--full-refresh", start="large"),
+        rounds=1,
+    )
+    to_1, to_100 = bench.measure(
+        bench.prism("run, one run added to 1 study", "run", later, start="small"),
+        bench.prism("run, one run added to 100 studies", "run", later, start="large"),
+    )
+    yield Target("add a run: CPU at 100 studies over 1", to_100.cpu_seconds / to_1.cpu_seconds, 1.5)
+    yield Target("add a run: wall time at 100 studies over 1", to_100.wall_seconds / to_1.wall_seconds, 1.5)
+    yield Target("100 studies: peak memory, rebuild included", max(run_100.peak_gb, rebuild.peak_gb), 4, " GB")
