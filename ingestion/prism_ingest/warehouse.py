@@ -23,7 +23,7 @@ DEFAULT_PATH = Path("warehouse/prism.duckdb")
 # The file is attached under one name, so that what it is called on disk never matters.
 CATALOG = "prism"
 
-_OLDEST_CLIENT = "v1.5.0"
+OLDEST_CLIENT = "v1.5.0"
 _MEMORY_LIMIT = "1GB"
 
 
@@ -156,7 +156,7 @@ def _create(path: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect() as connection:
-            connection.execute(f"attach {sql_text(draft)} as {CATALOG} (storage_version '{_OLDEST_CLIENT}')")
+            connection.execute(f"attach {sql_text(draft)} as {CATALOG} (storage_version '{OLDEST_CLIENT}')")
             connection.execute(f"use {CATALOG}; begin")
             connection.execute(schema_sql())
             connection.execute(f"insert into meta.format values ({FORMAT_VERSION}); commit; checkpoint")

@@ -8,9 +8,7 @@ import duckdb
 from prism_bench.publish.staged import LISTING, StagedTable, publishing_alone, scratch_connection
 from prism_bench.publish.target import Target
 from prism_ingest.errors import InputError
-from prism_ingest.warehouse import sql_text
-
-OLDEST_CLIENT = "v1.5.0"
+from prism_ingest.warehouse import OLDEST_CLIENT, sql_text
 
 
 def write(tables: list[StagedTable], target: Target) -> str:
