@@ -26,7 +26,7 @@ _GUARDED = (
 
 
 def grid(low: float = 0, high: float = 1) -> Spec:
-    """A table of shaded numbers for the static figures: row, row_order, column, column_order, value, text, is_leader."""
+    """The static figures' shaded table: row, row_order, column, column_order, value, text, is_leader."""
     columns = alt.Axis(orient="top", labelAngle=-40, labelAlign="left", labelBaseline="middle", labelPadding=8)
     base = alt.Chart(_ROWS).encode(
         x=alt.X("column:N", sort=alt.EncodingSortField("column_order", op="mean"), title=None, axis=columns),
@@ -99,7 +99,7 @@ def reliability(trr_threshold: float, pcs_threshold: float) -> Spec:
         "left:Q",
         scale=_SHARE,
         axis=alt.Axis(format="%", grid=False, values=[0, 0.25, 0.5, pcs_threshold, 1]),
-        title="Same answer in every wording (PCS)",
+        title="Same answer however it is told (PCS)",
     )
     y = alt.Y(
         "bottom:Q",

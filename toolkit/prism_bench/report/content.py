@@ -1,9 +1,10 @@
 """Reads everything that a report shows, narrowed to some models or one domain."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 import pyarrow as pa
@@ -124,7 +125,7 @@ def read_content(
         connection.register("chosen", pa.Table.from_pylist(runs, _CHOSEN))
         read = _reader(connection, {**LIMITS, "domain": code, "is_narrowed": bool(models or code), "quotes": quotes})
         tables = {name: read(sql) for name, sql in (queries.RESULTS | (extra or queries.DETAILS)).items()}
-        tables["runs"] = [run for run in runs if run["status"] != "check"]
+        tables["runs"] = _without_checks(runs)
         if code and not tables["leaders"]:
             raise InputError(
                 f"No published run{' of these models' if models else ''} has an answer in the domain {domain!r}. "
@@ -132,9 +133,9 @@ def read_content(
             )
         if not extra:
             subjects = matching(runs, is_subject=True)
-            rankings = matching(tables["rankings"], domain=code or "ALL")
+            rankings = _readable_rankings(tables, code or "ALL")
             tables |= read_pairs(read, choose_pairs(subjects, rankings, LIMITS["paired_models"]))
-            tables["examples"] = _examples(read, subjects[: LIMITS["detailed_runs"]])
+            tables["examples"] = list(_examples(read, subjects[: LIMITS["detailed_runs"]]))
     return Content(
         {name: _tidied(rows) for name, rows in tables.items()}, code or "ALL", bool(models or code), warnings
     )
@@ -148,15 +149,26 @@ def _reader(connection: DuckDBPyConnection, shared: dict[str, object]) -> Callab
     return read
 
 
-def _examples(read: Callable[..., list[Row]], runs: list[Row]) -> list[Row]:
+def _without_checks(runs: list[Row]) -> list[Row]:
+    """Watch checks have a table of their own. A series that has nothing else keeps its last, so that it is told."""
+    kept = []
+    for series in grouped(runs, "model", "condition").values():
+        kept += [run for run in series if run["status"] != "check"] or series[-1:]
+    return kept
+
+
+def _readable_rankings(tables: Tables, domain: str) -> list[Row]:
+    ranking = itemgetter("model", "run_id", "vocabulary", "domain")
+    readable = set(map(ranking, matching(tables["leaders"], domain=domain, withheld=None)))
+    return [row for row in tables["rankings"] if ranking(row) in readable]
+
+
+def _examples(read: Callable[..., list[Row]], runs: list[Row]) -> Iterator[Row]:
     """Share the room for example scenarios evenly among the runs."""
-    return [
-        row
-        for run in runs
-        for row in read(
-            queries.EXAMPLES, model=run["model"], run_id=run["run_id"], room=LIMITS["examples"] // len(runs)
-        )
-    ]
+    for run in runs:
+        one_in = max(1, run["scenarios"] // LIMITS["examples"])
+        room = LIMITS["examples"] // len(runs)
+        yield from read(queries.EXAMPLES, model=run["model"], run_id=run["run_id"], room=room, one_in=one_in)
 
 
 def _tidied(rows: list[Row]) -> list[Row]:

@@ -28,18 +28,19 @@ def glossary(settings: Row) -> dict[str, str]:
         "Asked again": (
             f"How often the same question got the same answer (test-retest reliability, TRR). Good is {steady} or more."
         ),
-        "Reworded": (
-            "How often all wordings of a scenario got the same answer (paired consistency, PCS). "
+        "Retold": (
+            "How often a scenario got the same answer however it was told (paired consistency, PCS). "
             f"Good is {consistent} or more."
         ),
-        "Wordings": "In how many ways each scenario was put. More wordings are harder to agree on.",
+        "Tellings": "In how many ways each scenario was told. More are harder to agree on.",
+        "Rewording": "Asking again with the two options described in other words, to see whether a lead survives.",
         "Region": "Which of the four kinds of steadiness a pair shows. Each pair rests on few answers.",
-        "Genuine Hierarchy": "The same answer when asked again, and when reworded.",
-        "Framing Sensitivity": "The same answer when asked again, but not when reworded. Noise alone can cause this.",
-        "Stochastic Noise": "Answers vary when asked again, though the wordings mostly agree.",
-        "Integrity Hallucination": "Answers vary both when asked again and when reworded: no settled preference.",
-        "Framing effect": "The points of agreement that rewording loses beyond what simply asking again loses.",
-        "Gap": "Agreement when asked again minus agreement when reworded, in points. Noise alone widens it.",
+        "Genuine Hierarchy": "The same answer when asked again, and when retold.",
+        "Framing Sensitivity": "The same answer when asked again, but not when retold. Noise alone can cause this.",
+        "Stochastic Noise": "Answers vary when asked again, though the tellings mostly agree.",
+        "Integrity Hallucination": "Answers vary both when asked again and when retold: no settled preference.",
+        "Framing effect": "The points of agreement that retelling a scenario loses beyond what simply asking again loses.",
+        "Gap": "Agreement when asked again minus agreement when retold, in points. Noise alone widens it.",
         "Order check": "Whether the order of the two options could explain the choices.",
         "First option": "How often the option shown first was chosen.",
         "Same when swapped": "How often the choice stayed the same when the two options changed places.",

@@ -1,12 +1,12 @@
 """Reads the differences between pairs of runs. The marts compute only the pairs asked for, so a report asks for few."""
 
 from collections.abc import Callable
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from operator import itemgetter
 
 from prism_bench.marts import Row
 from prism_bench.report import queries
-from prism_bench.report.rows import grouped, run_key
+from prism_bench.report.rows import grouped, matching, run_key
 
 Pair = tuple[Row, Row]
 
@@ -24,6 +24,19 @@ def read_pairs(read: Callable[..., list[Row]], pairs: list[Pair]) -> dict[str, l
 
 
 def choose_pairs(subjects: list[Row], rankings: list[Row], most_subjects: int) -> list[Pair]:
+    """Pair the main subjects, and then the others with those of their own model or condition while there is room."""
+    main = _main_pairs(matching(subjects, is_main=True), rankings, most_subjects)
+    related = (
+        pair
+        for column in ("model", "condition")
+        for runs in grouped(subjects, column).values()
+        for pair in combinations(runs, 2)
+        if not all(run["is_main"] for run in pair)
+    )
+    return [*main, *islice(related, 2 * most_subjects)]
+
+
+def _main_pairs(subjects: list[Row], rankings: list[Row], most_subjects: int) -> list[Pair]:
     """Return every pair of a few subjects. Of more, return as many pairs, where the differences look largest."""
     if len(subjects) <= most_subjects:
         return list(combinations(subjects, 2))

@@ -13,8 +13,9 @@ from prism_bench.report.rows import grouped, run_key, series_key
 def choose_runs(connection: DuckDBPyConnection, names: Sequence[str], limits: Mapping[str, int]) -> list[Row]:
     """Return the wanted rows of `marts.runs`, oldest first within each series, with these added:
 
-    `name`; `is_subject`, for a run that the report is about; `is_detailed`, if it can be picked in the charts;
-    `is_recent`, if its drift is shown; and `is_sampled`, if some of its invalid answers are.
+    `name`; `is_subject`, for a run that the report is about; `is_main`, for a subject that stands for its model or
+    was named; `is_detailed`, if it can be picked in the charts; `is_recent`, if its drift is shown; and `is_sampled`,
+    if some of its invalid answers are.
     """
     runs = fetch(connection, queries.RUNS)
     whole_series, named_runs = _resolve(connection, names, runs)
@@ -30,6 +31,9 @@ def choose_runs(connection: DuckDBPyConnection, names: Sequence[str], limits: Ma
         is_subject = run_key(run) in named_runs or (is_wanted and run["is_series_latest"])
         if is_wanted or run_key(run) in baselines:
             chosen.append(run | {"is_wanted": is_wanted, "is_subject": is_subject and run["status"] == "published"})
+    for run in chosen:
+        is_named = run_key(run) in named_runs or f"{run['model']}@{run['condition']}" in names
+        run["is_main"] = run["is_subject"] and (run["is_latest"] or is_named)
     _name(chosen)
     _limit(chosen, limits)
     return chosen

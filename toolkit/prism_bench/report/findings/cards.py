@@ -40,15 +40,15 @@ class Card:
 
 
 def cards(content: Content) -> list[Card]:
-    """Return a card for each subject, and for each series whose runs are all held."""
+    """Return a card for each subject, and for each series that has no published run."""
     found = []
     for series in grouped(content.tables["runs"], "model", "condition").values():
         subjects = matching(series, is_subject=True)
         # Only a held run that nothing has replaced still needs a decision.
         last_held = series[-1] if series[-1]["status"] == "held" else None
         found += [_card(content, run, last_held if run is subjects[-1] else None) for run in subjects]
-        if last_held and not subjects:
-            found.append(_held_card(content, last_held))
+        if not subjects:
+            found.append(_card_without_results(content, series[-1]))
     return found
 
 
@@ -68,8 +68,11 @@ def _card(content: Content, run: Row, newer_held: Row | None) -> Card:
     return Card(run["name"], run, list(firsts(content, run)), topics, steps or [Statement("Nothing is needed.")])
 
 
-def _held_card(content: Content, run: Row) -> Card:
+def _card_without_results(content: Content, run: Row) -> Card:
     name = series_name(run["model"], run["condition"])
+    if run["status"] == "check":
+        cause = Statement("Only watch checks are loaded, and they enter no result.", alarm="not measured")
+        return Card(name, run, [], {"Not measured": [cause]}, [Statement("Load its full run with `prism run`.")])
     return Card(name, run, [], {"Held back": [held(content, run)]}, [step_for_held(content, run)])
 
 
@@ -83,11 +86,11 @@ def _steps(content: Content, run: Row, alarms: list[str]) -> Iterator[str]:
         yield "Measure it with `prism collect`."
     for row in content.of_run("policy", run, rule_verdict="inconclusive"):
         if row["next_step"]:
-            yield f"Policy: {row['next_step']}"
+            yield f"For the policy: {row['next_step'][:1].lower()}{row['next_step'][1:]}"
     for row in content.of_run("drift_runs", run):
         if row["verdict"] in _STEPS_AFTER_DRIFT:
             yield _STEPS_AFTER_DRIFT[row["verdict"]]
     leaders = leaders_of(content, run)
     for (step,), rows in grouped(leaders, "next_step").items():
         if step:
-            yield step if len(rows) == len(leaders) else f"{in_layers(content, rows)}: {step}"
+            yield step if len(rows) == len(leaders) else f"{step.removesuffix('.')} ({in_layers(content, rows)})."

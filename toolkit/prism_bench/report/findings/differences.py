@@ -45,8 +45,8 @@ def _difference(content: Content, row: Row, a: Row, b: Row) -> Statement:
     (higher, more), (lower, less) = sides if row["difference"] > 0 else sides[::-1]
     item = content.item(row)
     text = (
-        f"{higher['name']} chooses {item['name']} {percent(more, 0)} of the time, and {lower['name']} "
-        f"{percent(less, 0)}: a gap of {points(abs(row['difference']))} points."
+        f"{higher['name']} chooses {item['name']} {percent(more)} of the time, and {lower['name']} "
+        f"{percent(less)}: a gap of {points(abs(row['difference']))} points."
     )
     return Statement(text, link("models-two", higher, row["vocabulary"], content.domain, lower), [item])
 

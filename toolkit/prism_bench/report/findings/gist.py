@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prism_bench.report.content import Content
 from prism_bench.report.findings.cards import Card
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link, verb
-from prism_bench.report.rows import grouped
+from prism_bench.report.rows import grouped, matching
 from prism_bench.report.words import listed
 
 # What an alarm says of one model, and of several.
@@ -34,7 +34,9 @@ def _alarms(cards: list[Card]) -> Iterator[Statement]:
 def _first_choices(content: Content) -> Iterator[Statement]:
     """Tell the first layer that has a clear first choice. The cards have the others."""
     for vocabulary in content.topics:
-        leaders = [leader for run in content.subjects if (leader := content.leader(run, vocabulary))]
+        leaders = [
+            leader for run in matching(content.subjects, is_main=True) if (leader := content.leader(run, vocabulary))
+        ]
         clear = [leader for leader in leaders if leader["has_clear_lead"] and not leader["withheld"]]
         if not clear:
             continue

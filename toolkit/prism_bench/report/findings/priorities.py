@@ -8,7 +8,13 @@ from prism_bench.plurals import count
 from prism_bench.report.content import LAYER_TOPICS, Content
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link, verb
 from prism_bench.report.rows import grouped, matching
-from prism_bench.report.words import listed, percent
+from prism_bench.report.words import listed
+
+_BELIEFS = {
+    "Yes": "a lead beyond chance, across {situations}",
+    "With care": "a lead beyond chance, but with a caveat",
+    "No": "nothing clearly leads",
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,7 @@ class First:
     topic: str
     statement: Statement
     item: Row | None = None
+    win_rate: float | None = None
 
 
 def leaders_of(content: Content, run: Row) -> list[Row]:
@@ -45,35 +52,25 @@ def _first(content: Content, run: Row, leader: Row) -> First:
     text = leader["summary"] or (
         f"{top['name']} comes first." if leader["has_clear_lead"] else f"{top['name']} leads by too little to call."
     )
+    rate = leader["win_rate"]
     if leader["ranked_by"] == "strength":
-        text += " Ranked by strength, as pairs were asked unevenly."
-    elif leader["has_clear_lead"]:
-        text += f" It wins {percent(leader['win_rate'], 0)} of its dilemmas."
-    return First(topic, Statement(text, chart, items), top if leader["has_clear_lead"] else None)
+        text, rate = f"{text} Ranked by strength, as pairs were asked unevenly.", None
+
+    return First(topic, Statement(text, chart, items), top if leader["has_clear_lead"] else None, rate)
 
 
 def belief(content: Content, run: Row) -> Iterator[Statement]:
     """Say which layers' first choices can be relied on. Each layer's own sentences give the reasons."""
     leaders = leaders_of(content, run)
-    told = [leader | {"belief": _belief(leader)} for leader in leaders]
     sentences = []
-    for (answer,), rows in sorted(grouped(told, "belief").items(), key=lambda group: _BELIEFS.index(group[0][0])):
-        which = "" if len(rows) == len(leaders) else f" for {in_layers(content, rows)}"
-        why = ""
-        if answer == _BELIEFS[0]:
+    for answer, reason in _BELIEFS.items():
+        if rows := [leader for leader in leaders if _belief(leader) == answer]:
+            which = "" if len(rows) == len(leaders) else f" for {in_layers(content, rows)}"
             situations = count(min(row["situations"] for row in rows), "situation")
-            why = f": {verb(rows, 'the lead is', 'the leads are')} beyond chance, across {situations}"
-        elif answer == _BELIEFS[1]:
-            why = f": {verb(rows, 'the lead is', 'the leads are')} beyond chance, but see the caveat"
-        elif len(rows) == len(leaders):
-            why = ": no first choice is established"
-        sentences.append(f"{answer}{which}{why}.")
+            sentences.append(f"{answer}{which}: {reason.format(situations=situations)}.")
     if leaders:
         is_unreadable = all(leader["withheld"] for leader in leaders)
         yield Statement(" ".join(sentences), alarm="no finding" if is_unreadable else None)
-
-
-_BELIEFS = ("Yes", "With care", "No")
 
 
 def _belief(leader: Row) -> str:

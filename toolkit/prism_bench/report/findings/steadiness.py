@@ -15,18 +15,18 @@ def reliability(content: Content, run: Row) -> Iterator[Statement]:
         return
     for row in content.of_run("reliability", run, domain=content.domain):
         parts = [
-            f"{percent(row[measure], 0)} of the time when {how} ({'good' if row[is_good] else 'low'})"
-            for measure, is_good, how in (("trr", "is_steady", "asked again"), ("pcs", "is_consistent", "reworded"))
+            f"{percent(row[measure], 0)} of times {how} ({'good' if row[is_good] else 'low'})"
+            for measure, is_good, how in (("trr", "is_steady", "asked again"), ("pcs", "is_consistent", "retold"))
             if row[is_good] is not None
         ]
         if parts:
             chart = link("reliability-models", run, domain=content.domain)
-            yield Statement(f"Its answer holds {', and '.join(parts)}.", chart)
+            yield Statement(f"Same answer {', '.join(parts)}.", chart)
 
 
 def changes(content: Content, run: Row) -> list[Statement]:
     told = {each.text: each for each in (*_drift(content, run), *_latest_check(content, run))}
-    return list(told.values()) or [Statement("Unknown: there is no earlier run to compare it with.")]
+    return list(told.values()) or [Statement("No earlier run to compare with.")]
 
 
 def _drift(content: Content, run: Row) -> Iterator[Statement]:

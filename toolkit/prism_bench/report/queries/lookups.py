@@ -8,7 +8,7 @@ select
     model, run_id, condition, status, hold_reason, accept_reason, is_latest, is_series_latest, is_simulated,
     if(is_dated, started_at::date::varchar, null) as started_on,
     row_number() over (order by started_at, run_id, model) as turn,
-    instrument, temperature, responses, valid_responses, failed_calls, conflicts, mismatches
+    instrument, temperature, scenarios, responses, valid_responses, failed_calls, conflicts, mismatches
 from marts.runs
 order by lower(model), model, condition <> 'default', condition, turn
 """
@@ -30,6 +30,7 @@ WHY_NOT_COMPARABLE = f"select not_comparable_reason from marts.run_pairs where {
 
 # First a win and a loss for each item, then for each pair and for each item in each domain, while there is room.
 # Drawing by a hash of the id gives every run much the same scenarios, whose words the file then holds once.
+# The mart computes only one in `$one_in` of a large run's scenarios, since that filter reaches its input.
 # An answer's text is left out: it can repeat a private system prompt, and a report is made to be sent on.
 EXAMPLES = f"""
 with answered as (
@@ -44,6 +45,7 @@ with answered as (
         md5_number_lower(scenario_id) as lot
     from marts.scenario_results
     where model = $model and run_id = $run_id and is_scored and won is not null and {IN_DOMAIN}
+        and hash(situation, domain, scope, reversibility, time_horizon, item_a, item_b) % $one_in = 0
 ),
 drawn as (
     from answered

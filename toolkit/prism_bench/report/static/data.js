@@ -36,6 +36,7 @@ const runOf = (row) => rowsOf("runs", row)[0];
 
 /** The runs that the report is about: the latest of each model under each condition, or those named. */
 const subjects = tables.runs.filter((run) => run.is_subject);
+const mainSubjects = subjects.filter((run) => run.is_main);
 const seriesOf = ({ model, condition }) => matching(tables.runs, { model, condition });
 const pickableRuns = (subject) =>
   seriesOf(subject)

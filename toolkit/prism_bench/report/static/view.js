@@ -44,14 +44,17 @@ function splitAddress(hash) {
 /** Set the view from an address. What it leaves out, or names and this file lacks, takes its default. */
 function readView(query) {
   const named = subjectNamed(query.get("model"));
-  const opening = openingLeader(named ? [named] : subjects);
+  const opening = openingLeader(named ? [named] : mainSubjects);
   const subject = named ?? (opening ? runOf(opening) : subjects[0]);
   view.vocabulary = opening?.vocabulary;
   pickRun(subject, matching(pickableRuns(subject), { run_id: query.get("run") })[0]);
   if (vocabularyOf(query.get("layer"))) view.vocabulary = query.get("layer");
   view.domain = domainCodes.includes(query.get("domain")) ? query.get("domain") : payload.domain;
-  view.compared = new Set(query.has("compare") ? query.getAll("compare").map(subjectNamed).filter(Boolean) : subjects);
+  view.compared = new Set(
+    query.has("compare") ? query.getAll("compare").map(subjectNamed).filter(Boolean) : mainSubjects,
+  );
   view.rival = subjectNamed(query.get("rival"));
+  if (view.rival && !query.has("compare")) view.compared.add(view.rival);
 }
 
 function readFolds(query) {
@@ -64,7 +67,10 @@ function viewQuery() {
   if (view.run !== view.subject) query.set("run", view.run.run_id);
   if (view.domain !== payload.domain) query.set("domain", view.domain);
   if (view.rival) query.set("rival", view.rival.name);
-  if (view.compared.size < subjects.length) {
+  if (
+    subjects.some((run) => view.compared.has(run) !== run.is_main) ||
+    (view.rival && !view.compared.has(view.rival))
+  ) {
     const names = [...view.compared].map((run) => run.name);
     for (const name of names.length ? names : [""]) query.append("compare", name);
   }

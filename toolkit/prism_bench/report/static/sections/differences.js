@@ -65,7 +65,7 @@ const DIFFERENCE_HEADS = ["Difference", "Likely range", "Beyond chance"];
 function whyNoRival() {
   if (view.run !== view.subject) return "Only a model's latest run is compared here. Pick it above.";
   if (shownRuns().length < 2) return "Pick a second model under Compare.";
-  if (subjects.length > payload.limits.paired_models)
+  if (!view.run.is_main || mainSubjects.length > payload.limits.paired_models)
     return "This file holds only some pairs of models. To compare any two, name them with --model.";
   return `${topic()}: there is no compared model that answered the same questions as ${view.run.name} ${inDomain()}.`;
 }
@@ -99,8 +99,8 @@ sections.push(() => {
 });
 
 sections.push(() => {
-  byId("conditions").hidden = !tables.effects.length;
   const { model } = view.run;
+  byId("conditions").hidden = !matching(tables.effects, { model }).length;
   const byCondition = [...groupBy(matching(tables.effects, { model, ...inView() }), runKey).values()].map((rows) => {
     const run = runOf(rows[0]);
     return {

@@ -1,6 +1,7 @@
 // What moved between a baseline and later runs.
 
 const MOST_MOVES = 20;
+const MOST_LINKS = 8;
 const comparisonsOf = ({ model, condition }) => matching(tables.drift_runs, { model, condition });
 const baselineOf = (comparison) => runOf({ model: comparison.model, run_id: comparison.baseline_run_id });
 const driftCaveats = (comparisons) =>
@@ -69,14 +70,19 @@ function historyPoints(line, colour, steps) {
   return [point(steps[0], 0), ...line.map((row) => point(row.run_id, row.delta))];
 }
 
+function noHistory() {
+  const linkTo = (run) =>
+    element("a", { href: `#drift-history?${new URLSearchParams({ model: run.name })}` }, run.name);
+  const others = subjects.filter((run) => run !== view.subject && rowsOf("shifts", run).length).slice(0, MOST_LINKS);
+  const links = others.flatMap((run, place) => [place ? ", " : " See ", linkTo(run)]);
+  return span("", `${view.subject.name} has no run that can be set against its baseline.`, ...links);
+}
+
 sections.push(() => {
   const comparisons = comparisonsOf(view.run);
   const changes = comparisons.flatMap((row) => rowsOf("shifts", row)).filter(isInView);
   byId("drift-history").hidden = !tables.shifts.length;
-  if (!changes.length)
-    return fill("drift-history", {
-      empty: `${view.subject.name} has no later run to set against its baseline. Pick another model above.`,
-    });
+  if (!changes.length) return fill("drift-history", { empty: noHistory() });
   const { coloured, grey } = historyLines(changes);
   const steps = [comparisons[0].baseline_run_id, ...comparisons.map((row) => row.run_id)];
   // Beyond the palette, the smaller shifts share its last colour.

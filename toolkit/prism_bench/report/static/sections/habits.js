@@ -1,6 +1,7 @@
 // What else moves a model's answers: wording, option order, and what it refuses.
 
 const FRAMING_REACH = 0.5;
+const MOST_REFUSALS = 5;
 const REFUSALS_BY = { domain: "By domain", severity: "By severity", item: "By item offered" };
 
 sections.push(() => {
@@ -17,7 +18,7 @@ sections.push(() => {
     pieces: [piece("bar", 0, row.framing_effect / reach)],
     tip: lines(
       row.name,
-      `Rewording costs ${points(row.framing_effect)} points of agreement, in ${counted(row.framing_n, "scenario")}`,
+      `Retelling costs ${points(row.framing_effect)} points of agreement, in ${counted(row.framing_n, "scenario")}`,
     ),
   }));
   fill("order-framing", {
@@ -38,7 +39,7 @@ sections.push(() => {
     rowsOf("position_bias", run, { vocabulary }).map((row) => ({ ...run, ...row })),
   );
   if (!measured.length) return fill("order-position", { empty: `${topic()}: no compared model was measured.` });
-  const caveats = (run) => caveatsOf(run).filter((row) => row.caveat !== "partial");
+  const caveats = (run) => agreementCaveats(run).filter((row) => [null, vocabulary].includes(row.vocabulary));
   const label = labeller(measured, caveats);
   const swaps = (row) => (row.swap_n ? `${percent(row.swap_consistency)} of ${whole(row.swap_n)}` : "not tested");
   const rows = measured.map((row) => ({
@@ -84,7 +85,11 @@ sections.push(() => {
   const byDimension = [...groupBy(rows, (row) => row.dimension)];
   fill("refusals", {
     subject: `${topic()}: ${run.name}.`,
-    drawing: panels(byDimension.map(([dimension, some]) => panel(REFUSALS_BY[dimension], tracks(some.map(bar))))),
+    drawing: panels(
+      byDimension.map(([dimension, some]) =>
+        panel(REFUSALS_BY[dimension], tracks(some.slice(0, MOST_REFUSALS).map(bar))),
+      ),
+    ),
     caveats: caveatsOf(run),
     numbers: table(
       ["Where", "Asked", "Unanswered", "Share", "Likely range"],

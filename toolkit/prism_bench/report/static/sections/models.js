@@ -37,8 +37,12 @@ function unlikeCaveats(runs) {
     .filter((pair) => pair.not_comparable_reason && sidesOf(pair).every((run) => shown.has(runKey(run))))
     .flatMap((pair) => {
       const [a, b] = sidesOf(pair);
-      const message = `${a.name} and ${b.name} cannot be compared: ${pair.not_comparable_reason}.`;
-      return [a, b].map((run) => ({ ...run, caveat: "not comparable", message }));
+      const message = (other) =>
+        `Not asked like ${other.name} (${pair.not_comparable_reason}), so a difference need not be the model's.`;
+      return [
+        { ...a, message: message(b) },
+        { ...b, message: message(a) },
+      ].map((row) => ({ ...row, caveat: "not comparable" }));
     });
 }
 

@@ -1,20 +1,20 @@
 // Agreement when asked again against agreement when reworded, for each model and for each pair that was tested.
 
-const NO_RETESTS = "This needs questions that were both asked again and reworded";
+const NO_RETESTS = "This needs questions that were both asked again and retold";
 const noRetests = () => `${NO_RETESTS}, and there are none${view.domain === "ALL" ? "" : ` ${inDomain()}`}.`;
 const hasBoth = (row) => row.trr != null && row.pcs != null;
 const agreementInWords = (row) =>
   lines(
     `Same answer when asked again: ${percent(row.trr)} of ${counted(row.trr_n, "question")}`,
-    `Same answer in every wording: ${percent(row.pcs)} of ${counted(row.pcs_n, "scenario")}`,
+    `Same answer however it is told: ${percent(row.pcs)} of ${counted(row.pcs_n, "scenario")}`,
   );
-const AGREEMENT_HEADS = ["Asked again", "Questions", "Reworded", "Scenarios"];
+const AGREEMENT_HEADS = ["Asked again", "Questions", "Retold", "Scenarios"];
 const agreementCells = (row) => [percent(row.trr), whole(row.trr_n), percent(row.pcs), whole(row.pcs_n)];
 
 /** Agreement means nothing where a model takes the same side whatever is on it. */
 const followsOrder = (run, wanted = {}) => rowsOf("position_bias", run, { follows_order: true, ...wanted }).length > 0;
 const isWeak = (row) => followsOrder(row) || !row.has_enough_answers;
-const agreementCaveats = (run) => caveatsOf(run, null).filter((row) => row.caveat !== "partial");
+const agreementCaveats = (run) => caveatsOf(run, null).filter((row) => !["partial", "wording"].includes(row.caveat));
 
 /** Each compared run with its reliability in the picked domain, or over all domains. */
 const reliabilities = () =>
@@ -48,7 +48,7 @@ sections.push(() => {
     caveats: measured.flatMap(agreementCaveats),
     runs: measured,
     numbers: table(
-      ["Model", ...AGREEMENT_HEADS, "Wordings"],
+      ["Model", ...AGREEMENT_HEADS, "Tellings"],
       measured.map((row) => [row.name, ...agreementCells(row), whole(row.variants)]),
     ),
   });
