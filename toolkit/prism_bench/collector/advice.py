@@ -7,8 +7,10 @@ from prism_bench.collector.settings import TOKEN_PARAMETERS, Settings
 
 _OPTION = re.compile(
     r"--(temperature|max-tokens|token-parameter|parameter|api-key-env|requests-per-minute|concurrency|budget"
-    r"|input-price|output-price|timeout)\b(?: (none|\d+|max_\w+))?"
+    r"|input-price|output-price|timeout|item|policy|map|scenarios|system|condition|texts|wording)\b"
+    r"(?: (none|\d+|max_\w+))?"
 )
+_KEYS = {"parameter": "the parameter", "item": "items", "policy": "policy_only"}
 _IGNORED_BY_ANTHROPIC = (
     "reasoning_effort",
     "seed",
@@ -85,7 +87,7 @@ def in_keys(message: str) -> str:
 
 
 def _as_key(option: str, value: str | None) -> str:
-    key = "the parameter" if option == "parameter" else option.replace("-", "_")
+    key = _KEYS.get(option, option.replace("-", "_"))
     if value is None:
         return key
     return f"{key} = {value}" if value.isdigit() else f'{key} = "{value}"'

@@ -28,6 +28,7 @@ class Budget:
             self.charge(record)
             for input_tokens, output_tokens in record.get("failed_tries", ()):
                 self.charge_failed_try((input_tokens, output_tokens), _cap(record))
+        self.spent_before = self.spent
 
     def charge(self, record: Record) -> None:
         """Count a record's own call. Its failed tries were counted as they happened."""
@@ -42,8 +43,19 @@ class Budget:
 
     def allows(self, calls: int) -> bool:
         """Whether that many more calls would fit, even if each were as dear as any can be, or has been."""
-        dearest = self._limits.cost(self._most_input_tokens, self._most_output_tokens)
-        return self._limits.budget is None or self.spent + calls * dearest <= self._limits.budget
+        return self.objection(calls) is None
+
+    def objection(self, calls: int) -> str | None:
+        budget, allowance = self._limits.budget, self._limits.allowance
+        most = self.spent + calls * self._limits.cost(self._most_input_tokens, self._most_output_tokens)
+        if budget is not None and most > budget:
+            return (
+                f"The next call could exceed the budget of {budget:g}, of which {self.spent:.4g} is spent. "
+                "Raise --budget to go on."
+            )
+        if allowance is not None and most - self.spent_before > allowance:
+            return "This invocation has spent what total_budget or budget allows. The next one goes on from here."
+        return None
 
     def warnings(self) -> list[str]:
         """Say where the cost is not what it seems."""

@@ -105,10 +105,7 @@ class Dispatcher:
                 if self._in_flight:
                     self._state.wait()
                 else:
-                    self._stop(
-                        f"The next call could exceed the budget of {self._limits.budget:g}, of which "
-                        f"{self._budget.spent:.4g} is spent. Raise --budget to go on."
-                    )
+                    self._stop(str(self._budget.objection(1)))
             return None
 
     def _ask(self, connection: Connection, scenario: Scenario) -> Reply | None:

@@ -2,11 +2,13 @@
 
 import json
 import math
+import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 from prism_bench.collector.replies import Failure, Reply, read_completion, read_error
@@ -33,7 +35,10 @@ class Connection:
         # A redirect to another host drops the Authorization header, but would pass on any other.
         may_redirect = headers.keys() <= {"authorization"}
         self._client = httpx2.Client(
-            headers={"accept": "application/json", **headers}, timeout=timeout, follow_redirects=may_redirect
+            headers={"accept": "application/json", **headers},
+            timeout=timeout,
+            follow_redirects=may_redirect,
+            verify=_certificates(),
         )
 
     def ask(self, scenario: Mapping[str, Any]) -> Reply:
@@ -80,6 +85,14 @@ class Connection:
 
 def messages(scenario: Mapping[str, Any]) -> list[dict[str, str]]:
     return [{"role": "system", "content": scenario["system"]}, {"role": "user", "content": scenario["prompt"]}]
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes as long as fifty calls, so all connections share them."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

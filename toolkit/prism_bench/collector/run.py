@@ -43,6 +43,7 @@ class Outcome:
     is_stopped: bool
     is_interrupted: bool
     warnings: Sequence[str] = ()
+    cost_now: float = 0  # in this sitting
 
     @property
     def answered(self) -> int:
@@ -132,5 +133,6 @@ def collect(
         is_finished=not left,
         is_stopped=bool(left and dispatcher.stop_reason),
         is_interrupted=dispatcher.is_interrupted,
+        cost_now=budget.spent - budget.spent_before,
         warnings=[*file.warnings, *budget.warnings()],
     )

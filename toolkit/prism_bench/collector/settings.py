@@ -142,6 +142,7 @@ class Limits:
     input_price: float | None = None
     output_price: float | None = None
     budget: float | None = None
+    allowance: float | None = None  # for this sitting alone: what `remeasure` has left to spend
 
     def __post_init__(self) -> None:
         _check_number("concurrency", self.concurrency, 1, 1000)
