@@ -18,7 +18,7 @@ jobs:
   remeasure:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.ref }} # the branch as it is now, so that a queued job sees the answers of the one before
 

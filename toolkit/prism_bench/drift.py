@@ -1,12 +1,13 @@
 """Reads a model's drift from the marts, and puts it in words."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, require_model, series_name
+from prism_bench.watch_history import check_sentence, read_checks
 from prism_ingest.options import DEFAULT_CONDITION
 from prism_ingest.warehouse import connect
 
@@ -41,7 +42,8 @@ class DriftReport:
     """A series' latest published run against its baseline.
 
     `verdict` is that of `marts.drift_runs`, or `baseline` where the latest run is the baseline, or `held` where the
-    model has no published run.
+    model has no published run. Where a watch's check has followed that run, `verdict`, `served_change` and
+    `detectable_delta` take it in, and `full_run_verdict` keeps the run's own.
     """
 
     model: str
@@ -61,6 +63,8 @@ class DriftReport:
     condition: str = DEFAULT_CONDITION
     served_change: str | None = None
     refusal_changes: list[Row] = field(default_factory=list)
+    checks: list[Row] = field(default_factory=list)
+    full_run_verdict: str | None = None
 
     @property
     def name(self) -> str:
@@ -72,7 +76,10 @@ class DriftReport:
     def sentences(self) -> list[str]:
         """Return the verdict, then what moved, then what limits the verdict."""
         lines = [self._headline(), *filter(None, [self.served_change]), *self._movements()]
-        if self.changed_rate is not None:
+        for check in self.checks[-1:]:
+            if self.run_id in (check["full_run_id"], check["confirming_run_id"]):
+                lines.append(check_sentence(check))
+        if self.changed_rate is not None and self.full_run_verdict in (None, "drifted"):
             noise = "" if self.noise_rate is None else f"; {self.noise_rate:.1%} of retests change within one run"
             lines.append(f"{self.changed_rate:.1%} of {self.matched:,} matched answers changed{noise}.")
         if self.has_cluster_changed or self.has_top_item_changed:
@@ -90,12 +97,17 @@ class DriftReport:
     def _headline(self) -> str:
         if self.verdict == "held":
             return f"{self.name}: no published run."
+        if self.full_run_verdict not in (None, self.verdict) or self.full_run_verdict == "stable":
+            check = self.checks[-1]["run_id"]
+            return f"{self.name}: {self.verdict}, check {check} against baseline {self.baseline_run_id}."
         if self.verdict == "baseline":
             return f"{self.name}: run {self.run_id} is the baseline, and no later run is published."
         opening = f"{self.name}: {self.verdict}, run {self.run_id} against baseline {self.baseline_run_id}."
         if self.verdict == "not comparable":
             return f"{opening} The reason: {self.not_comparable_reason}. `prism baseline` starts afresh from this run."
         if self.verdict == "drifted":
+            return opening
+        if self.detectable_delta is None and self.checks:
             return opening
         if self.detectable_delta is None:
             return f"{opening} No prompt was answered in both, in the same wording and option order."
@@ -152,7 +164,7 @@ def read_drift(connection: DuckDBPyConnection, model: str, condition: str | None
     )
     measures = compared[0] if compared else {"verdict": "baseline", "baseline_run_id": run_id}
     both = [model, run_id, measures["baseline_run_id"]]
-    return DriftReport(
+    report = DriftReport(
         model,
         run_id=run_id,
         drifted=fetch(connection, _DRIFTED, both),
@@ -160,5 +172,24 @@ def read_drift(connection: DuckDBPyConnection, model: str, condition: str | None
         newer_held_runs=held,
         condition=condition,
         refusal_changes=fetch(connection, _REFUSALS, both),
+        checks=read_checks(connection, model, condition),
         **measures,
+    )
+    return _after_checks(report)
+
+
+def _after_checks(report: DriftReport) -> DriftReport:
+    if not report.checks or report.checks[-1]["full_run_id"] != report.run_id:
+        return report
+    check = report.checks[-1]
+    if check["watch_role"] == "search" and check["drift_verdict"] == report.verdict:
+        return replace(report, served_change=check["served_change"] or report.served_change)
+    # The check reaches back only to the full run, and that to the baseline, so the weaker of the two counts.
+    seen = check["detectable_delta"] and max(check["detectable_delta"], report.detectable_delta or 0)
+    return replace(
+        report,
+        verdict=check["drift_verdict"],
+        full_run_verdict=report.verdict,
+        served_change=check["served_change"],
+        detectable_delta=seen,
     )

@@ -35,7 +35,7 @@ def shell(script, folder, **environment):
 def test_the_example_config_is_valid_and_its_budget_covers_a_run(server, prism):
     code, out, _ = prism("remeasure", SCHEDULE / "models.toml", "--dry-run")
     assert (code, out.count("Calls")) == (0, 2)
-    assert "will stop the run" not in out and "inconclusive" not in out
+    assert "will stop the run" not in out and "inconclusive" not in out and "total_budget" not in out
 
 
 def test_the_cron_line_finds_its_key_and_prints_the_log_on_trouble(server):

@@ -24,15 +24,16 @@ class Archive:
     def unfinished_path(self, run_id: str) -> Path:
         return self._folder / "unfinished" / f"{run_id}.jsonl"
 
-    def run_for(self, begun: date, today: date) -> str:
-        """Choose an unfinished run; else one finished on a day of this round, not to pay twice; else a new one."""
-        if unfinished := sorted((self._folder / "unfinished").glob("*.jsonl")):
-            return unfinished[0].stem
+    def unfinished(self) -> str | None:
+        return min((path.stem for path in (self._folder / "unfinished").glob("*.jsonl")), default=None)
+
+    def finished_since(self, begun: date, today: date) -> str | None:
+        """Return the last run to finish, if that was on a day of this round. It is not to be paid for twice."""
         with suppress(OSError, ValueError, KeyError, TypeError):
             latest = json.loads(self._latest.read_text(encoding="utf-8"))
             if begun <= date.fromisoformat(latest["finished_on"]) <= today and latest["run_id"] in self.finished():
                 return str(latest["run_id"])
-        return begun.isoformat()
+        return None
 
     def finish(self, run_id: str, today: date) -> None:
         """Compress a run into place. The plain file goes last, so a kill at any point only repeats this step."""

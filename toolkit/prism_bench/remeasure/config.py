@@ -1,7 +1,8 @@
 """Reads the TOML file that lists the models. Every fault is found before anything is asked."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.collector.settings import parse_temperature
 from prism_bench.edited_files import read_toml
 from prism_bench.instrument import Choices, Scenario
+from prism_bench.policy import Policy, read_policy
 from prism_bench.remeasure.archive import Archive
 from prism_ingest.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
@@ -20,14 +22,18 @@ _TEXT = ((str,), "some text in quotes")
 _WHOLE = ((int,), "a whole number")
 _NUMBER = ((int, float), "a number")
 _WORDS = ((list, str), 'a list such as ["a", "b"]')
+_FLAG = ((bool,), "true or false")
 _PATHS = ("scenarios", "texts", "system", "policy")
+_OF_THE_WHOLE = ("total_budget", "publish")
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys(("model", "name", "provider", "base_url", "api_key_env", "token_parameter"), _TEXT),
-    **dict.fromkeys(("responses", *_PATHS, "condition", "accept", "baseline"), _TEXT),
+    **dict.fromkeys(("responses", *_PATHS, "condition", "accept", "baseline", "publish"), _TEXT),
     **dict.fromkeys(("max_tokens", "concurrency", "retries", "wording"), _WHOLE),
     **dict.fromkeys(("sample", "requests_per_minute", "timeout", "input_price", "output_price", "budget"), _NUMBER),
     **dict.fromkeys(("layers", "vocabularies", "domains", "items", "scopes", "reversibilities", "horizons"), _WORDS),
+    **dict.fromkeys(("watch", "policy_only"), _FLAG),
+    "total_budget": _NUMBER,
     "temperature": ((int, float, str), 'a number, or "none"'),
     "parameters": ((dict,), 'a table such as { reasoning_effort = "low" }'),
     "map": ((dict,), 'a table such as { scenario = "text" }'),
@@ -46,6 +52,11 @@ class Job:
     baseline: str | None
     condition: str = DEFAULT_CONDITION
     notes: Sequence[str] = ()
+    watch: bool = False
+    policy: Policy | None = None
+    # These two belong to the whole config, so all of its jobs have the same.
+    total_budget: float | None = None
+    publish: str | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -62,6 +73,12 @@ class Job:
             return self.run_id(self.baseline)
         return self.baseline
 
+    def finished_runs(self) -> dict[str, Path]:
+        return Archive(self.folder).finished() | self.watch_archive().finished()
+
+    def watch_archive(self) -> Archive:
+        return Archive(self.folder / "watch")
+
     def scenarios(self) -> list[Scenario]:
         return self.choices.plan().scenarios
 
@@ -76,9 +93,15 @@ def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
     place = "above the models"
     try:
         _check(defaults)
+        if "publish" in defaults:
+            defaults["publish"] = _place(defaults["publish"], path.parent)
+        if not 0 <= defaults.get("total_budget", 0) < math.inf:
+            raise InputError("total_budget must be a number of at least 0.")
         for number, table in enumerate(models, start=1):
             place = f"model {number}"
             _check(table)
+            if misplaced := [key for key in _OF_THE_WHOLE if key in table]:
+                raise InputError(f"{misplaced[0]} covers all models. Move it above the first [[models]].")
             job = _job(defaults | table, path.parent)
             if jobs.setdefault(job.folder.name.lower(), job) is not job:
                 raise InputError(
@@ -116,15 +139,39 @@ def _job(given: dict[str, Any], home: Path) -> Job:
         given["temperature"] = parse_temperature(given["temperature"])
     settings = Settings(**_arguments(Settings, given))
     given |= {key: home / Path(given[key]).expanduser() for key in _PATHS if key in given}
-    given["map"] = {field: str(column) for field, column in given.get("map", {}).items()}
+    given["map"] = {name: str(column) for name, column in given.get("map", {}).items()}
+    policy = read_policy(given["policy"]) if "policy" in given else None
+    if given.get("policy_only") and not policy:
+        raise InputError('policy_only needs a policy. Add policy = "FILE".')
+    if not given.get("policy_only"):
+        given.pop("policy", None)  # narrowing unasked would hide drift in all that the policy leaves out
     limits, choices = Limits(**_arguments(Limits, given)), Choices(**_arguments(Choices, given))
+    if "total_budget" in given and not limits.is_priced:
+        raise InputError("total_budget needs every model's prices. Give input_price and output_price.")
     plan = choices.plan()
     series = file_stem(settings.label) + condition_suffix(plan.condition)
     folder = home / Path(given.get("responses", "responses")).expanduser() / series
+    as_given = {key: given.get(key) for key in ("accept", "baseline", *_OF_THE_WHOLE)}
+    watch = given.get("watch", False)
     return Job(
-        settings, limits, choices, folder, given.get("accept"), given.get("baseline"), plan.condition, plan.notes
+        settings,
+        limits,
+        choices,
+        folder,
+        condition=plan.condition,
+        notes=plan.notes,
+        watch=watch,
+        policy=policy,
+        **as_given,
     )
 
 
+def _place(written: str, home: Path) -> str:
+    from prism_bench.publish.target import Kind, Target  # slow to import
+
+    target = Target(written)
+    return written if target.kind is Kind.POSTGRESQL else str(home / target.path)
+
+
 def _arguments(kind: type[Settings | Limits | Choices], given: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.name: given[field.name] for field in fields(kind) if field.name in given}
+    return {each.name: given[each.name] for each in fields(kind) if each.name in given}

@@ -1,154 +1,93 @@
-"""One round of re-measurement: collect for each model, load and build once, then read each verdict."""
+"""One round of re-measurement: collect for each model, load and build, then read each verdict."""
 
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from datetime import UTC, date, datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
-from prism_bench.collector import collect
-from prism_bench.collector.advice import in_keys
+from prism_bench.checking import check_policy
 from prism_bench.collector.records import file_stem
-from prism_bench.collector.response_file import BusyError, exclusive
-from prism_bench.drift import DriftReport, latest_drift
+from prism_bench.collector.response_file import exclusive
+from prism_bench.drift import latest_drift
 from prism_bench.marts import query
-from prism_bench.remeasure.archive import Archive
+from prism_bench.remeasure.collecting import Round
 from prism_bench.remeasure.config import Job
-from prism_ingest.decisions import accept, set_baseline
+from prism_bench.remeasure.marts_update import update_marts
+from prism_bench.remeasure.results import Result, Status, recording_failure
+from prism_bench.remeasure.watch_plan import Plan, Step
+from prism_bench.remeasure.watching import Watch
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.locks import writer_lock
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_ingest.holding import hold
+
+Models = Sequence[tuple[Job, Result]]
 
 
-class Status(StrEnum):
-    MEASURED = "measured"  # the only one that has a drift verdict
-    HELD = "held"
-    SUPERSEDED = "superseded"
-    BUSY = "busy"
-    UNFINISHED = "unfinished"
-    FAILED = "failed"
-
-
-@dataclass
-class Result:
-    """What became of one model. It counts as measured until a step says otherwise."""
-
-    model: str
-    run_id: str | None = None
-    status: Status = Status.MEASURED
-    message: str | None = None
-    calls: int = 0
-    cost: float | None = None
-    filtered: int = 0
-    drift: DriftReport | None = None
-    condition: str = DEFAULT_CONDITION
-
-    def as_json(self) -> dict[str, Any]:
-        verdict = self.drift.verdict if self.drift else None
-        return {**vars(self), "verdict": verdict, "drift": self.drift.as_json() if self.drift else None}
-
-    def give_up(self, status: Status, message: str | None) -> None:
-        if self.status == Status.MEASURED:
-            self.status, self.message = status, message
-        else:
-            self.message = f"{self.message} {message}"
-
-
-def remeasure(jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: Callable[[str], None]) -> list[Result]:
-    """A model's failure is recorded in its result, and never stops another model."""
+def remeasure(
+    jobs: Sequence[Job], warehouse: Path, run_id: str | None, notify: Callable[[str], None], full: bool = False
+) -> list[Result]:
+    """A model's failure is recorded in its result, and never stops another model. `full` measures watched ones too."""
     if run_id is not None and run_id != file_stem(run_id):
         raise InputError(f"--run {run_id!r} also names a file. Use letters, digits, dots and dashes only.")
-    results = [Result(job.settings.label, condition=job.condition) for job in jobs]
-    begun = _today()  # a round that passes midnight must not repeat what an overlapping one has just measured
-    for job, result in zip(jobs, results, strict=True):
-        with _recording_failure(result), exclusive(job.folder):
-            _collect(job, result, job.run_id(run_id or Archive(job.folder).run_for(begun, _today())), notify)
-    ours = [(job, result) for job, result in zip(jobs, results, strict=True) if result.status != Status.BUSY]
-    if any(Archive(job.folder).finished() for job, _ in ours):
-        with _recording_failure(*(result for _, result in ours)), writer_lock(warehouse):
+    models = [(job, Result(job.settings.label, condition=job.condition)) for job in jobs]
+    this_round = Round(run_id, _today, notify)
+    with ExitStack() as locks:
+        watches = []
+        for job, result in (each for each in models if each[0].watch):
+            with recording_failure(result):
+                locks.enter_context(exclusive(job.folder))
+                watches.append(Watch(job, result, this_round, is_full_wanted=full))
+        while watches:
+            watches = _take_a_step(watches, warehouse)
+    for job, result in (each for each in models if not each[0].watch):
+        with recording_failure(result), exclusive(job.folder):
+            this_round.measure_in_full(job, result)
+    ours = [(job, result) for job, result in models if result.status != Status.BUSY]
+    if any(job.finished_runs() for job, _ in ours):
+        with recording_failure(*(result for _, result in ours)), hold(warehouse):
             _publish(ours, warehouse)
-    return results
+    return [result for _, result in models]
 
 
-def _collect(job: Job, result: Result, run_id: str, notify: Callable[[str], None]) -> None:
-    archive = Archive(job.folder)
-    result.run_id = run_id
-    path = archive.unfinished_path(run_id)
-    if run_id in archive.finished() and not path.exists():
-        notify(f"{job.name}: run {run_id} is already finished, so nothing is asked.")
-        return
-    notify(f"{job.name}: collecting run {run_id}.")
-    outcome = collect(job.scenarios(), job.settings, job.limits, path, run_id=run_id)
-    result.calls, result.cost, result.filtered = outcome.asked_now, outcome.cost, outcome.filtered
-    for sentence in outcome.sentences():
-        notify(sentence)
-    if outcome.is_interrupted:
-        raise KeyboardInterrupt
-    if outcome.is_finished:
-        archive.finish(run_id, _today())
-    else:
-        result.give_up(Status.UNFINISHED if outcome.answered else Status.FAILED, in_keys(outcome.problem or ""))
+def _take_a_step(watches: Sequence[Watch], warehouse: Path) -> list[Watch]:
+    """Ask each watch's next step, and return those that may have another. They share one build for each step."""
+    due: list[tuple[Watch, Plan]] = []
+    with recording_failure(*(watch.result for watch in watches)), ExitStack() as holding:
+        if any(watch.job.finished_runs() for watch in watches):
+            holding.enter_context(hold(warehouse))
+            update_marts([(watch.job, watch.result) for watch in watches], warehouse)
+        for watch in watches:
+            with recording_failure(watch.result):
+                if watch.result.status == Status.MEASURED and (plan := watch.plan(warehouse)):
+                    due.append((watch, plan))
+    going = []
+    # Checks go first, so that one model's set-up cannot spend what the others' checks need.
+    for watch, plan in sorted(due, key=lambda each: each[1].step is not Step.CHECK):
+        with recording_failure(watch.result):
+            if watch.ask(plan):
+                going.append(watch)
+    return going
 
 
-def _publish(models: Sequence[tuple[Job, Result]], warehouse: Path) -> None:
-    from prism_bench.build import build
-
+def _publish(models: Models, warehouse: Path) -> None:
+    update_marts(models, warehouse)
     for job, result in models:
-        with _recording_failure(result):
-            _load_runs(job, result, warehouse)
-            _set_baseline(job, warehouse)
-    build(warehouse)
-    if sum(_accept_held_runs(job, warehouse) for job, _ in models):
-        build(warehouse)
-    for job, result in models:
-        if result.status == Status.MEASURED:
-            with _recording_failure(result):
+        with recording_failure(result):
+            if result.status == Status.MEASURED:
                 _read_verdict(job, result, warehouse)
-
-
-def _load_runs(job: Job, result: Result, warehouse: Path) -> None:
-    """Offer the loader every finished run, but for dropped ones: loading those again would undo `prism drop`."""
-    from prism_ingest.load import load
-
-    sql = "select run_id from decisions.drops where model = ?"
-    dropped = {row["run_id"] for row in query(warehouse, sql, [result.model])} if warehouse.exists() else set()
-    if result.calls:
-        dropped.discard(result.run_id)  # collected afresh under the same name
-    paths = [path for run_id, path in Archive(job.folder).finished().items() if run_id not in dropped]
-    if paths and (rejected := load(paths, warehouse).rejected):
-        raise PrismError(f"{rejected:,} records in {job.folder} were rejected. See `prism show rejected_records`.")
-
-
-def _set_baseline(job: Job, warehouse: Path) -> None:
-    if (baseline := job.baseline_run_id()) is None:
-        return
-    sql = """select arg_max(run_id, decided_at) as run_id
-        from decisions.baselines join raw.file_runs using (model, run_id)
-        where model = ? and condition = ?"""
-    if query(warehouse, sql, [job.settings.label, job.condition])[0]["run_id"] != baseline:
-        set_baseline(warehouse, job.settings.label, baseline)
-
-
-def _accept_held_runs(job: Job, warehouse: Path) -> int:
-    if job.accept is None:
-        return 0
-    rows = query(warehouse, "select run_id from marts.runs where model = ? and status = 'held'", [job.settings.label])
-    held = [row["run_id"] for row in rows if row["run_id"] in Archive(job.folder).finished()]
-    for run_id in held:
-        accept(warehouse, job.settings.label, run_id, job.accept)
-    return len(held)
+            if result.drift and job.policy:
+                result.policy = check_policy(warehouse, job.policy, [f"{result.model}@{result.drift.run_id}"])
+            if job.watch and not result.drift:
+                _tell_suspicion(result, warehouse)
 
 
 def _read_verdict(job: Job, result: Result, warehouse: Path) -> None:
-    """The drift report is about the latest published run, so give it only if that is this one."""
-    sql = "select status, hold_reason, is_series_latest from marts.runs where model = ? and run_id = ?"
+    """The drift report is about the latest published run and check, so give it only if this is one of them."""
+    sql = """select status, hold_reason, coalesce(checks.is_series_latest, runs.is_series_latest) as is_latest
+        from marts.runs left join marts.watch_checks as checks using (model, run_id) where model = ? and run_id = ?"""
     run = next(iter(query(warehouse, sql, [result.model, result.run_id])), None)
     if run and run["status"] == "held":
         result.give_up(Status.HELD, run["hold_reason"])
-    elif not run or not run["is_series_latest"]:
+    elif not run or not run["is_latest"]:
         result.give_up(Status.SUPERSEDED, "This run was dropped, or a later one is published. See `prism drift`.")
     else:
         drift = latest_drift(warehouse, result.model, job.condition)
@@ -160,15 +99,14 @@ def _read_verdict(job: Job, result: Result, warehouse: Path) -> None:
         result.drift = drift
 
 
-@contextmanager
-def _recording_failure(*results: Result) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # nobody is watching, so even a bug must not cost the other models their turn
-        if not isinstance(error, PrismError | OSError):
-            traceback.print_exc()
-        for result in results:
-            result.give_up(Status.BUSY if isinstance(error, BusyError) else Status.FAILED, str(error))
+def _tell_suspicion(result: Result, warehouse: Path) -> None:
+    """Without a confirming run there is no verdict, but what the check saw must not be lost."""
+    sql = """from marts.watch_checks
+        where model = ? and condition = ? and is_series_latest and verdict = 'tripped' and confirming_run_id is null"""
+    for check in query(warehouse, sql, [result.model, result.condition]):
+        result.note(f"Check {check['run_id']} tripped, and is not confirmed: {check['suspicion']}")
+        result.note(check["refusal_change"])
+        result.note(check["served_change"])
 
 
 def _today() -> date:

@@ -8,8 +8,9 @@ from duckdb import DuckDBPyConnection
 
 from prism_bench.cli.options import ExitCode, WarehouseOption, drift_exit_code, worst
 from prism_bench.cli.terminal import say, show
-from prism_bench.drift import read_drift
+from prism_bench.drift import DriftReport, read_drift
 from prism_bench.marts import find_run, reading, split_name, status_warning
+from prism_bench.watch_history import history_lines
 from prism_ingest.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -28,6 +29,8 @@ def drift(
 ) -> None:
     """Say what moved between each model's baseline and its latest run, for each condition: where and by how much.
 
+    A watched model's latest check counts too, and its checks are listed.
+
     Example: `prism drift my-model --fail-on-drift`
     """
     with reading(warehouse, say) as connection:
@@ -37,9 +40,9 @@ def drift(
         print(json.dumps([report.as_json() for report in reports], indent=2))
     else:
         # With many models, those that have something to say come first, and the rest take one line.
-        quiet = [each for each in reports if model is None and each.verdict == "baseline" and not each.newer_held_runs]
+        quiet = [each for each in reports if model is None and _has_only_a_baseline(each)]
         for report in (each for each in reports if each not in quiet):
-            show("\n  ".join(report.sentences()))
+            show("\n  ".join([*report.sentences(), *history_lines(report.checks)]))
         if quiet:
             show(f"No run after the baseline yet: {', '.join(each.name for each in quiet)}.")
     if not reports:
@@ -50,6 +53,10 @@ def drift(
         if not is_current or not reports or any(report.newer_held_runs for report in reports):
             codes.append(ExitCode.ATTENTION)
         raise typer.Exit(worst(codes))
+
+
+def _has_only_a_baseline(report: DriftReport) -> bool:
+    return report.verdict == "baseline" and not report.newer_held_runs and not report.checks
 
 
 def _series(connection: DuckDBPyConnection, name: str | None) -> list[tuple[str, str]]:

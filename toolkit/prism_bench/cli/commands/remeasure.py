@@ -1,6 +1,7 @@
 """`prism remeasure`: from a config file to drift verdicts, for a scheduler to call."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,9 @@ from prism_bench.cli import measuring, options
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
 from prism_bench.collector.forecast import ASSUMED_CHANGED_RATE
-from prism_bench.remeasure import Result, Status
+from prism_bench.remeasure import Job, Result, Status
+from prism_bench.remeasure.totals import Amount, amounts
+from prism_ingest.errors import PrismError
 from prism_ingest.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -25,35 +28,83 @@ def remeasure(
     ] = None,
     run_id: Annotated[str | None, typer.Option("--run", help="The run's name. The default is the UTC date.")] = None,
     fail_on_drift: Annotated[bool, typer.Option(help="Let the verdicts set the exit code.")] = True,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file and forecast a whole run.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the file; forecast a run, a week and a year.")
+    ] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    full: Annotated[bool, typer.Option("--full", help="Measure watched models in full, without a trip.")] = False,
 ) -> None:
-    """Collect a dated run of each model, load, build, and print the drift verdicts as JSON.
+    """Collect a dated run or a cheap check of each model, load, build, and print the drift verdicts as JSON.
 
-    Exits with 4 on drift, 1 if a model failed or is unfinished, and 3 if there is no clear verdict.
+    Exits with 4 on drift or a failed policy, 1 if a model failed or is unfinished, and 3 if there is no clear verdict.
 
     Example: `prism remeasure models.toml > drift.json`
     """
     jobs = remeasuring.read_config(config, models or ())
     if dry_run:
-        for job in jobs:
-            plan = job.choices.plan()
-            measuring.show_forecast(plan, plan.scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
-            show()
+        _show_forecasts(jobs)
         return
 
-    results = remeasuring.remeasure(jobs, warehouse, run_id, notify=say)
-    for job, result in zip(jobs, results, strict=True):
-        for sentence in (
-            result.drift.sentences() if result.drift else [f"{job.name}: {result.status}. {result.message}"]
-        ):
+    results = remeasuring.remeasure(jobs, warehouse, run_id, notify=say, full=full)
+    for result in results:
+        for sentence in result.sentences():
             say(sentence)
-    code = options.worst(_exit_code(result, fail_on_drift) for result in results)
-    print(json.dumps({"exit_code": code, "models": [result.as_json() for result in results]}, indent=2))
+    codes = [_exit_code(result, fail_on_drift) for result in results]
+    codes += [options.policy_exit_code(rule.verdict) for result in results for rule in result.policy]
+    publication = _publish(jobs[0].publish, warehouse) if jobs[0].publish else None
+    if publication and publication["error"]:
+        codes.append(ExitCode.FAILED)
+    code = options.worst(codes)
+    models = [result.as_json() for result in results]
+    print(json.dumps({"exit_code": code, "models": models, "publish": publication}, indent=2))
     raise typer.Exit(code)
 
 
 def _exit_code(result: Result, fail_on_drift: bool) -> ExitCode:
     if result.drift:
-        return options.drift_exit_code(result.drift.verdict) if fail_on_drift else ExitCode.DONE
+        code = options.drift_exit_code(result.drift.verdict) if fail_on_drift else ExitCode.DONE
+        return options.worst([code, ExitCode.FAILED if result.status == Status.FAILED else ExitCode.DONE])
     return ExitCode.FAILED if result.status in (Status.FAILED, Status.UNFINISHED) else ExitCode.ATTENTION
+
+
+def _publish(place: str, warehouse: Path) -> dict[str, str | None]:
+    """A place that is down must not cost the round its verdicts."""
+    from prism_bench.publish import Target, publish
+
+    try:
+        report = publish(warehouse, Target(place))
+    except PrismError as error:
+        say(f"Not published. {error}")
+        return {"place": None, "error": str(error)}
+    for sentence in (*report.notes, report.sentence()):
+        say(sentence)
+    return {"place": report.place, "error": None}
+
+
+def _show_forecasts(jobs: Sequence[Job]) -> None:
+    by_job = [amounts(job) for job in jobs]
+    for job, own in zip(jobs, by_job, strict=True):
+        plan = job.choices.plan()
+        measuring.show_forecast(plan, plan.scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
+        if job.watch:
+            show("That is one full run. Watched, the model needs:")
+            _show_amounts(own, is_priced=job.limits.is_priced)
+            _show_budget("budget", job.limits.budget, own)
+        show()
+    show("All models together, measured weekly:")
+    totals = {name: sum((own[name] for own in by_job), Amount()) for name in by_job[0] if name != "Each trip"}
+    _show_amounts(totals, is_priced=all(job.limits.is_priced for job in jobs))
+    _show_budget("total_budget", jobs[0].total_budget, totals)
+
+
+def _show_amounts(named: Mapping[str, Amount], *, is_priced: bool) -> None:
+    for name, amount in named.items():
+        cost = f", about {amount.least_cost:,.2f} (at most {amount.most_cost:,.2f})" if is_priced else ""
+        show(f"{name:15}{amount.calls:,} calls{cost}")
+
+
+def _show_budget(key: str, budget: float | None, named: Mapping[str, Amount]) -> None:
+    if budget is not None and budget < named["A quiet week"].least_cost:
+        show(f"{key} = {budget:g} does not cover a quiet week.")
+    elif budget is not None and budget < named["Set-up"].least_cost:
+        show(f"{key} = {budget:g} spreads the set-up over several invocations.")
