@@ -121,6 +121,7 @@ def make_warehouse(folder):
             # Every place where a model's words can end up.
             record(model=MARKUP, run_id="2026-03", domain="ED", raw_response=f"Sec. {SAID}", reasoning=SAID),
             record(model="null", repeat=2, raw_response=None, error=f"cut off: {SAID}", unfinished_text=SAID),
+            record(model="null", repeat=3, raw_response="$ERROR$"),
             record(option_b=None, raw_response=SAID),
             record(variant=SAID),
         ],

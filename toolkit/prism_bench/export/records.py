@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -33,6 +32,7 @@ _AS_GIVEN = {
     # Two spellings of one item were an unknown code. As one spelling they would be rejected; a full stop is ignored.
     "option_b": "case when option_a = option_b then option_b || '.' else option_b end",
     "timestamp": "record_timestamp",
+    "error": "case when is_failed_call then coalesce(error, 'the call failed') end",
 }
 
 _RUNS = """
@@ -44,6 +44,7 @@ from (
 )
 inner join (select model, run_id, started_at from marts.runs) using (model, run_id)
 """
+_TIMED = "select distinct model, run_id from batch where timestamp is not null and not is_failed_call"
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,12 @@ def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) ->
     parts, stamped = [], []
     for number, batch in enumerate(batches(runs)):
         connection.execute(f"create or replace temp table batch as {_RUNS.format(wanted=is_among(batch))}")
-        earliest = connection.execute("select (model, run_id), min(timestamp) from batch group by all").fetchall()
-        undated = [run for run in batch if not _carries_start(run, dict(earliest).get((run["model"], run["run_id"])))]
+        timed = connection.execute(_TIMED).fetchall()
+        undated = [run for run in batch if (run["model"], run["run_id"]) not in timed and _needs_stamp(run)]
         stamped += [(run["model"], run["run_id"]) for run in undated]
         timestamp = "timestamp"
         if undated:
-            is_first = f"row_number() over (partition by model, run_id order by timestamp nulls first, {_ORDER}) = 1"
+            is_first = f"row_number() over (partition by model, run_id order by {_ORDER}) = 1"
             timestamp = f"case when {is_among(undated)} and {is_first} then started_at else timestamp end"
         parts.append((scratch / f"{number}.parquet").absolute())
         connection.execute(
@@ -83,10 +84,10 @@ def sort_runs(connection: DuckDBPyConnection, runs: list[Row], scratch: Path) ->
     return SortedRuns(read_parts(parts), stamped)
 
 
-def _carries_start(run: Row, earliest: datetime | None) -> bool:
-    if earliest is not None:
-        return bool(earliest == run["started_at"])
-    return run["started_at"].isoformat() in (f"{run['run_id']}T00:00:00", f"{run['run_id']}-01T00:00:00")
+def _needs_stamp(run: Row) -> bool:
+    """Only a response or the run's name can date it."""
+    named_dates = (f"{run['run_id']}T00:00:00", f"{run['run_id']}-01T00:00:00")
+    return run["responses"] > 0 and run["started_at"].isoformat() not in named_dates
 
 
 def record_description(marts: Mapping[str, Description]) -> Description:
