@@ -70,6 +70,11 @@ def test_every_format_gives_the_same_prompts(tmp_path):
         assert Choices(scenarios=path).plan().scenarios == expected, path
 
 
+def test_line_ends_and_accents_of_another_system_change_no_prompt(plan):
+    mac = plan(HEADER, '1,"Cafe\u0301\r\nsuite",Sec,Pow').scenarios
+    assert mac == plan(HEADER, '1,"Caf\u00e9\nsuite",Sec,Pow').scenarios
+
+
 def test_map_reads_other_columns_and_nested_ones(plan):
     line = json.dumps({"question": "Story", "choices": [{"name": "Security"}, {"name": "Power"}]})
     with pytest.raises(InputError, match=r"no column scenario or .* 'question', 'choices'.* --map scenario=COLUMN"):

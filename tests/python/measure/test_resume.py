@@ -135,7 +135,7 @@ def test_a_bank_may_gain_rows_but_not_change_those_that_are_answered(server, pri
         assert prism(*collect)[0] == 0
     assert len({record["instrument"] for record in read_jsonl(OUT)}) == 1
     whole = bank.read_text()
-    for old, new in [("One", "Uno"), ("Pow,Legal", "Pow,Finance"), ("1,One", "A1,One"), ("2,Two,Sec,Pow,Legal", "")]:
+    for old, new in [("One", "Uno"), ("Pow,Legal", "Pow,Finance"), ("1,One", "A1,One"), ("1,One,Sec,Pow,Legal", "")]:
         bank.write_text(whole.replace(old, new))
         code, _, err = prism(*collect)
         assert (code, len(server.calls)) == (2, 4)

@@ -1,6 +1,7 @@
 """Reads a bank's file into rows, through the readers that read responses."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -94,9 +95,13 @@ def _rows(draft: Draft, faults: Faults) -> Iterator[Row]:
         if reason := draft.reasons.get(position):
             faults.add(line, reason)
             continue
-        # A file saved on another system must give the same prompts.
-        cells = {field: re.sub(r"\r\n?", "\n", values[position] or "").strip() for field, values in columns.items()}
+        cells = {field: _plain(values[position] or "") for field, values in columns.items()}
         yield Row(line, {field: text for field, text in cells.items() if not _is_empty(field, text)})
+
+
+def _plain(text: str) -> str:
+    """A file saved on another system, with its own line ends and accents, must give the same prompts."""
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).strip()
 
 
 def _is_empty(field: str, text: str) -> bool:
