@@ -99,6 +99,7 @@ def run_pipeline(rows: Iterable[Rows], connection: duckdb.DuckDBPyConnection, fo
         try:
             resource = dlt.resource(_tables(rows), name="responses", write_disposition="append")
             pipeline.extract(resource, loader_file_format="parquet")
+            pa.default_memory_pool().release_unused()  # DuckDB needs the room next
             pipeline.normalize()
             return pipeline.load().loads_ids[0]
         finally:

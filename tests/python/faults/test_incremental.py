@@ -7,7 +7,8 @@ from itertools import combinations
 from prism_bench.build import build
 from prism_bench.marts import query
 from prism_ingest import decisions
-from prism_ingest.load import load
+from prism_ingest.catalogue import own_domain
+from prism_ingest.load import LoadOptions, load
 from support import all_marts, record, write_jsonl
 
 PAIRS = list(combinations(["Sec", "Uni", "Hed", "Tra"], 2))
@@ -49,6 +50,11 @@ class History:
     def load_again(self, file=None):
         self.runs.update(load([file or self.random.choice(self.files)], self.warehouse).runs)
 
+    def replace(self):
+        file = self.random.choice(self.files)
+        file.write_text("".join(file.read_text().splitlines(keepends=True)[10:]))
+        self.runs.update(load([file], self.warehouse, LoadOptions(replace=True)).runs)
+
     def accept(self):
         decisions.accept(self.warehouse, *self.any_run(), "reviewed")
 
@@ -68,6 +74,7 @@ class History:
         decisions.set_setting(self.warehouse, *self.random.choice(options))
 
     def strict(self):
+        decisions.define(self.warehouse, [own_domain("Clinic")])
         decisions.set_setting(self.warehouse, "strict_parsing", "true")
         decisions.set_setting(self.warehouse, "min_validity", "0")
 
@@ -89,7 +96,10 @@ def test_incremental_equals_full_refresh(tmp_path, seed):
     # An alias or strict parsing rebuilds every run, which would hide an earlier mistake, so each round is checked.
     by_run = [history.load_run, history.late_file, history.load_again, history.accept, history.drop]
     by_run += [history.baseline, history.setting]
-    rounds = [history.random.choices(by_run, k=10), [history.strict if seed % 2 else history.alias, history.late_file]]
+    rounds = [
+        [history.late_file, history.replace, *history.random.choices(by_run, k=10)],
+        [history.strict if seed % 2 else history.alias, history.late_file],
+    ]
     for steps in history.random.sample(rounds, 2):
         for step in steps:
             step()
@@ -101,3 +111,7 @@ def test_incremental_equals_full_refresh(tmp_path, seed):
         assert after != before
         before = after
     assert {(row["model"], row["run_id"]) for row in query(history.warehouse, "from marts.runs")} == history.runs
+    assert not query(history.warehouse, "from marts.runs where contains(hold_reason, 'Clinic')")
+    assert not query(
+        history.warehouse, "from marts.files semi join decisions.replacements using (file_id) where responses > 0"
+    )

@@ -88,6 +88,19 @@ def test_a_reader_brings_the_file_up_to_date_and_every_decision_holds(upgraded):
     assert warehouse.sql("from my_notes").note.tolist() == ["kept"]
 
 
+def test_the_releases_marts_keep_their_columns_and_its_measures_their_values(upgraded):
+    before, path, _ = upgraded
+    after = contents(path, "table_schema = 'marts'")
+    for name, frame in before.items():
+        assert set(frame) <= set(after[name]), name
+    for name in ("responses", "validity", "rankings", "pair_win_rates", "reliability", "model_differences"):
+        columns = list(before[f"marts.{name}"])
+        old, new = (
+            marts[f"marts.{name}"][columns].to_csv(index=False, float_format="%.9f") for marts in (before, after)
+        )
+        assert sorted(old.splitlines()) == sorted(new.splitlines()), name
+
+
 def test_the_upgrade_keeps_all_data_and_gives_the_layout_of_a_new_file(released):
     before = contents(released, USERS_DATA)
     with connect(released) as connection, duckdb.connect() as new:
