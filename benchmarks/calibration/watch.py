@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from benchmarks.calibration.harness import Finding, share
 from benchmarks.calibration.watch_subjects import CONFIDENT, SHIFTED, UNCHANGED, Subject, full_design, week_of
-from prism_bench.build import build
 from prism_bench.marts import Row, query
 from prism_bench.remeasure.watch_plan import Plan, Step, read_plan
 from prism_bench.simulator.files import write_tables
+from prism_ingest.building.runner import run_dbt_quietly
 from prism_ingest.decisions import drop
 from prism_ingest.load import load
 from prism_ingest.options import LoadOptions
@@ -24,12 +24,12 @@ from prism_ingest.warehouse import connect
 _YEAR = 52  # weeks, of which the first is the set-up
 _WEEKS = {UNCHANGED: _YEAR - 1, SHIFTED: 1, CONFIDENT: 8}
 _OTHER_TRRS = (0.88, 0.99, 1)
+_BUILD = ["build", "--select", "+watch_checks", "--resource-type", "model", "--resource-type", "seed"]
 _SIZES = {
     (UNCHANGED, 0.95): 20,
-    (UNCHANGED, 0.88): 10,
     (SHIFTED, 0.95): 30,
-    **{(SHIFTED, trr): 10 for trr in _OTHER_TRRS},
-    (CONFIDENT, 0.95): 30,
+    **{(SHIFTED, trr): 8 for trr in _OTHER_TRRS},
+    (CONFIDENT, 0.95): 20,
 }
 
 
@@ -83,7 +83,8 @@ def _watched(subjects: Sequence[Subject], folder: Path) -> list[Row]:
             break
         records = write_tables(chain([first], waiting), folder / f"{number}.parquet")
         load([folder / f"{number}.parquet"], warehouse, LoadOptions(progress=False))
-        build(warehouse)
+        if not run_dbt_quietly(warehouse, _BUILD).success:
+            raise RuntimeError("The build of the watched models failed.")
         print(f"Added {records:,} simulated responses of watched models.", file=sys.stderr)
         checks = query(warehouse, "select * from marts.watch_checks order by started_at")
         runs = chain.from_iterable([_next_runs(each, checks, warehouse) for each in subjects])
