@@ -47,6 +47,7 @@ exposures:
       - ref('strengths')
       - ref('validity')
       - ref('value_clusters')
+      - ref('watch_checks')
       - source('decisions', 'own_aliases')
       - source('decisions', 'baselines')
       - source('decisions', 'settings')
