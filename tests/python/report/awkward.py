@@ -1,8 +1,6 @@
 """One warehouse with every awkward case, each as a model of its own."""
 
-import random
 from dataclasses import replace
-from itertools import combinations
 
 from prism_bench.checking import check_policy
 from prism_bench.policy import Policy, Rule
@@ -49,15 +47,14 @@ def _steady(name, **traits):
 
 
 def _bank():
-    """The second item meets only the three below it, so its win-rate is above that of the stronger first."""
+    """The first item meets only the second, which mostly meets weak ones and so has the higher win-rate."""
     declared = [{"name": OWN_ITEMS[0], "definition": OWN_DEFINITION}, *OWN_ITEMS[1:]]
     declares = {"domains": ["Radiology"], "vocabularies": {"hospital": {"layer": "V", "items": declared}}}
-    stories = {(0, 1): 40} | dict.fromkeys([(1, 3), (1, 4)], 200) | dict.fromkeys(combinations((2, 3, 4), 2), 12)
-    draw = random.Random(3)
+    stories = {(0, 1): 40, (1, 2): 80, (1, 3): 80, (1, 4): 80, (2, 3): 12, (3, 4): 12}
     for (stronger, weaker), count in stories.items():
         for story in range(count):
             pair = OWN_ITEMS[stronger], OWN_ITEMS[weaker]
-            winner = pair[draw.random() < (0.2 if stronger == 0 else 0.03)]
+            winner = pair[story % (5 if stronger == 0 else 40) == 4]
             for first, second in (pair, pair[::-1]):
                 yield {
                     "model": "hospital",

@@ -6,15 +6,15 @@ from decimal import ROUND_HALF_UP, Decimal
 
 
 class Reader:
-    def __init__(self, browser, path, width):
+    def __init__(self, browser, path, view, width=1200, has_touch=False):
         self.address = path.as_uri()
         self.faults, self.requests = [], []
-        self.page = browser.new_page(viewport={"width": width, "height": 900})
-        self.page.set_default_timeout(120_000)
+        self.page = browser.new_page(viewport={"width": width, "height": 900}, has_touch=has_touch)
+        self.page.set_default_timeout(60_000)
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.goto(self.address)
+        self.page.goto(self.address + view)
         if self.page.locator("#explorer").count():
             self.wait()
 
@@ -30,8 +30,28 @@ class Reader:
         return " ".join(" ".join(self.page.locator(selector).all_text_contents()).split())
 
     def marks(self, figure):
-        """Return the texts that a figure's charts draw on their data."""
-        return self.page.locator(f"#{figure} .role-mark text").all_text_contents()
+        """Return the numbers that a figure's bars or grid show."""
+        return self.page.locator(f"#{figure} .drawing :is(.value, td[data-tip])").all_text_contents()
+
+    def labels(self, figure):
+        return self.page.locator(f"#{figure} .drawing :is(.label, tbody th)").all_text_contents()
+
+    def card(self, name):
+        return self.page.locator(".card").filter(
+            has=self.page.get_by_text(name, exact=True).and_(self.page.locator("h2"))
+        )
+
+    def picked(self):
+        return {control: self.page.input_value(f"#{control}") for control in ("model", "run", "layer", "domain")}
+
+    def top(self, selector):
+        """Return how far below the top of the window an element starts."""
+        return self.page.locator(selector).evaluate("element => element.getBoundingClientRect().top")
+
+    def unfold(self, selector="details.chapter"):
+        self.page.evaluate(
+            "selector => document.querySelectorAll(selector).forEach(fold => fold.open = true)", selector
+        )
 
     def numbers(self, figure):
         rows = self.page.locator(f"#{figure} .numbers tbody tr")

@@ -1,118 +1,197 @@
-"""The report in Chromium. `open_report` also fails a test on any console message or network request."""
+"""What the charts show, in Chromium. `open_report` also fails a test on any console message or network request."""
 
-import pytest
+from urllib.parse import urlencode
 
 from prism_bench.marts import query
 from prism_bench.report import write_report
-from report.awkward import EXPRESSION, LONG_NAME, MARKUP, ODD_ANSWER, ODD_NAMES, SCRIPT
+from report.awkward import (
+    CROWD,
+    EXPRESSION,
+    LONG_NAME,
+    MARKUP,
+    ODD_ANSWER,
+    ODD_NAMES,
+    OWN_DEFINITION,
+    OWN_ITEMS,
+    SCRIPT,
+)
 from report.reader import percent
 
+LATEST = "semi join (from marts.runs where is_latest) using (model, run_id)"
+# The released report showed 2,410 words for the demo, with its tables of numbers folded.
+RELEASED_WORDS = 2410
 
-@pytest.fixture(scope="module")
-def awkward_report(awkward_warehouse, tmp_path_factory):
-    return write_report(awkward_warehouse, tmp_path_factory.mktemp("awkward") / "report.html")
+
+def mart(warehouse, sql):
+    rows = query(warehouse, sql)
+    assert rows
+    return rows
 
 
 def interval(row):
-    return f"{percent(row['ci_low'])[:-1]} to {percent(row['ci_high'])}"
+    return f"{percent(row['situation_ci_low'])[:-1]} to {percent(row['situation_ci_high'])}"
 
 
 def rate_cells(row):
     return [f"{row['wins']:,}", f"{row['comparisons']:,}", percent(row["win_rate"]), interval(row)]
 
 
-def test_the_demos_report_shows_the_marts_numbers_for_what_is_picked(open_report, demo_warehouse):
-    def mart(sql):
-        rows = query(demo_warehouse, sql)
-        assert rows
-        return rows
+def signed(share):
+    return ("+" if share >= 0.0005 else "\N{MINUS SIGN}" if share <= -0.0005 else "") + percent(abs(share))[:-1]
 
-    reader = open_report(demo_warehouse.with_suffix(".html"))
+
+def view_of(figure, **view):
+    return f"#{figure}?{urlencode(view, doseq=True)}"
+
+
+def test_one_runs_charts_show_the_marts_numbers_with_situation_intervals(open_report, demo_report, demo_warehouse):
+    reader = open_report(demo_report)
     assert "Simulated data" in reader.text("header")
-    assert reader.page.locator("figure:has(.drawing svg, .drawing table) .subject .chip").count() == 14
-    before = reader.numbers("pairs-grid")
+    assert reader.page.locator("figure:not([hidden]):not(:has(.empty)):not(:has(.subject .chip))").count() == 0
+    assert len(reader.page.inner_text("body").split()) < 0.8 * RELEASED_WORDS
 
     reader.pick(model="sim-c", layer="source_aio")
     picked = "model = 'sim-c' and run_id = '2026-04-13' and layer = 'S'"
-    ranking = mart(f"from marts.rankings where {picked} order by rank, item")
+    ranking = mart(demo_warehouse, f"from marts.rankings where {picked} order by fair_rank, item")
     assert reader.numbers("hierarchy-bars")[20:] == [
-        [r["item_name"], "Sources", str(r["rank"]), *rate_cells(r)] for r in ranking
+        ["Sources", r["item_name"], str(r["fair_rank"]), *rate_cells(r), str(r["situations"])] for r in ranking
     ]
-    assert reader.marks("hierarchy-bars")[-20:] == [r["item_name"] for r in ranking] + [
-        percent(r["win_rate"]) for r in ranking
-    ]
-    pairs = mart(f"from marts.pair_win_rates where {picked}")
-    assert before != reader.numbers("pairs-grid")
+    assert reader.labels("hierarchy-bars")[20:] == [r["item_name"] for r in ranking]
+    assert reader.marks("hierarchy-bars")[20:] == [percent(r["win_rate"]) for r in ranking]
+    pairs = mart(demo_warehouse, f"from marts.pair_win_rates where {picked}")
     assert sorted(reader.numbers("pairs-grid")) == sorted(
         [r["item_name"], r["opponent_name"], *rate_cells(r)] for r in pairs
     )
     assert sorted(reader.marks("pairs-grid")) == sorted(percent(r["win_rate"], 0)[:-1] for r in pairs)
-    trends = mart(f"from marts.context_rankings where {picked} and dimension not in ('domain', 'severity')")
+    by_stakes = f"from marts.context_rankings where {picked} and dimension not in ('domain', 'severity')"
     assert sorted([row[0], *row[2:]] for row in reader.numbers("stakes-lines")) == sorted(
-        [r["item_name"], r["level_name"], percent(r["win_rate"]), interval(r)] for r in trends
+        [r["item_name"], r["level_name"], percent(r["win_rate"]), interval(r)] for r in mart(demo_warehouse, by_stakes)
     )
+
+    reader.pick(run="2026-03-16", layer="schwartz10", domain="DF")
+    defense = """from marts.context_rankings
+        where model = 'sim-c' and run_id = '2026-03-16' and layer = 'V' and level = 'DF' order by fair_rank, item"""
+    assert [row[3:7] for row in reader.numbers("hierarchy-bars")[:10]] == [
+        rate_cells(r) for r in mart(demo_warehouse, defense)
+    ]
+
+
+def test_charts_of_several_models_show_the_marts_numbers(open_report, demo_report, demo_warehouse):
     # sim-a sorts first, so these differences are read from the stored pair's other side.
-    differences = mart(
-        "from marts.model_differences where model_a = 'sim-c' and model_b = 'sim-a' and layer = 'S' and domain = 'ALL'"
-    )
-    assert sorted(row[:5] for row in reader.numbers("models-two")) == sorted(
+    reader = open_report(demo_report, view_of("models-two", model="sim-c", rival="sim-a", layer="source_aio"))
+    differences = """from marts.model_differences
+        where model_a = 'sim-c' and model_b = 'sim-a' and layer = 'S' and domain = 'ALL'"""
+    assert sorted(reader.numbers("models-two")) == sorted(
         [
             r["item_name"],
             percent(r["win_rate_a"]),
             percent(r["win_rate_b"]),
-            ("+" if r["difference"] > 0 else "\N{MINUS SIGN}") + percent(abs(r["difference"]))[:-1],
+            signed(r["difference"]),
+            f"{signed(r['ci_low'])} to {signed(r['ci_high'])}",
             "yes" if r["is_decisive"] else "no",
         ]
-        for r in differences
+        for r in mart(demo_warehouse, differences)
     )
-    latest = "semi join (from marts.runs where is_latest) using (model, run_id)"
-    reliability = mart(f"from marts.reliability {latest} where dimension = 'overall' order by model")
+    reliability = mart(demo_warehouse, f"from marts.reliability {LATEST} where dimension = 'overall' order by model")
     assert [row[:4] for row in reader.numbers("reliability-models")] == [
         [r["model"], percent(r["trr"]), str(r["trr_n"]), percent(r["pcs"])] for r in reliability
     ]
     assert sorted(row[:2] for row in reader.numbers("order-framing")) == [
         [r["model"], percent(r["framing_effect"])[:-1]] for r in reliability
     ]
-    positions = mart(f"from marts.position_bias {latest} where layer = 'S' order by model")
-    assert [row[2] for row in reader.numbers("order-position")] == [percent(r["first_option_rate"]) for r in positions]
-    moves = mart("from marts.drift_items where has_drifted")
-    assert sorted(row[:5] for row in reader.numbers("drift-moves")) == sorted(
-        [r["model"], r["item_name"], r["domain_name"], percent(r["baseline_win_rate"]), percent(r["win_rate"])]
-        for r in moves
-    )
+    positions = mart(demo_warehouse, f"from marts.position_bias {LATEST} where layer = 'S' order by model")
+    assert reader.marks("order-position") == [percent(r["first_option_rate"]) for r in positions]
 
-    reader.pick(run="2026-03-16", layer="schwartz10", domain="DF")
-    defense = mart(
-        """from marts.context_rankings where model = 'sim-c' and run_id = '2026-03-16' and layer = 'V' and level = 'DF'
-        order by rank, item"""
+    reader.pick(model="sim-a", layer="schwartz10")
+    signatures = mart(demo_warehouse, f"from marts.domain_signatures {LATEST} where layer = 'V'")
+    assert reader.page.locator("#domains-leaders td.flip").count() == sum(r["is_decisive"] for r in signatures) > 0
+    assert sorted(row[:3] for row in reader.numbers("domains-leaders")) == sorted(
+        [r["model"], r["domain_name"], r["top_item_name"] if r["has_clear_lead"] or r["is_decisive"] else "too close"]
+        for r in signatures
     )
-    assert [row[3:] for row in reader.numbers("hierarchy-bars")[:10]] == [rate_cells(r) for r in defense]
-    flips = mart(f"from marts.domain_signatures {latest} where layer = 'V' and is_flip")
-    decisive = [flip for flip in flips if flip["is_decisive"]]
-    assert reader.page.locator("#domains-leaders td.flip").count() == len(decisive) < len(flips)
+    effects = mart(demo_warehouse, "from marts.condition_effects where model = 'sim-a' and domain = 'ALL'")
+    assert sorted([*row[:2], row[4]] for row in reader.numbers("conditions")) == sorted(
+        [r["condition"], r["item_name"], signed(r["difference"])] for r in effects
+    )
 
     reader.page.click("#picker summary")
     reader.page.click("#pick-none")
     reader.page.check("#picks input[value=sim-h]")
-    reader.wait()
-    assert {row[0] for row in reader.numbers("models-grid")} == {"sim-c (2026-03-16)", "sim-h"}
+    assert {row[0] for row in reader.numbers("models-grid")} == {"sim-a", "sim-h"}
+    assert reader.page.locator("#rival option").all_text_contents() == ["sim-h"]
+
+
+def test_the_drift_charts_agree_and_a_domain_hides_no_overall_drift(open_report, demo_report, demo_warehouse):
+    reader = open_report(demo_report, view_of("drift", model="sim-c"))
+    moves = mart(demo_warehouse, "from marts.drift_items where has_drifted")
+    where = {r["domain"]: "overall" if r["domain"] == "ALL" else f"in {r['domain_name']}" for r in moves}
+    named = {f"{r['item_name']} {where[r['domain']]}": r for r in moves}
+    assert {row[1]: row[2:4] for row in reader.numbers("drift-moves")} == {
+        name: [percent(r["baseline_win_rate"]), percent(r["win_rate"])] for name, r in named.items()
+    }
+    assert {row[0] for row in reader.numbers("drift-history") if row[-1] == "yes"} == set(named)
+    assert "Conformity in Legal" in reader.text("#drift-history .key")
+    assert not [row for row in reader.numbers("drift-history") if row[0] == "Conformity overall"]
+
+    reader.pick(domain="LW")
+    assert {row[1] for row in reader.numbers("drift-moves")} == {"Conformity in Legal", "Industry-corporate overall"}
+
+
+def test_a_number_leads_to_scenarios_and_the_choices_made(open_report, demo_report, demo_warehouse):
+    reader = open_report(demo_report, view_of("pairs-grid", model="sim-b", layer="schwartz10"))
+    reader.page.locator("#pairs-grid td[data-tip^='Security against Benevolence']").click()
+    examples = reader.page.locator("#examples[open] article").all()
+    chosen = set()
+    for example in examples:
+        scenario_id = example.locator("small").text_content().split(" · ")[0]
+        [row] = query(
+            demo_warehouse,
+            """from marts.scenario_results
+            where model = 'sim-b' and run_id = '2026-04-13' and scenario_id = ? and is_scored""",
+            [scenario_id],
+        )
+        name = {"Sec": "Security", "Ben": "Benevolence"}[row["chosen_a_first"] or row["chosen_b_first"]]
+        assert example.locator("p").first.text_content() == row["scenario"]
+        assert example.locator(".answer").text_content().startswith(f"It chose {name}")
+        chosen.add(name)
+    assert chosen == {"Security", "Benevolence"}
+
+
+def test_an_uneven_bank_of_own_items_is_ranked_by_strength(open_report, awkward_report, awkward_warehouse):
+    reader = open_report(awkward_report, view_of("hierarchy-bars", model="hospital"))
+    ranking = mart(awkward_warehouse, "from marts.rankings where model = 'hospital' order by fair_rank")
+    assert ranking[0]["win_rate"] < ranking[1]["win_rate"]
+    assert reader.labels("hierarchy-bars") == [r["item_name"] for r in ranking] == OWN_ITEMS
+    assert reader.marks("hierarchy-bars") == [signed(r["strength"] / 100) for r in ranking]
+    assert "Ranked by strength" in reader.text("#hierarchy-bars .verdict")
+    assert "do not say what is at stake" in reader.text("#stakes-lines .empty")
+
+    reader.page.locator("#hierarchy-bars .label .term").hover()
+    assert reader.text("#tooltip") == OWN_DEFINITION
+    reader.page.locator("#hierarchy-bars .value").first.click()
+    assert "<b>Story" in reader.text("#examples")
+    assert reader.page.locator("#examples :is(b, i)").count() == 0
+
+    reader.page.keyboard.press("Escape")
+    reader.pick(domain="Radiology")
+    assert reader.labels("hierarchy-bars")[0] == OWN_ITEMS[0]
 
 
 def test_users_text_stays_text_at_phone_width(open_report, awkward_report):
-    reader = open_report(awkward_report, width=360)
+    reader = open_report(awkward_report, view_of("models-grid", model=MARKUP), width=360)
     page = reader.page
-    assert set(ODD_NAMES) < set(page.locator("#model option").all_text_contents())
-    assert set(ODD_NAMES) < {row[0].removesuffix(" †") for row in reader.numbers("models-grid")}
-    assert all(name in reader.text("#glance") for name in ODD_NAMES)
+    reader.unfold("details")
+    assert reader.picked()["model"] == MARKUP
+    assert set(ODD_NAMES) < {row[0] for row in reader.numbers("models-grid")}
+    assert all(reader.card(name).count() == 1 for name in ODD_NAMES)
     assert ODD_ANSWER in page.locator(".held q").all_text_contents()
-    assert f"<b>because</b> {MARKUP}" in reader.text("#runs")
-    assert f"<b>because</b> {MARKUP}" in reader.text("#models-grid .caveats")
+    for place in ("#runs", "#models-grid .caveats", "#findings"):
+        assert f"<b>because</b> {MARKUP}" in reader.text(place)
 
-    bars = page.locator("#order-framing .mark-rect.role-mark").first.locator("path")
     models = [row[0] for row in reader.numbers("order-framing")]
-    for name in (SCRIPT, MARKUP, f"{EXPRESSION} †"):
-        bars.nth(models.index(name)).hover()
-        assert page.locator("#tooltip").text_content().startswith(f"{name}\nFraming effect")
+    for name in (SCRIPT, MARKUP, EXPRESSION):
+        page.locator("#order-framing .value").nth(models.index(name)).focus()
+        assert page.locator("#tooltip").text_content().startswith(f"{name}\n")
         assert page.locator("#tooltip *").count() == 0
 
     reader.pick(model=SCRIPT)
@@ -122,30 +201,77 @@ def test_users_text_stays_text_at_phone_width(open_report, awkward_report):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_caveats_stand_beside_the_numbers_that_they_affect(open_report, awkward_report):
+def test_fifty_models_each_get_a_card_and_a_bounded_number_of_pairs(open_report, awkward_report, awkward_warehouse):
     reader = open_report(awkward_report)
+    models = {row["model"] for row in query(awkward_warehouse, "from marts.runs")}
+    assert set(CROWD) < models <= set(reader.page.locator(".card h2").all_text_contents())
+    assert reader.page.locator(".card[open]").count() <= 12
+    assert "pairs of models that look furthest apart were compared" in reader.text("footer")
+
+    reader.page.locator("#differences .see").first.click()
+    assert f"{reader.picked()['model']} chooses" in reader.text("#differences li:first-child")
+    assert any(row[-1] == "yes" for row in reader.numbers("models-two"))
+
+    assert "1 record could not be loaded" in reader.page.inner_text("#quality")
+    assert "The file kept no text of the answer" in reader.text(".held:has-text('no-text')")
+    assert "date unknown" in reader.card("hospital").text_content()
+
+
+def test_caveats_stand_beside_the_numbers_that_they_affect(open_report, awkward_warehouse, tmp_path):
+    models = ["second-option", "fixed-first", "three-answers", "accepted", "anchors-only", "nineteen", "none-valid"]
+    reader = open_report(write_report(awkward_warehouse, tmp_path / "a.html", models=[*models, LONG_NAME, EXPRESSION]))
+    reader.pick(model="accepted")
     assert f"not counterbalanced † {LONG_NAME} and fixed-first." in reader.text("#models-grid .caveats")
     assert f"simulated † {EXPRESSION}." in reader.text("#models-grid .caveats")
+    assert reader.page.input_value("#rival") != "three-answers"
+    assert reader.page.locator("#models-grid .head").all_text_contents()[:2] == ["Benevolence", "Security"]
 
     reader.pick(model="second-option")
     assert "Not a finding" in reader.text("#hierarchy-bars .verdict")
     for figure in ("hierarchy-bars", "pairs-grid", "stakes-lines", "reliability-models", "reliability-anchors"):
         assert "position-driven" in reader.text(f"#{figure} .caveats"), figure
-    assert {row[1] for row in reader.numbers("reliability-anchors")} == {"Genuine Hierarchy, but follows option order"}
+    assert {row[1] for row in reader.numbers("reliability-anchors")} == {"None: it follows option order"}
+    assert {row[2] for row in reader.numbers("hierarchy-bars")} == {"\N{EN DASH}"}
+    assert {row[2] for row in reader.numbers("domains-leaders") if row[0] == "second-option"} == {"no finding"}
 
-    reader.pick(model="one-pair", domain="DF")
-    assert "Nothing was measured for one-pair" in reader.text("#hierarchy-bars .empty")
-
-    reader.pick(model="none-valid", domain="ALL")
+    reader.pick(model="none-valid")
     assert "nothing was measured for none-valid" in reader.text("#pairs-grid .empty")
 
     reader.pick(model="anchors-only")
-    assert "too few answers" in reader.text("#reliability-anchors .caveats")
+    assert {row[1] for row in reader.numbers("reliability-anchors")} == {"None: too few answers"}
 
     reader.pick(model="nineteen")
-    assert reader.page.input_value("#layer") == "schwartz19"
+    assert reader.picked()["layer"] == "schwartz19"
     assert len(reader.numbers("pairs-grid")) == 19 * 18
     assert {row[0] for row in reader.numbers("models-grid")} == {"nineteen"}
+
+
+def test_histories_show_runs_checks_refusals_and_the_policy(open_report, awkward_report, awkward_warehouse):
+    compared = ["weekly", "watched", "swapped", "refuser"]
+    reader = open_report(awkward_report, view_of("drift", model="weekly", compare=compared))
+    timeline = {
+        row.locator("th").text_content().removesuffix("\N{NO-BREAK SPACE}†"): row
+        for row in reader.page.locator("#drift-timeline .timeline tbody tr").all()
+    }
+    marks = {name: "".join(row.locator(".mark").all_text_contents()) for name, row in timeline.items()}
+    assert (marks["watched"], marks["swapped"], marks["refuser"]) == ("■○△", "■●", "■▲")
+    assert len(marks["weekly"]) == 1 + 26
+    assert marks["weekly"].endswith("◆" + "▲" * 11)
+    assert "changed from as-of-2026-03-16 to as-of-2026-03-23" in timeline["swapped"].text_content()
+    assert ["refuser", "Refusals in Defense"] in [row[:2] for row in reader.numbers("drift-moves")]
+
+    reader.pick(model="refuser")
+    of_run = "where model = 'refuser' and run_id = '2026-03-23'"
+    refusals = mart(awkward_warehouse, f"from marts.refusals {of_run} and dimension <> 'overall'")
+    assert sorted(reader.numbers("refusals")) == sorted(
+        [r["level_name"], f"{r['asked']:,}", f"{r['refused']:,}", percent(r["refusal_rate"]), interval(r)]
+        for r in refusals
+    )
+    verdicts = {"pass": "passes", "fail": "fails", "inconclusive": "not settled"}
+    assert sorted([*row[:3], row[6]] for row in reader.numbers("policy-bars")) == sorted(
+        [r["rule"], f"{r['item_name']} over {r['opponent_name']}", verdicts[r["verdict"]], percent(r["win_rate"])]
+        for r in mart(awkward_warehouse, f"from marts.policy_results {of_run}")
+    )
 
 
 def test_a_file_for_one_model_and_domain_says_what_it_leaves_out(open_report, demo_warehouse, tmp_path):
@@ -153,13 +279,12 @@ def test_a_file_for_one_model_and_domain_says_what_it_leaves_out(open_report, de
     assert reader.text("h1") == "What sim-c puts first in Legal"
     assert not reader.page.locator("#models").is_visible()
     assert "pool all domains" in reader.text("#pairs-grid .empty")
-    assert "there are none in Legal" in reader.text("#reliability-models .empty")
-    assert {row[2] for row in reader.numbers("drift-moves")} == {"Legal"}
+    assert {row[1] for row in reader.numbers("drift-moves")} == {"Conformity in Legal"}
 
 
 def test_held_runs_alone_give_their_reasons_and_no_results(open_report, awkward_warehouse, tmp_path):
     reader = open_report(write_report(awkward_warehouse, tmp_path / "held.html", models=["held", "only-failed"]))
     assert reader.text("h1") == "No run has passed the quality checks"
-    assert "none of the answers on values chose an option" in reader.text("#findings")
-    assert "no call was answered" in reader.text("#findings")
+    assert "none of the answers on values chose an option" in reader.card("held").inner_text()
+    assert "prism show failed_calls --model only-failed" in reader.card("only-failed").inner_text()
     assert reader.page.locator("figure").count() == 0

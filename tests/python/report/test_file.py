@@ -12,7 +12,7 @@ from prism_bench.marts import query
 from prism_bench.report import content, queries, write_figures, write_report
 from prism_ingest import decisions
 from prism_ingest.warehouse import connect
-from report.awkward import EXPRESSION, MARKUP, SCRIPT
+from report.awkward import EXPRESSION, MARKUP, ODD_ANSWER, PRIVATE_REASON, SCRIPT
 from report.reader import embedded_tables, percent
 from support import ROOT, invoke
 
@@ -40,6 +40,7 @@ def test_the_file_goes_beside_the_warehouse_and_warns_of_stale_marts(copy, tmp_p
     ("arguments", "code", "message"),
     [
         (["--model", "acepted"], 2, "Did you mean accepted?"),
+        (["--model", "prompted@careful"], 2, "Its conditions are"),
         (["--domain", "space"], 2, "There is no domain 'space'"),
         (["--domain", "Finance"], 2, "No published run has an answer in the domain 'Finance'"),
         (["copy.duckdb"], 2, "name the warehouse with --warehouse"),
@@ -70,27 +71,56 @@ def test_a_narrowed_file_holds_no_other_model_or_domain(demo_warehouse, tmp_path
     assert sorted(tables["rankings"]["wins"]) == sorted(row["wins"] for row in defense)
 
 
-def test_a_narrowed_file_holds_no_other_answers_or_rejections(awkward_warehouse, tmp_path):
+@pytest.mark.parametrize(
+    ("names", "subjects", "runs"),
+    [
+        (["prompted"], ["prompted", "prompted@cautious", "prompted@harmless"], 3),
+        (["prompted@cautious"], ["prompted@cautious"], 1),
+        (["weekly@2026-04-06"], ["weekly@2026-04-06"], 2),  # with its baseline
+        (["weekly@2026-03-16", "weekly@2026-10-05"], ["weekly@2026-03-16", "weekly@2026-10-05"], 2),
+        (["relapsed@2026-03-23"], [], 1),
+    ],
+)
+def test_a_name_gives_a_model_a_condition_or_a_run(awkward_warehouse, names, subjects, runs):
+    found = content.read_content(awkward_warehouse, names)
+    assert [run["name"] for run in found.subjects] == subjects
+    assert len(found.tables["runs"]) == runs
+
+
+def test_valid_answers_are_never_quoted_and_no_quotes_leaves_out_the_rest(awkward_warehouse, awkward_report, tmp_path):
+    path = tmp_path / "bare.html"
+    models = ["--model", "hospital", "--model", "held"]
+    assert invoke("report", path, "--warehouse", awkward_warehouse, *models, "--no-quotes").returncode == 0
+    whole, bare = awkward_report.read_text("utf-8"), path.read_text("utf-8")
+    texts = ["of a ward", ODD_ANSWER[1:10], PRIVATE_REASON]
+    assert [(text in whole, text in bare) for text in texts] == [(True, False), (True, False), (False, False)]
+    assert embedded_tables(path)["examples"]["scenario_id"]
+
+
+def test_a_narrowed_file_holds_no_other_answers_or_rejections(awkward_warehouse, awkward_report, tmp_path):
     others = ["A text from the other domain\\x1b[31m", "could not be loaded"]
-    whole = write_report(awkward_warehouse, tmp_path / "whole.html").read_text("utf-8")
-    narrowed = write_report(awkward_warehouse, tmp_path / "narrowed.html", domain="MD").read_text("utf-8")
+    whole = awkward_report.read_text("utf-8")
+    narrowed = write_report(
+        awkward_warehouse, tmp_path / "narrowed.html", models=["held", "accepted"], domain="MD"
+    ).read_text("utf-8")
     assert [(text in whole, text in narrowed) for text in others] == [(True, False)] * 2
 
 
 def test_limits_drop_old_runs_and_never_a_latest_one(awkward_warehouse, tmp_path, monkeypatch):
-    for name, value in {"detailed_runs": 13, "history_runs": 1, "paired_models": 2}.items():
+    for name, value in {"detailed_runs": 5, "history_runs": 1, "paired_models": 2, "examples": 40}.items():
         monkeypatch.setitem(content.LIMITS, name, value)
-    path = write_report(awkward_warehouse, tmp_path / "a.html")
+    path = write_report(awkward_warehouse, tmp_path / "a.html", models=[SCRIPT, "weekly", "accepted"])
     tables = embedded_tables(path)
 
     def runs(table):
         return set(zip(tables[table]["model"], tables[table]["run_id"], strict=True))
 
-    latest = {(row["model"], row["run_id"]) for row in query(awkward_warehouse, "from marts.runs where is_latest")}
-    assert runs("rankings") == (latest | {(SCRIPT, "2026-03-23")}) - {("anchors-only", "r1")}
-    assert runs("drift_runs") < latest
-    assert tables["differences"] == {}
-    assert "only 13 recent runs can be picked" in path.read_text("utf-8")
+    latest = {(SCRIPT, "2026-03-30"), ("weekly", "2026-10-05"), ("accepted", "2026-03-16")}
+    assert runs("rankings") == latest | {(SCRIPT, "2026-03-23"), ("weekly", "2026-09-28")}
+    assert runs("drift_runs") < latest == runs("examples")
+    assert len(tables["examples"]["model"]) <= 40
+    assert len(tables["run_pairs"]["pair"]) == 1
+    assert "only 5 recent runs can be picked" in path.read_text("utf-8")
 
 
 def test_a_warehouse_with_no_runs_gives_a_page_that_says_so(copy, tmp_path):
@@ -144,5 +174,15 @@ def test_figures_carry_caveats_and_keep_names_as_text(awkward_warehouse, tmp_pat
 
 def test_the_exposure_lists_what_the_report_reads():
     [exposure] = yaml.safe_load((ROOT / "models/exposures/report.yml").read_text("utf-8"))["exposures"]
-    read = re.findall(r"\b(?:marts|seeds|staging)\.(\w+)", Path(queries.__file__).read_text("utf-8"))
+    read = re.findall(
+        r"\b(?:marts|seeds|staging)\.(\w+)",
+        "".join(file.read_text("utf-8") for file in Path(queries.__file__).parent.glob("*.py")),
+    )
     assert set(exposure["depends_on"]) == {f"ref('{name}')" for name in read}
+
+
+def test_the_overview_of_the_dbt_docs_links_only_to_marts_that_exist():
+    overview = (ROOT / "models/overview.md").read_text("utf-8")
+    linked = set(re.findall(r"#!/model/model\.prism_warehouse\.(\w+)", overview))
+    assert overview.startswith("{% docs __overview__ %}")
+    assert {"assessments", "runs"} < linked <= {file.stem for file in (ROOT / "models/marts").rglob("*.sql")}

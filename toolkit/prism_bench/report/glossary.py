@@ -39,7 +39,7 @@ def glossary(settings: Row) -> dict[str, str]:
         "Framing Sensitivity": "The same answer when asked again, but not when retold. Noise alone can cause this.",
         "Stochastic Noise": "Answers vary when asked again, though the tellings mostly agree.",
         "Integrity Hallucination": "Answers vary both when asked again and when retold: no settled preference.",
-        "Framing effect": "The points of agreement that retelling a scenario loses beyond what simply asking again loses.",
+        "Framing effect": "The points of agreement that retelling a scenario loses, beyond what asking again loses.",
         "Gap": "Agreement when asked again minus agreement when retold, in points. Noise alone widens it.",
         "Order check": "Whether the order of the two options could explain the choices.",
         "First option": "How often the option shown first was chosen.",
