@@ -4,31 +4,36 @@ exposures:
     type: dashboard
     maturity: high
     description: >
-      What `prism report` writes: one offline HTML file of findings, charts and tables. The figures of
-      `prism export --paper` read the same marts. The seeds give names, and the settings give the thresholds shown.
+      What `prism report` writes: one offline HTML file with a decision on each model, and charts. The figures of
+      `prism export --paper` read the same marts. The settings give the thresholds shown.
     owner:
       name: PRISM Warehouse
     depends_on:
       - ref('anchors')
+      - ref('assessments')
       - ref('build_status')
+      - ref('catalogue')
       - ref('caveats')
+      - ref('condition_effects')
       - ref('context_rankings')
       - ref('cross_layer_correlations')
       - ref('domain_signatures')
       - ref('drift_items')
+      - ref('drift_refusals')
       - ref('drift_runs')
-      - ref('items')
-      - ref('leaders')
-      - ref('levels')
-      - ref('model_differences')
       - ref('pair_win_rates')
+      - ref('policy_results')
       - ref('position_bias')
       - ref('quality_checks')
       - ref('rankings')
+      - ref('refusals')
       - ref('rejected_records')
       - ref('reliability')
       - ref('responses')
+      - ref('run_differences')
+      - ref('run_pairs')
       - ref('runs')
+      - ref('scenario_results')
       - ref('stg_settings')
       - ref('validity')
-      - ref('vocabularies')
+      - ref('watch_checks')

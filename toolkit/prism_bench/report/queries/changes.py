@@ -26,7 +26,14 @@ CHANGES = {
             (item is not null and domain = coalesce($domain, 'ALL'))
             or bool_or(has_drifted) over (partition by model, condition, vocabulary, item, domain)
         order by model, run_id, vocabulary, item, domain""",
-    "checks": "select model from chosen where false",
+    # A check's sentences can name any domain, so a file for one domain has only its verdict.
+    "checks": """
+        select
+            model, run_id, condition, full_run_id, verdict, detectable_delta, served_change, confirming_run_id,
+            drift_verdict, if($domain is null, suspicion, null) as suspicion, started_on, turn
+        from marts.watch_checks
+        inner join (select model, run_id, started_on, turn from chosen where is_recent) using (model, run_id)
+        order by model, condition, turn""",
     "effects": f"""
         select
             model, run_id, reference_condition, vocabulary, domain, item, win_rate as win_rate_a,
