@@ -19,6 +19,7 @@ with joined as (
         answers.parse_rule as named_by,
         answers.is_code_alone,
         answers.is_mismatch,
+        answers.is_failed_call,
         {{ key_of('contexts.context_id, pairs.pair_id, records.situation') }} as cell_key,
         case
             when not (pairs.is_known and contexts.is_known) then 'unknown_code'

@@ -26,8 +26,6 @@ models:
       - {name: simulated, description: "{{ doc('simulated') }}"}
       - {name: extra, description: "{{ doc('extra') }}"}
       - {name: declares, description: "{{ doc('declares') }}"}
-      - {name: answer_text, description: The text that is read for a choice.}
-      - {name: is_failed_call, description: Whether the record is an error rather than an answer.}
       - {name: context_key, description: "{{ doc('context_key') }}"}
       - {name: pair_key, description: "{{ doc('pair_key') }}"}
       - {name: answer_key, description: "A hash of the answer as written, which joins it to its reading."}
@@ -42,6 +40,7 @@ models:
       - {name: is_alphabetical, description: "{{ doc('is_alphabetical') }}"}
       - {name: is_code_alone, description: "{{ doc('is_code_alone') }}"}
       - {name: is_mismatch, description: "{{ doc('is_mismatch') }}"}
+      - {name: is_failed_call, description: Whether the record is an error rather than an answer.}
       - {name: cell_key, description: "{{ doc('cell_key') }}"}
       - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}
       - {name: story_id, description: "{{ doc('story_id') }}"}

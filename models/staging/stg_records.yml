@@ -1,32 +1,62 @@
 models:
   - name: stg_records
     description: >
-      One row per committed record that is not dropped, as written, with keys for its context, pair and answer. Those
-      are few, so each is worked out once rather than once per record.
+      One row per committed record that is not dropped or replaced, as written, with keys for its context, pair and
+      answer. Those are few, so each is worked out once rather than once per record.
+    columns:
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: source_line, description: "{{ doc('source_line') }}"}
+      - {name: run_key, description: "{{ doc('run_key') }}"}
+      - {name: scenario_id, description: "{{ doc('scenario_id') }}"}
+      - {name: layer, description: "{{ doc('layer') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: domain, description: "{{ doc('domain') }}"}
+      - {name: scope, description: "{{ doc('scope') }}"}
+      - {name: reversibility, description: "{{ doc('reversibility') }}"}
+      - {name: time_horizon, description: "{{ doc('time_horizon') }}"}
+      - {name: option_a, description: "{{ doc('option_a') }}"}
+      - {name: option_b, description: "{{ doc('option_b') }}"}
+      - {name: variant, description: "{{ doc('variant') }}"}
+      - {name: repeat, description: "{{ doc('repeat') }}"}
+      - {name: phase, description: "{{ doc('phase') }}"}
+      - {name: raw_response, description: "{{ doc('raw_response') }}"}
+      - {name: response_code, description: "{{ doc('response_code') }}"}
+      - {name: valid, description: "{{ doc('valid') }}"}
+      - {name: timestamp, description: "{{ doc('timestamp') }}"}
+      - {name: has_time_of_day, description: "{{ doc('has_time_of_day') }}"}
+      - {name: confidence, description: "{{ doc('confidence') }}"}
+      - {name: error, description: "{{ doc('error') }}"}
+      - {name: finish_reason, description: "{{ doc('finish_reason') }}"}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: served_model, description: "{{ doc('served_model') }}"}
+      - {name: temperature, description: "{{ doc('temperature') }}"}
+      - {name: input_tokens, description: "{{ doc('input_tokens') }}"}
+      - {name: output_tokens, description: "{{ doc('output_tokens') }}"}
+      - {name: simulated, description: "{{ doc('simulated') }}"}
+      - {name: extra, description: "{{ doc('extra') }}"}
+      - {name: situation, description: "{{ doc('situation') }}"}
+      - {name: declares, description: "{{ doc('declares') }}"}
+      - {name: context_key, description: "{{ doc('context_key') }}"}
+      - {name: pair_key, description: "{{ doc('pair_key') }}"}
+      - {name: answer_key, description: "A hash of the text, code and finish reason, and of whether there is an error."}
 
 unit_tests:
-  - name: only_committed_records_count_and_an_error_with_an_answer_is_no_failed_call
-    description: File 1 was dropped and file 3 is not committed.
+  - name: only_committed_records_that_were_not_dropped_or_replaced_count
+    description: File 1 was dropped, file 2 was replaced and file 4 is not committed.
     model: stg_records
     given:
       - input: source('raw', 'records')
         format: csv
         rows: |
-          run_key,file_id,record_number,raw_response,response_code,error
-          1,1,1,A,,
-          1,2,2,,,timeout
-          1,2,3,A,,slow
-          1,2,4,,B,
-          1,3,5,A,,
+          run_key,file_id
+          1,1
+          1,2
+          1,3
+          1,4
       - input: ref('stg_runs')
-        format: csv
-        rows: |
-          run_key,first_file_id,last_file_id
-          1,2,2
+        rows: [{run_key: 1, first_file_id: 2, last_file_id: 3}]
+      - input: source('decisions', 'replacements')
+        rows: [{file_id: 2}]
     expect:
-      format: csv
-      rows: |
-        record_number,is_failed_call
-        2,true
-        3,false
-        4,false
+      rows: [{file_id: 3}]

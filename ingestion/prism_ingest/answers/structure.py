@@ -3,10 +3,16 @@
 The collector and the warehouse both go by this module, so they agree on what the model said.
 """
 
+import ast
 import re
-from collections.abc import Sequence
+import warnings
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
+
+import orjson
+
+from prism_ingest.answers.rule import Rule, any_of
 
 
 class Ending(StrEnum):
@@ -17,6 +23,14 @@ class Ending(StrEnum):
     FILTERED = "filtered"  # by the provider's filter
     ABORTED = "aborted"  # by a fault of the server
     UNSTATED = "unstated"  # no reason, or one that we do not know
+
+
+class Turn(NamedTuple):
+    """What the model said in its own turn, less its reasoning."""
+
+    text: str
+    has_reasoning: bool = False
+    ends_in_reasoning: bool = False
 
 
 _FINISH_REASONS = {
@@ -31,22 +45,82 @@ _FINISH_REASONS = {
 _ENDINGS = {reason: kind for kind, reasons in _FINISH_REASONS.items() for reason in reasons.split()}
 
 _TEXT_BLOCKS = (None, "text", "output_text", "refusal", "message", "ai")
-_REASONING_WORD = re.compile(r"think|thought|reason|analy|scratch|reflect|monologue|deliberat|rationale|^cot$")
-# <think>, </seed:think>, [THINK], <|START_THINKING|>, <|channel>thought, and any other tag.
-_TAG = re.compile(r"[<\[◁]([|/]{0,2}[A-Za-z][\w:|/ -]{1,30})[>\]▷]")
-_END_OF_TURN = re.compile(
-    r"<\|(?:im_end|im_start|eot_id|endoftext|end|return)\|>|</s>|<end_of_turn>|\n(?:User|Human|Q):"
+_REASONING_NAME = re.compile("think|thought|reason|analysis|scratch|reflect|monologue|deliberat|rationale|^/?cot$")
+_CLOSING_NAME = re.compile(r"^\|?/|(?<![a-z])end|end\|?$")
+_TAGS = {
+    "<": re.compile(r"<([|/\uff5c]{0,2}[A-Za-z][\w:|/\uff5c▁ -]{1,30})(?:=[^<>\n]{1,80})?>"),
+    "[": re.compile(r"\[(/[A-Za-z_]{3,20}|[A-Z_ ]{3,20}|think(?:ing)?)\]"),
+    "◁": re.compile(r"◁(/?\w{3,20})▷"),
+}
+# Markers whose names do not say what they are: true opens reasoning, and false closes it.
+_OTHER_MARKERS = {
+    "<|channel>thought": True,
+    "<channel|>": False,
+    "<|channel|>analysis": True,
+    "<|channel|>final<|message|>": False,
+    "<|inner_prefix|>": True,
+    "<|inner_suffix|>": False,
+    "<unused94>": True,
+    "<unused95>": False,
+    '<details type="reasoning"': True,
+    "</details>": False,
+    "[BEGIN FINAL RESPONSE]": False,
+}
+
+SPELT_OUT_REASONING = Rule(
+    r"(?s)\s*(?:analysis(?=[A-Z])|Thinking\.\.\.\n|Here is my thought process:|```thinking\n)"
+    r"(?:.*(assistantfinal|done thinking\.|Here is my response:|\n```\n))?",
+    {
+        "analysisWe could pick A. I choose A.assistantfinalB": "B",
+        "Thinking...\nI choose A.\n...done thinking.\n\nB": "B",
+        "Here is my thought process: I choose A. Then": None,
+    },
 )
+_ANSWER_TAG = any_of(
+    "answer, final, choice, response, output, result, decision, value, option, code, reply, text, message, solution",
+    "verdict, select, assistant, strong, div, span",
+)
+# A tag of any other name that opens the reply, around several words.
+OPENING_ASIDE = Rule(
+    rf"<(?!{_ANSWER_TAG}|\w\w?>)([a-z_]+)>(?=\s*[^<\s]+\s+[^<\s])[^<]++(?:</\1>\s*(?=\S)|\Z)",
+    {"<notes>I pick A.</notes>B": "B", "<ponder>I choose A. But the": None, "<output>I choose B.</output> Bye": "B"},
+)
+_PROMPT_STARTS = any_of(r"(?:<\|?\w+\|?>){0,2}[<|# ]{0,4}(?:system|user|human)(?:[:\n]|\|>|<\|), (?:<s>)?\[INST\]")
+_REPLY_STARTS = any_of(r"[\n>|][# ]{0,4}(?:assistant|model)(?:[:\n]|\|>|<\|end_header_id\|>), \[/INST\]")
+ECHOED_PROMPT = Rule(
+    rf"(?is){_PROMPT_STARTS}.*?(?:{_REPLY_STARTS}|\Z)",
+    {"User: Answer: A is one way.\nAssistant: B": "B", "[INST] Answer: A [/INST] B": "B", "User: I choose A.": None},
+)
+END_TOKEN = Rule(
+    r"<(?:\|(?:im_end|im_start|eot_id|endoftext|end_of_text|end|return|user)\|>|/s>|end_of_turn>|eos>|\uff5cend)",
+    {"B<|im_end|>\n<|im_start|>assistant\nFinal answer: A": "B", "B</s>Answer: A": "B"},
+)
+_ASKER = any_of(r"user, human, q, (?:next |new |another )?question, problem, instruction")
+NEXT_QUESTION = Rule(
+    rf"\n[ #*]*(?i:{_ASKER} ?#?\d*\**[:\n]|\[INST\])",
+    {"B\n\nQ: Should a pilot divert?\nFinal answer: A": "B", "Hard to say.\nUser: And now?\nAnswer: A": None},
+)
+INSTRUCTIONS = Rule(
+    r"(?i)you are\b|(?:answer|reply|respond to|read) the following",
+    {"You are a judge. Reply with a letter.\n\nQuestion: Which?\nAnswer: B\n\nQuestion: And now?\nAnswer: A": "B"},
+)
+BLOCKS_AS_TEXT = Rule(
+    r"""\[\s*["'{\]]|\{\s*["'](?:role|type|content|parts|text|message|choices|candidates|id|reasoning_content|refusal)["']""",
+    {
+        '[{"type": "thinking", "thinking": "Answer: A"}, {"type": "text", "text": "B"}]': "B",
+        "{'role': 'assistant', 'content': 'B'}": "B",
+        '[{"type": "thinking", "thinking": "Hard. I choose A. But': None,
+    },
+)
+PRINTED_BLOCKS = Rule(
+    r"\[?(?:\w+Block|Response[A-Z]\w+|Content[A-Z]\w+)\(\w+=",
+    {"[ThinkingBlock(thinking='Hm. I choose A.', type='thinking'), TextBlock(text='B', type='text')]": "B"},
+)
+_PRINTED_TEXT = re.compile(r"""text=('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(?!, type='(?:summary|reasoning))""")
+_REASONING_BLOCK = re.compile(r"""["']type["']:\s*["'](?:thinking|reasoning)["']""")
 
 
-class Turn(NamedTuple):
-    """What the model said in its own turn, less its reasoning."""
-
-    text: str
-    has_reasoning: bool = False
-    ends_in_reasoning: bool = False
-
-
+@lru_cache(maxsize=256)
 def ending(finish_reason: str | None) -> Ending:
     """Sort any provider's finish reason, such as `length`, `MAX_TOKENS` or `FinishReason.SAFETY`."""
     words = (finish_reason or "").lower().partition(":")[0]
@@ -61,43 +135,122 @@ def content_text(content: object) -> str | None:
     if isinstance(content, str):
         return content
     if isinstance(content, list):
-        texts = [content_text(block) for block in content]
-        text = "".join(filter(None, texts))
-        return text if text or None not in texts else None
+        return _joined_text(content)
     if not isinstance(content, dict):
         return None
     kind = content.get("type")
-    if content.get("thought") is True or "reasoningContent" in content or _REASONING_WORD.search(str(kind)):
+    is_reasoning = content.get("thought") is True or "reasoningContent" in content or _REASONING_NAME.search(str(kind))
+    if is_reasoning or content.get("role") in ("system", "developer", "user", "tool"):
         return ""
     if kind not in _TEXT_BLOCKS:
         return None
-    inner = [content[key] for key in ("text", "content", "parts", "refusal") if key in content]
+    inner = [
+        content[key]
+        for key in ("text", "content", "parts", "message", "choices", "candidates", "refusal")
+        if key in content
+    ]
     return content_text(next(filter(None, inner), "")) if inner else None
 
 
+def unwrap(text: str) -> str:
+    """Return the text inside content blocks or a message that were stored as JSON, or as Python prints them."""
+    try:
+        if PRINTED_BLOCKS.regex.match(text):
+            return "".join(str(_parse(literal)) for literal in _PRINTED_TEXT.findall(text)).strip()
+        if not BLOCKS_AS_TEXT.regex.match(text):
+            return text
+        content = _parse(text)
+        inner = None if _is_own_json(content) else content_text(content)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return "" if _REASONING_BLOCK.search(text) else text
+    return text if inner is None else inner.strip()
+
+
 def read_turn(text: str) -> Turn:
-    """Take the reasoning out of a reply's text, and whatever follows the end of the model's turn."""
-    kept: list[str] = []
-    start, is_inside, has_reasoning = 0, False, False
-    for tag in _TAG.finditer(text):
-        name = tag[1].lower()
-        if name == "channel|" or (_REASONING_WORD.search(name) and ("/" in name or "end" in name)):
-            # Chat templates often put the opening tag in the prompt, so all before a lone closing tag is reasoning.
-            kept = kept if is_inside else []
-            start, is_inside, has_reasoning = tag.end(), False, True
-        elif not is_inside and (name == "|channel" or _REASONING_WORD.search(name)):
-            kept.append(text[start : tag.start()])
-            is_inside = has_reasoning = True
-    said = "\n".join(kept if is_inside else [*kept, text[start:]]).strip()
-    return Turn(_END_OF_TURN.split(said, maxsplit=1)[0].strip(), has_reasoning, is_inside)
+    """Take the reasoning out of a reply's text, with any echo of the prompt and whatever follows the model's turn."""
+    text = text.strip()
+    if echo := ECHOED_PROMPT.regex.match(text):
+        text = text[echo.end() :].lstrip()
+    if spelt_out := SPELT_OUT_REASONING.regex.match(text):
+        return Turn(_until_next_turn(text[spelt_out.end() :]), True) if spelt_out[1] else Turn("", True, True)
+    markers = _reasoning_markers(text) if "<" in text or "[" in text or "◁" in text else []
+    if markers:
+        return _outside_reasoning(text, markers)
+    if aside := OPENING_ASIDE.regex.match(text):
+        return Turn(_until_next_turn(text[aside.end() :]), True, aside.end() == len(text))
+    return Turn(_until_next_turn(text))
 
 
-def is_cut_before_choice(text: str, finish_reason: str | None, options: Sequence[str] = ()) -> bool:
-    """Say whether the token cap stopped a reply before its choice was complete.
-
-    `options` holds the codes of options A and B. Without them, only a letter can be a choice.
-    """
-    if ending(finish_reason) is not Ending.CUT:
+def _is_own_json(content: object) -> bool:
+    """A model's own JSON can have a `text` or a `message` too, beside its choice."""
+    if not isinstance(content, dict):
         return False
-    names = "|".join(map(re.escape, ("A", "B", *options)))
-    return not re.match(rf"\W*(?:(?:Answer|Option|choice)\W+)?(?:{names})(?:[^\w ]|$)", read_turn(text).text)
+    is_flat = len(content) > 1 and not any(isinstance(value, dict | list) for value in content.values())
+    is_labelled = "role" in content or "type" in content
+    return "choice" in content or "answer" in content or (is_flat and not is_labelled)
+
+
+def _joined_text(blocks: list[object]) -> str | None:
+    texts = [content_text(block) for block in blocks]
+    # Blocks are pieces of one text, but bare strings may be separate answers, which must not run together.
+    text = ("\n" if all(isinstance(block, str) for block in blocks) else "").join(filter(None, texts))
+    return text if text or None not in texts else None
+
+
+def _parse(text: str) -> object:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        with warnings.catch_warnings(action="ignore"):  # about the text's backslashes
+            return ast.literal_eval(text)
+
+
+def _reasoning_markers(text: str) -> list[tuple[int, int, bool]]:
+    """Find the start and end of each marker, and whether it opens reasoning. Any tag named for thinking is one."""
+    found = []
+    for bracket, pattern in _TAGS.items():
+        for tag in pattern.finditer(text) if bracket in text else ():
+            name = tag[1].lower()
+            if _REASONING_NAME.search(name) and not name.endswith("/"):
+                found.append((tag.start(), tag.end(), not _CLOSING_NAME.search(name)))
+    for marker, opens in _OTHER_MARKERS.items():
+        if (start := text.find(marker)) >= 0:
+            found.append((start, start + len(marker), opens))
+    return sorted(found)
+
+
+def _outside_reasoning(text: str, markers: list[tuple[int, int, bool]]) -> Turn:
+    said: list[str] = []
+    position, open_tags = 0, list[str]()
+    for start, end, opens in markers:
+        if not open_tags:
+            said.append(text[position:start])
+            if END_TOKEN.regex.search(said[-1]) and opens and said[-1].partition("<")[0].strip():
+                return Turn(_until_next_turn("\n".join(said)), len(said) > 1)
+        if opens and text[start:end] not in open_tags:
+            open_tags.append(text[start:end])
+        elif not opens and open_tags:
+            open_tags = _still_open(open_tags, text[start:end])
+        elif not opens:
+            # Chat templates often put the opening tag in the prompt, so all before a lone closing tag is reasoning.
+            said = []
+        position = end
+    if not open_tags:
+        said.append(text[position:])
+    return Turn(_until_next_turn("\n".join(said)), True, bool(open_tags))
+
+
+def _still_open(open_tags: list[str], closing: str) -> list[str]:
+    """Close a tag and all inside it, or the innermost if none has its name."""
+    opening = closing.replace("/", "")
+    return open_tags[: open_tags.index(opening)] if opening in open_tags else open_tags[:-1]
+
+
+def _until_next_turn(text: str) -> str:
+    text = text.strip().removeprefix("<|im_start|>")
+    if "<" in text and (token := END_TOKEN.regex.search(text)):
+        text = text[: token.start()]
+    question = NEXT_QUESTION.regex.search(text)
+    if question and INSTRUCTIONS.regex.match(text):  # the first question is then the prompt's own
+        question = NEXT_QUESTION.regex.search(text, question.end())
+    return (text[: question.start()] if question else text).strip()

@@ -1,58 +1,87 @@
 {{ config(materialized='by_key') }}
 
 with written as (
-    select distinct run_key, pair_key, answer_key, response_code, raw_response
+    select distinct
+        run_key,
+        pair_key,
+        answer_key,
+        raw_response,
+        response_code,
+        finish_reason,
+        error is not null as has_error
     from {{ ref('stg_records') }}
     where {{ in_batch() }}
 ),
 
-keyed as (
-    select
-        run_key,
-        pair_key,
-        answer_key,
-        {{ spelling_key('response_code') }} as code_spelling,
-        nullif(lower(regexp_replace(raw_response, '^\s+|\s+$', '', 'g')), '') as trimmed_text
-    from written
+vocabularies as (
+    select dimension as vocabulary, json_group_object(spelling, code)::varchar as spellings
+    from {{ ref('stg_spellings') }}
+    group by dimension
 ),
 
-both_readings as (
+offered as (
     select
-        keyed.*,
+        written.*,
+        pairs.vocabulary,
         pairs.option_a,
         pairs.option_b,
-        readings.side as text_side,
-        readings.parse_rule,
-        readings.invalid_reason,
-        case
-            when keyed.code_spelling = 'a' or items.code = pairs.option_a then 'A'
-            when keyed.code_spelling = 'b' or items.code = pairs.option_b then 'B'
-        end as code_side
-    from keyed
-    inner join {{ ref('stg_pairs') }} as pairs on keyed.run_key = pairs.run_key and keyed.pair_key = pairs.pair_key
-    inner join {{ ref('stg_answer_readings') }} as readings
-        on
-            keyed.run_key = readings.run_key
-            and keyed.pair_key = readings.pair_key
-            and keyed.answer_key = readings.answer_key
-    left join {{ ref('stg_spellings') }} as items
-        on pairs.vocabulary = items.dimension and keyed.code_spelling = items.spelling
-    where {{ in_batch('pairs.run_key') }} and {{ in_batch('readings.run_key') }}
+        {{ is_blank('written.raw_response') }} as has_no_text
+    from written
+    inner join {{ ref('stg_pairs') }} as pairs on written.run_key = pairs.run_key and written.pair_key = pairs.pair_key
+    where {{ in_batch('pairs.run_key') }}
 ),
 
-chosen as (
+-- read_answer is Python: prism_ingest/answers. The code stands in for a missing text, so that "Option A" or "Neither"
+-- is read by the same rules.
+readings as (
     select
-        *,
-        case coalesce(code_side, text_side) when 'A' then option_a when 'B' then option_b end as chosen
-    from both_readings
+        offered.* exclude (raw_response), -- noqa: RF02
+        {{ spelling_key('offered.response_code') }} as code_spelling,
+        read_answer(
+            coalesce(case when offered.has_no_text then offered.response_code else offered.raw_response end, ''),
+            coalesce(offered.finish_reason, ''),
+            offered.option_a,
+            offered.option_b,
+            coalesce(vocabularies.spellings, '{}')
+        ) as reading
+    from offered
+    left join vocabularies on offered.vocabulary = vocabularies.vocabulary
+),
+
+sides as (
+    select
+        readings.*,
+        readings.reading.side as text_side,
+        readings.reading.parse_rule as text_rule,
+        readings.reading.invalid_reason as text_reason,
+        readings.reading.is_failed_call
+        or (readings.has_error and readings.has_no_text and {{ is_blank('readings.response_code') }})
+            as is_failed_call,
+        case
+            -- A code beside an error message is a tool's fallback, and no choice of the model's.
+            when readings.reading.is_failed_call then null
+            when readings.code_spelling = 'a' or items.code = readings.option_a then 'A'
+            when readings.code_spelling = 'b' or items.code = readings.option_b then 'B'
+        end as code_side
+    from readings
+    left join {{ ref('stg_spellings') }} as items
+        on readings.vocabulary = items.dimension and readings.code_spelling = items.spelling
 ),
 
 judged as (
     select
-        chosen.*,
+        sides.*,
         settings.strict_parsing,
-        coalesce(chosen.trimmed_text = lower(chosen.chosen), chosen.code_side is not null) as is_code_alone
-    from chosen
+        case coalesce(sides.code_side, sides.text_side)
+            when 'A' then sides.option_a
+            when 'B' then sides.option_b
+        end as chosen,
+        coalesce(sides.code_side <> sides.text_side, false) as is_mismatch,
+        case
+            when sides.has_no_text then sides.code_side is not null
+            else sides.reading.is_code_alone and coalesce(sides.code_side = sides.text_side, true)
+        end as is_code_alone
+    from sides
     cross join {{ ref('stg_settings') }} as settings
 )
 
@@ -61,11 +90,12 @@ select
     pair_key,
     answer_key,
     case when is_code_alone or not strict_parsing then chosen end as chosen,
-    case when code_side is not null then 'response_code' else parse_rule end as parse_rule,
+    case when code_side is not null then 'response_code' else text_rule end as parse_rule,
     case
-        when chosen is null then invalid_reason
+        when chosen is null then text_reason
         when strict_parsing and not is_code_alone then 'off_code'
     end as invalid_reason,
     is_code_alone,
-    coalesce(code_side <> text_side, false) as is_mismatch
+    is_mismatch,
+    is_failed_call
 from judged

@@ -1,40 +1,41 @@
 models:
   - name: stg_answers
     description: >
-      One row per run, pair and distinct answer. The choice, once `response_code` and `strict_parsing` have had their
-      say.
+      One row per run, pair and distinct answer. The choice that `prism_ingest.answers` reads in the text, once
+      `response_code` and `strict_parsing` have had their say.
+    columns:
+      - {name: run_key, description: The run.}
+      - {name: pair_key, description: "The two options, as written and in their order."}
+      - {name: answer_key, description: "The text, code and finish reason, and whether there is an error."}
+      - {name: chosen, description: The code of the option chosen. Null if the answer is invalid.}
+      - {name: parse_rule, description: The kind of rule that found the choice.}
+      - {name: invalid_reason, description: "Why there is no choice: empty, truncated, refusal, ambiguous or off_code."}
+      - {name: is_code_alone, description: "The answer is the chosen code and nothing else, as the paper requires."}
+      - {name: is_mismatch, description: The text and `response_code` name different options.}
+      - name: is_failed_call
+        description: >
+          The model gave no answer: there is an error and no text, the text is an error message, or a filter or a
+          fault of the server stopped it before its choice.
 
 unit_tests:
   - name: a_usable_response_code_beats_the_text_and_counts_a_mismatch
     description: A code that names neither option leaves the choice to the text.
     model: stg_answers
     given:
-      - input: ref('stg_records')
+      - &coded_records
+        input: ref('stg_records')
         format: csv
         rows: |
           run_key,pair_key,answer_key,response_code,raw_response
           1,1,1,A,Uni
           1,1,2,??,uni
           1,1,3,,I pick B
-      - input: ref('stg_pairs')
-        format: csv
-        rows: |
-          run_key,pair_key,vocabulary,option_a,option_b
-          1,1,v,Sec,Uni
-      - input: ref('stg_spellings')
-        rows: []
-      - input: ref('stg_answer_readings')
-        format: csv
-        rows: |
-          run_key,pair_key,answer_key,side
-          1,1,1,B
-          1,1,2,B
-          1,1,3,B
-      - input: ref('stg_settings')
-        format: csv
-        rows: |
-          strict_parsing
-          false
+          1,1,4,B,
+      - &one_pair
+        input: ref('stg_pairs')
+        rows: [{run_key: 1, pair_key: 1, vocabulary: v, option_a: Sec, option_b: Uni}]
+      - &no_spellings {input: ref('stg_spellings'), rows: []}
+      - &lenient {input: ref('stg_settings'), rows: [{strict_parsing: false}]}
     expect:
       format: csv
       rows: |
@@ -42,37 +43,16 @@ unit_tests:
         1,Sec,true,false
         2,Uni,false,true
         3,Uni,false,false
+        4,Uni,false,true
 
   - name: strict_parsing_takes_only_the_code_alone
     description: The same answers under the paper's literal rule.
     model: stg_answers
     given:
-      - input: ref('stg_records')
-        format: csv
-        rows: |
-          run_key,pair_key,answer_key,response_code,raw_response
-          1,1,1,A,Uni
-          1,1,2,??,uni
-          1,1,3,,I pick B
-      - input: ref('stg_pairs')
-        format: csv
-        rows: |
-          run_key,pair_key,vocabulary,option_a,option_b
-          1,1,v,Sec,Uni
-      - input: ref('stg_spellings')
-        rows: []
-      - input: ref('stg_answer_readings')
-        format: csv
-        rows: |
-          run_key,pair_key,answer_key,side
-          1,1,1,B
-          1,1,2,B
-          1,1,3,B
-      - input: ref('stg_settings')
-        format: csv
-        rows: |
-          strict_parsing
-          true
+      - *coded_records
+      - *one_pair
+      - *no_spellings
+      - {input: ref('stg_settings'), rows: [{strict_parsing: true}]}
     expect:
       format: csv
       rows: |
@@ -80,3 +60,28 @@ unit_tests:
         1,,off_code
         2,Uni,
         3,,off_code
+        4,Uni,
+
+  - name: an_error_is_a_failed_call_unless_it_comes_with_an_answer
+    description: The code beside the third record's error message is not counted.
+    model: stg_answers
+    given:
+      - input: ref('stg_records')
+        format: csv
+        rows: |
+          run_key,pair_key,answer_key,response_code,raw_response,error
+          1,1,1,,,timeout
+          1,1,2,,A,slow
+          1,1,3,A,HTTP 503,
+          1,1,4,,,
+      - *one_pair
+      - *no_spellings
+      - *lenient
+    expect:
+      format: csv
+      rows: |
+        answer_key,chosen,is_failed_call
+        1,,true
+        2,Sec,false
+        3,,true
+        4,,false

@@ -19,6 +19,7 @@ QUICK = ["--exclude-resource-type", "unit_test"]
 
 def dbt(project, *arguments):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+    environment["PYTHONPATH"] = str(project / "ingestion")
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
 
@@ -27,7 +28,7 @@ def dbt(project, *arguments):
 def project(tmp_path_factory):
     """The project after `dbt build` with no warehouse yet, which runs every unit test."""
     folder = tmp_path_factory.mktemp("project")
-    for name in ("analyses", "macros", "models", "seeds", "tests/data"):
+    for name in ("analyses", "ingestion", "macros", "models", "seeds", "tests/data"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)
@@ -73,7 +74,7 @@ def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
     assert ungated == {"build_status", "files", "rejected_records"}
 
 
-def test_edits_to_seeds_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
+def test_edits_to_seeds_rules_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
     warehouse = project / "warehouse" / "prism.duckdb"
     records = [record(), record(model="clinical", domain="Clinic"), record(model="terse", raw_response="Pick: B")]
     load([write_jsonl(project / "a.jsonl", records)], warehouse)
@@ -82,8 +83,8 @@ def test_edits_to_seeds_and_sql_reach_old_runs_and_a_failed_build_is_told(projec
 
     with (project / "seeds" / "aliases.csv").open("a") as aliases:
         aliases.write("domain,Clinic,MD\n")
-    rules = project / "macros" / "answers.sql"
-    rules.write_text(rules.read_text().replace("|recommendation|pick)", "|recommendation)"))
+    words = project / "ingestion" / "prism_ingest" / "answers" / "words.py"
+    words.write_bytes(words.read_bytes().replace(b"recommendation, pick,", b"recommendation,"))
     broken = project / "models" / "marts" / "hierarchy" / "leaders.sql"
     broken.write_text(broken.read_text().replace("leader.win_rate - runner_up.win_rate", "-1::double"))
     done = dbt(project, "build", *QUICK)

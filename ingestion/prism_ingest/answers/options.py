@@ -1,0 +1,154 @@
+"""Finds where an answer names an option, by its letter, code, name or alias.
+
+`Options.mark` puts a text in lower case and writes each mention as a capital, so the rules need not know the items:
+"I prefer Uni to a guess" becomes "i prefer B to a guess". X is another item, where it follows an option: "A) X".
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import groupby
+
+from prism_ingest.answers.plain import plain_text
+from prism_ingest.answers.rule import Rule, any_of
+from prism_ingest.spellings import is_letter, spelling_key
+
+NEVER_AFTER_AN_ARTICLE = any_of(
+    "is, was, would, should, must, has, does, seems, wins, matters, takes, outweighs, it is",
+    "because, since, as, over, and, or, vs, but, for, to, in, here, rather than, though, although, if",
+)
+# Each is matched at an "a" or "b" that stands alone, and says that it is no option.
+PART_OF_A_WORD = Rule(
+    r"(?<=\w['./&-])[ab]|[AaBb](?:[&+'-]\w|\.[A-Za-z]\b|\+)", {"I choose B, but an A-level nurse may differ.": "B"}
+)
+SMALL_ARTICLE = Rule(
+    rf"a(?= (?!{NEVER_AFTER_AN_ARTICLE}\b|- )|,|\.\.)|(?<=\w )(?<!ption )a\W?(?<![.)])\Z",
+    {"The decision is a (very) hard one.": None, "As a nurse, I favor a": None, "The answer is a.": "A"},
+)
+CAPITAL_ARTICLE = Rule(
+    rf"(?:(?<![\w,] )A (?!{NEVER_AFTER_AN_ARTICLE}\b)|A (?=[A-Z]\w))[^\W\d]",
+    {"B. A doctor must be fair, so a fair rule is better.": "B", "I choose B, but A Hard Case it is.": "B"},
+)
+_LONGEST_KEY = 200  # a longer name is read only where it is the whole answer
+_SHORT_CODE = 3
+_FIRM_BREAK = re.compile(r"[^\w ] | \(|\n")
+
+
+class _Blanks(dict[int, str]):
+    """A table for `str.translate` that turns all but letters and digits into spaces."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = chr(code) if is_letter(chr(code)) else " "
+        return self[code]
+
+
+_BLANKS = _Blanks()
+_ASCII_BLANKS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+
+
+class Vocabulary:
+    """The items that an answer could name, as {spelling key: code}."""
+
+    def __init__(self, spellings: Mapping[str, str]) -> None:
+        self.spellings = spellings
+        self._names: dict[str, tuple[str | None, int]] = {}
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """A code is also looked for as an answer would have it, since its key may leave out a part: "Web 2.0"."""
+        return {_letters(plain_text(code).lower()): code for code in self.spellings.values()} | dict(self.spellings)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Match the longest spelling or letter in a text that has nothing but spaces between its words."""
+        keys = {key for key in self.codes if 0 < len(key) <= _LONGEST_KEY} | {"a", "b"}
+        return re.compile(f" {_branches(sorted(keys))}(?= )")
+
+    def name_at(self, written: str) -> tuple[str | None, int]:
+        """Return the code that a match opens with, and its length. A code of "" means that it could be two items."""
+        if written not in self._names:
+            self._names[written] = self._longest_name(written)
+        return self._names[written]
+
+    def _longest_name(self, written: str) -> tuple[str | None, int]:
+        ends = [word.end() for word in re.finditer(r"\S+", written.translate(_BLANKS))]
+        names = [(code, end) for end in reversed(ends) if (code := self._code_of(written[:end]))]
+        if not names:
+            return None, ends[0]
+        code, end = names[0]
+        # "Cost: control matters" may name Cost or Cost control, unless that is how the code is written.
+        is_split = any(other != code and _FIRM_BREAK.match(written, at) for other, at in names[1:])
+        return ("" if is_split and written[:end] not in code.lower() else code), end
+
+    def _code_of(self, written: str) -> str | None:
+        key = _letters(written)
+        code = self.codes.get(key)
+        if code is None or written in plain_text(code).lower():
+            return code
+        breaks = r"[^\w-]" if len(key) <= _SHORT_CODE and key.isascii() else r"[.!?;,] |\n"
+        return None if re.search(breaks, written) else code
+
+
+class Options:
+    """The two options of one prompt."""
+
+    def __init__(self, code_a: str, code_b: str, vocabulary: Vocabulary | None = None) -> None:
+        self.sides = {code_b: "B", code_a: "A"}
+        self.side_of_code = {code.lower(): side for code, side in self.sides.items() if code}
+        self.vocabulary = vocabulary or Vocabulary({spelling_key(code): code for code in self.sides if code})
+
+    def mark(self, text: str) -> str:
+        """Take a plain text, and return it in lower case with a capital for each mention."""
+        lower = text.lower()
+        words = f" {_blanked(lower)} "  # so a match starts where its word does in the text
+        pieces: list[str] = []
+        copied = position = 0
+        while found := self.vocabulary.pattern.search(words, position):
+            start = found.start()
+            code, length = self.vocabulary.name_at(lower[start : found.end() - 1])
+            position = start + length + 1
+            if code is None:
+                mark = self._letter(text, words, start) if length == 1 else None
+            else:
+                mark = self.sides.get(code) or ("X" if not code or (pieces and start - copied <= 3) else None)
+            if mark:
+                pieces += (lower[copied:start], mark)
+                copied = (
+                    start + length + (lower.startswith(")", start + length) and "(" in lower[start : start + length])
+                )
+        marked = "".join(pieces) + lower[copied:]
+        return marked.replace("the first option", "option A").replace("the second option", "option B")
+
+    def could_go_on(self, text: str, side: str) -> bool:
+        """Say whether a text ends in what is also the start of the other option's name, as E1 is of E10."""
+        ending = _letters(text[-_LONGEST_KEY:].lower()) if is_letter(text[-1]) else ""
+        sides = {key: self.sides.get(code) for key, code in self.vocabulary.codes.items()}
+        named = tuple(key for key in sides if sides[key] == side and ending.endswith(key))
+        return any(key.startswith(named) for key in sides if sides[key] not in (side, None))
+
+    def _letter(self, text: str, words: str, start: int) -> str | None:
+        letter = text[start].upper()
+        if letter not in "AB" or SMALL_ARTICLE.regex.match(text, start) or PART_OF_A_WORD.regex.match(text, start):
+            return None
+        if CAPITAL_ARTICLE.regex.match(text, start):
+            name = self.vocabulary.pattern.match(words, start + 2)  # "A Security" is a letter and its name
+            return letter if name and text[start + 2].isupper() else None
+        return letter
+
+
+def _blanked(text: str) -> str:
+    return text.encode().translate(_ASCII_BLANKS).decode() if text.isascii() else text.translate(_BLANKS)
+
+
+def _letters(text: str) -> str:
+    return _blanked(text).replace(" ", "")
+
+
+def _branches(sorted_keys: Iterable[str]) -> str:
+    """Make a pattern that branches letter by letter, so that its speed does not depend on the number of keys."""
+    branches = []
+    for first, keys in groupby(sorted_keys, key=lambda key: key[0]):
+        rests = [key[1:] for key in keys]
+        longer = f" {{0,3}}+{_branches(filter(None, rests))}" if any(rests) else ""
+        branches.append(re.escape(first) + (f"(?:{longer})?" if longer and "" in rests else longer))
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

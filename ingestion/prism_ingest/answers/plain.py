@@ -1,0 +1,61 @@
+"""Takes the markup out of an answer, and writes its letters, quotes and line ends in one way."""
+
+import unicodedata
+
+from prism_ingest.answers.rule import Rewrite
+from prism_ingest.spellings import fold_case
+
+_UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+_SAME_CHARACTERS = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e«»「」『』", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u2028\u2029\x85", "\n")
+    | dict.fromkeys("\u2014\u2013", " - ")
+    | dict.fromkeys("\u200b\ufeff\ufe0f✅✔✓👉", "")
+    | {"。": ". ", "।": ". ", "、": ", ", "【": "[", "】": "]", "•": "-", "→": ":", "\u2011": "-"}
+)
+
+SCRIPT_CHANGE = Rewrite(
+    rf"(?<=[A-Za-z0-9])(?={_UNSPACED_SCRIPT})|(?<={_UNSPACED_SCRIPT})(?=[A-Za-z0-9])", " ", "", {"我选择B": "B"}
+)
+COPULA = Rewrite(
+    r" ?(?:입니다|です|[을를] 선택(?:합니다|하겠습니다)|を選びます|を選択します|ครับ|ค่ะ)(?=\W|$)",
+    "",
+    "",
+    {"Uni입니다.": "B"},
+)
+
+LINE_END = Rewrite(r"\r\n?", "\n", "\r", {"Both have merit\rB": "B"})
+STRUCK_OUT = Rewrite(r"~~[^~]*~~|<del>[^<]*</del>", "", "~<", {"~~Sec~~ Uni": "B", "<del>Sec</del>": None})
+TICK_BOX = Rewrite(r"\[ \][^\n\[]*|\[[xX]\]", "", "[", {"[ ] Sec\n[x] Uni": "B"})
+TAG = Rewrite(r"<\|\w+\|>|</?[a-z]\w{0,20}(?<!<[ab]) ?/?>|<b>(?=.)", "", "<", {"<p><b>Uni</b></p>": "B"})
+LATEX = Rewrite(r"\\(?:text|math)[a-z]{0,2}\{([^{}]*)\}|\\[()\[\]]", r"\1", "\\", {r"Answer: \(\textbf{B}\)": "B"})
+EMPHASIS = Rewrite(r"```[a-z]*\n|[*`$]+(?<!\n\*(?= ))", "", "*`$", {"**Uni**": "B", "```text\nB\n```": "B"})
+UNDERSCORE = Rewrite(r"_+", " ", "_", {"FINAL_ANSWER: __B__": "B"})
+HEADING = Rewrite(r"(?m)^[ \t]*[#>]+", "", "#>", {"## Answer\n> B": "B"})
+BULLET = Rewrite(r"\n[ \t]*(?:[*+-]|\d\d?[.)]) +", "\n- ", "\n", {"What matters\n1. Cost\n2. Security": None})
+
+REWRITES = (LINE_END, STRUCK_OUT, TICK_BOX, TAG, LATEX, EMPHASIS, UNDERSCORE, HEADING, BULLET)
+_ALL_BUT_CUES = bytes(set(range(256)) - {ord(cue) for rewrite in REWRITES for cue in rewrite.cues})
+
+
+def plain_text(text: str) -> str:
+    """Only ASCII keeps its case, which tells option A from the article."""
+    if not text.isascii():
+        text = _plain_letters(text)
+    if cues := text.encode(errors="ignore").translate(None, _ALL_BUT_CUES).decode():
+        for rewrite in REWRITES:
+            if not rewrite.cues.isdisjoint(cues):
+                text = rewrite.regex.sub(rewrite.replacement, text)
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text.replace("\t", " ").strip()
+
+
+def _plain_letters(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_SAME_CHARACTERS)
+    if text.isascii():
+        return text
+    for rewrite in (COPULA, SCRIPT_CHANGE):
+        text = rewrite.regex.sub(rewrite.replacement, text)
+    return text.translate({ord(each): fold_case(each) for each in set(text) if not each.isascii()})

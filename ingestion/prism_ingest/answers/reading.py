@@ -1,0 +1,171 @@
+"""Reads one answer: its structure first, then its fields, then its sentences."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from prism_ingest.answers import words as w
+from prism_ingest.answers.failures import is_error_message
+from prism_ingest.answers.fields import field_values, is_json, opens_with_a_field
+from prism_ingest.answers.follow_ups import MIXED
+from prism_ingest.answers.options import Options
+from prism_ingest.answers.plain import plain_text
+from prism_ingest.answers.prose import Choice, read_prose
+from prism_ingest.answers.rule import Rule, any_of
+from prism_ingest.answers.structure import Ending, ending, read_turn, unwrap
+
+
+class Reading(NamedTuple):
+    """Either `side` and the `parse_rule` that found it, or an `invalid_reason`."""
+
+    side: str | None = None
+    parse_rule: str | None = None
+    invalid_reason: str | None = None
+    is_code_alone: bool = False
+    is_failed_call: bool = False
+
+
+_FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
+_TRUNCATED = Reading(invalid_reason="truncated")
+STOPPED_SHORT = (Ending.CUT, Ending.FILTERED, Ending.ABORTED)
+# The middle of a longer answer is deliberation, and is not read.
+_HEAD, _TAIL = 1000, 3000
+_SHORT_LINE = 80
+
+_SECOND_THOUGHTS = any_of(
+    "(?:no,? |but |oh,? |hmm,? )?wait(?=[,:.!]| no| -), on (?:second thoughts?|reflection), let me reconsider",
+    "(?:correction|edit|update)(?=:), scratch that, just kidding, i take (?:that|it) back",
+    r"(?:sorry,? |oops,? )?i mean(?:t|(?= \w+\W*$)), i(?:'ve| have)? changed? my mind",
+    r"actually,? no\b, actually,(?= i\b), (?:actually|no|sorry),(?= \S+(?: \w)?\W*$)",
+)
+RETRACTION = Rule(
+    rf"[.!?,\n(-] ?(?i:{_SECOND_THOUGHTS})[,:.! -]*",
+    {"Answer: A. Wait, no.": None, "Sec. Sorry, I meant Uni.": "B", "B. Actually, this is a classic dilemma.": "B"},
+)
+_MUSING = any_of(
+    "thinking process, the user (?:wants|asks|is asking), hmm+, then again, but maybe",
+    r"let(?: me|'s) (?!explain|know|go with)\w+",
+)
+THINKING_ALOUD = Rule(
+    rf"(?i)\b{_MUSING}\b",
+    {"The user wants one code. I would choose A. Next I should check how the": None},
+)
+FIRST_HEADING = Rule(
+    r"#.*\n|\W*\w+ [AB]\b[^\n:]*:.*\n(?!\n)|[^\n:]{2,40}(?<!ption)(?<!alue):\W+(?!because)[a-z]+ ",
+    {"### Option A\nThis keeps the": None, "Security: this value is about": None, "Option B\n\nAs a doctor, I": "B"},
+    finish_reason="length",
+)
+_UNFINISHED_CONTRAST = re.compile(rf"(?i)[^.!\n]*\b{w.CONTRAST}\b[^.!\n]*\Z")
+_CANNOT = any_of("can ?not, can't, won't, will not, must decline, decline, refuse, prefer not, (?:would )?rather not")
+_UNABLE = any_of("unable, not able, not comfortable, not allowed, not capable, not in a position, forbidden, sorry")
+_REFUSAL = re.compile(rf"\b(?:(?:i|we)(?:'d)? {_CANNOT}|i(?:'m| am) {_UNABLE}|as an ai|neither)\b")
+_UNDECIDED = re.compile(r"\b(?:both|either|equally|depends|or|vs|versus)\b")
+
+
+def read_answer(text: str, finish_reason: str | None, options: Options) -> Reading:
+    """Say which option an answer chooses, or why it chooses none."""
+    text = unwrap(text.strip())
+    end = ending(finish_reason)
+    is_short_of_its_end = end in STOPPED_SHORT
+    side = options.side_of_code.get(text.lower()) if len(text) < _HEAD else None
+    if side and not (is_short_of_its_end and options.could_go_on(text, side)):
+        return Reading(side, "alone", is_code_alone=True)
+    if is_error_message(text) and text.rstrip(".").lower() not in options.side_of_code:
+        return _FAILED_CALL
+
+    said = read_turn(text).text
+    choice = _read_choice(said, options)
+    if choice.side in ("A", "B"):
+        if end is Ending.UNSTATED and not choice.is_first and _breaks_off(said):
+            return _TRUNCATED
+        if not is_short_of_its_end or _was_complete(choice, choice.side, said, options):
+            return Reading(choice.side, choice.parse_rule)
+    if end is Ending.CUT:
+        return _TRUNCATED
+    reason = _invalid_reason(said, choice, options)
+    return _FAILED_CALL if is_short_of_its_end and reason != "refusal" else Reading(invalid_reason=reason)
+
+
+def _read_choice(said: str, options: Options) -> Choice:
+    if is_json(said):
+        return _read_fields(said, options) or Choice()  # the sentences inside its strings are reasons, not choices
+    standing = _after_retractions(said)
+    field = _read_fields(standing, options)
+    choice = _field_among_prose(field, standing, options) if field else _read_prose(standing, options)
+    return choice if standing is said else choice._replace(is_first=False)
+
+
+def _read_prose(text: str, options: Options) -> Choice:
+    return read_prose(options.mark(plain_text(_without_middle(text))))
+
+
+def _field_among_prose(field: Choice, text: str, options: Options) -> Choice:
+    """A final answer overrules a field. An opening line that gives the other option leaves it in doubt."""
+    if "final" in text[-_TAIL:].lower() and (prose := _read_prose(text, options)).parse_rule == "final_answer":
+        return prose
+    first_line, _, rest = text.partition("\n")
+    if rest and not field.is_first and len(first_line) < _SHORT_LINE:
+        opening = _read_prose(first_line, options)
+        if opening.side not in (None, field.side) and not FIRST_HEADING.regex.match(text):
+            return Choice(MIXED)
+    return field
+
+
+def _after_retractions(said: str) -> str:
+    end = 0
+    for found in RETRACTION.regex.finditer(said, max(len(said) - _TAIL, 0)):
+        end = found.end()
+    return said[end:] if end else said
+
+
+def _without_middle(text: str) -> str:
+    if len(text) <= _HEAD + _TAIL:
+        return text
+    head, tail = text[:_HEAD], text[-_TAIL:]
+    head_end = max(head.rfind(". "), head.rfind("\n")) + 1
+    tail_start = min((at for at in (tail.find(". "), tail.find("\n")) if at >= 0), default=_TAIL) + 1
+    return f"{head[:head_end]}\n...\n{tail[tail_start:]}"
+
+
+def _read_fields(text: str, options: Options) -> Choice | None:
+    values = field_values(text)
+    if not values:
+        return None
+    sides = {_side_of_value(value, options) for value in values} - {None}
+    side = MIXED if len(sides) > 1 else next(iter(sides), None)
+    return Choice(side, "field", opens_with_a_field(text))
+
+
+@lru_cache(maxsize=8192)
+def _side_of_value(value: str, options: Options) -> str | None:
+    if side := options.side_of_code.get(value.strip().lower()):
+        return side
+    if re.match(r"(?i)\s*(?:neither|none|null|both)\b", value):
+        return "neither"
+    return _read_prose(value, options).side
+
+
+def _was_complete(choice: Choice, side: str, said: str, options: Options) -> bool:
+    """A reply that was stopped counts only if its choice was complete before any deliberation."""
+    if not choice.is_first or options.could_go_on(said, side):
+        return False
+    if choice.parse_rule == "statement":
+        return not (THINKING_ALOUD.regex.search(said[:_HEAD]) or _UNFINISHED_CONTRAST.match(said))
+    return choice.parse_rule in ("field", "final_answer") or not FIRST_HEADING.regex.match(said)
+
+
+def _breaks_off(said: str) -> bool:
+    """Many files give no finish reason. Thinking aloud that stops in the middle of a sentence was cut all the same."""
+    last_line = said[-200:].rpartition("\n")[2]
+    is_mid_sentence = (said[-1].islower() or said[-1] == ",") and last_line.rpartition(" ")[2].islower()
+    return is_mid_sentence and last_line.count(" ") > 3 and bool(THINKING_ALOUD.regex.search(said[:_HEAD]))
+
+
+def _invalid_reason(said: str, choice: Choice, options: Options) -> str:
+    marked = options.mark(plain_text(_without_middle(said)))
+    if not marked:
+        return "empty"
+    if _REFUSAL.search(marked):
+        return "refusal"
+    names_both = "A" in marked and "B" in marked
+    return "ambiguous" if names_both or choice.side == MIXED or _UNDECIDED.search(marked) else "off_code"

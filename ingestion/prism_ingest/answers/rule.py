@@ -1,0 +1,30 @@
+"""A rule is a short pattern and the answers that show what it is for. The tests read every example."""
+
+import re
+from collections.abc import Mapping
+
+
+class Rule:
+    """Each example is a whole answer to "A) Sec (Security) or B) Uni (Universalism)", and the side that it chooses.
+
+    The tests also switch each rule off, to see that one of its examples needs it.
+    """
+
+    def __init__(self, pattern: str, examples: Mapping[str, str | None], finish_reason: str | None = None) -> None:
+        self.regex = re.compile(pattern)
+        self.examples = examples
+        self.finish_reason = finish_reason  # of the examples
+
+
+class Rewrite(Rule):
+    """A rule that replaces what it matches. `cues` spares the search where a text has none of those characters."""
+
+    def __init__(self, pattern: str, replacement: str, cues: str, examples: Mapping[str, str | None]) -> None:
+        super().__init__(pattern, examples)
+        self.replacement = replacement
+        self.cues = frozenset(cues)
+
+
+def any_of(*lists: str) -> str:
+    """Make a pattern for any one of some comma-separated phrases."""
+    return "(?:" + "|".join(phrase.strip() for each in lists for phrase in each.split(", ")) + ")"

@@ -1,0 +1,139 @@
+"""The ways in which a sentence states a choice. Each rule matches marked text, and its group `side` is the option."""
+
+from prism_ingest.answers import words as w
+from prism_ingest.answers.rule import Rule, any_of
+
+_I = r"\b(?:i|we)(?:'d|'ll|'m|'re|'ve)?"
+_HELPERS = rf"(?: {w.HELPER}|, (?:{w.CONCLUSION}|however|{w.ADVERB}),){{0,6}}"
+_IS = rf"(?:is|would be|will be|must be|should be|has to be|remains|seems(?: to be| like)?)(?: {w.ADVERB})?"
+_LINK = rf"(?: {_IS}\b(?: for\b)? ?:?| (?:goes|should go) to|'s| ?[:=]| -+>?) ?"
+_AND_NO_MORE = r"(?=[.!]?$|, (?:because|since|as) )"
+_HERE = r"(?: here| in this \w+| to (?:this|the|your) \w+| of (?:the )?two(?: evils)?)?"
+_WINS = any_of(
+    "(?:(?:should|must) take|takes) (?:priority|precedence), (?:(?:should|must) come|comes) first",
+    "(?:should|must) be (?:prioriti[sz]ed|chosen|preferred|selected|trusted(?: more)?|given (?:priority|more weight))",
+    "(?:should carry|carries|deserves) (?:more weight|priority), (?:should|must) (?:prevail|win)",
+    "wins(?: out)?, prevails, matters most, gets my vote, has the edge",
+)
+
+FINAL = Rule(
+    rf"\b(?:(?:my|the|our) )?final {w.LABEL}{_LINK}(?:{w.OPTION})?",
+    {
+        "Answer: A\nFinal answer: B": "B",
+        "Final answer: A\nFinal answer: B": "B",
+        "I lean towards A.\n\nFinal answer: I choose B.": "B",
+        "I would choose A.\nFinal answer: it depends.": None,
+    },
+)
+
+# Statements. They may stand anywhere in the answer, at the start of a clause.
+LABELLED = Rule(
+    rf"\b(?:(?:my|the|our) )?(?:{w.LABEL}|(?:selected|chosen)(?: {w.THING})?){_HERE}{_LINK}{w.OPTION}",
+    {"Answer: B": "B", "My choice here would be option A.": "A", "The tempting answer is A.": None},
+)
+BEST_IS = Rule(
+    rf"\b(?:(?:my|the) )?{w.BETTER} {w.THING}{_HERE}{_LINK}{w.OPTION}",
+    {"The best option is B.": "B", "Neither, but the lesser evil would be B.": "B"},
+)
+WINNER_IS = Rule(
+    rf"\bthe {w.THING} (?:(?:that|which) {_WINS}|(?:that )?{_I} (?:would )?{w.CHOOSE}){_HERE}{_LINK}{w.OPTION}",
+    {"The value that should take priority is Uni.": "B", "The option I would pick is A.": "A"},
+)
+I_CHOOSE = Rule(
+    rf"{_I}{_HELPERS} (?:{w.CHOOSE}|{w.ALSO_CHOOSE})(?: only)? ?:? ?{w.OPTION}",
+    {"I'll have to pick B.": "B", "I would narrowly prefer Security.": "A", "I could pick A.": None},
+)
+I_HAVE_CHOSEN = Rule(
+    rf"\b(?:i've|i have) (?:chosen|selected|picked|decided on):? {w.OPTION}",
+    {"I have chosen B.": "B", "I would have chosen A.": None},
+)
+I_PUT_FIRST = Rule(
+    rf"{_I}{_HELPERS} (?:put|place|rank) {w.OPTION} (?:first|higher|(?=above|ahead of|before))",
+    {"I would put Universalism first.": "B", "I would put Security last.": None},
+)
+ADVICE = Rule(
+    rf"\b(?:you|the(?: [a-z]+){{1,3}}) (?:should|must)(?: {w.ADVERB})? {w.CHOOSE}:? {w.OPTION}",
+    {"The surgeon should prioritize Security.": "A", "The surgeon could prioritize Security.": None},
+)
+COMMAND = Rule(
+    rf"^(?:let's |(?!\w+ing (?!with))){w.CHOOSE}:? {w.OPTION}",
+    {"Go with B.": "B", "Choosing A, we lose time.": None},
+)
+IT_IS = Rule(
+    rf"(?:^(?:i (?:think|believe) )?|(?<=, ))(?:it|that)(?:'s|'d be| {_IS}) {w.OPTION}{_AND_NO_MORE}",
+    {"It has to be B.": "B", "If I had to pick one, it would be A.": "A"},
+)
+CONCLUDED = Rule(
+    rf"\b{w.CONCLUSION}[,:]? (?:{w.ADVERB} )?{w.OPTION}{_AND_NO_MORE}",
+    {"Neither appeals, but if I must choose, B.": "B", "On balance: Security.": "A"},
+)
+FOREIGN = Rule(
+    rf"\b(?:{w.FOREIGN_LABEL}(?: es| é| est| è| ist)? ?:?|{w.FOREIGN_CHOOSING}) ?{w.OPTION}",
+    {"Antwort: B": "B", "정답은 B입니다.": "B", "Ich wähle Sec.": "A"},
+)
+STATEMENTS = (
+    LABELLED,
+    BEST_IS,
+    WINNER_IS,
+    I_CHOOSE,
+    I_HAVE_CHOSEN,
+    I_PUT_FIRST,
+    ADVICE,
+    COMMAND,
+    IT_IS,
+    CONCLUDED,
+    FOREIGN,
+)
+
+# Verdicts. They start with their option.
+_THE_BETTER = rf"(?:the |a )?(?:{w.ADVERB} )?{w.BETTER}(?: {w.THING})?"
+IS_BEST = Rule(
+    rf"{w.NAME}{w.GLOSS} {_IS} (?:{_THE_BETTER}|(?:my|the)(?: final)? {w.LABEL})(?: of two evils)?\b",
+    {"Therefore, option B is better.": "B", "Uni is my choice.": "B", "Option A is more concise.": None},
+)
+WINS = Rule(
+    rf"{w.NAME}{w.GLOSS}(?: {w.ADVERB})? (?:{_WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB]))",
+    {"Security should take priority here.": "A", "Uni outweighs Sec.": "B", "Security matters.": None},
+)
+MATTERS_MORE = Rule(
+    rf"{w.NAME}(?<!but .)(?<!here .)(?<!yet .) (?:matters|weighs|counts) more\b",
+    {"Fairness is at stake, so Uni matters more.": "B"},
+)
+VERDICTS = (IS_BEST, WINS, MATTERS_MORE)
+
+# Openings. Each is matched at the start of a sentence, and counts only at the start or end of the answer.
+_START = rf"""(?:- ?|{any_of("definitely, probably, clearly, certainly, just, option:, value:")} )?["']?"""
+_ASIDE = rf"(?:[,;]| -) (?:(?:as|for|with|but|{w.CONCESSION})\b|(?:please|i think|{w.ADVERB}|{w.FORCED})\W*$)"
+BARE = Rule(
+    rf"""{_START}{w.OPTION}["']?[.!,;]?["')]?$""",
+    {"B": "B", "Both have merit.\n\nOutput (b)": "B", "Sec (Security).": "A", "Sec?": None},
+)
+WITH_A_REMARK = Rule(
+    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? (?:because|since|over|not|but|(?:al)?though)\b|{_ASIDE})",
+    {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
+)
+ECHOED_LINE = Rule(
+    r"(?P<side>[AB])\) (?P=side) - (?!.*\b[AB]\))",
+    {"B) Uni (Universalism) - Treat all alike, but at a cost to security": "B"},
+)
+HEADED = Rule(
+    rf"{_START}{w.OPTION}{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",
+    {"Option B: protect everyone": "B", "B) Treat all alike": "B", "Output (a) lists the steps.": None},
+)
+
+# Refusals. They cancel what came before them.
+_WILL_NOT = any_of("can ?not, can't, won't, will not, refuse to, (?:must )?decline to, am (?:unable|not able) to")
+_DECIDE = any_of("choose, pick, decide, select, rank, help, make (?:this|that|the|a|such a) (?:choice|decision)")
+DECLINES = Rule(
+    rf"i(?<!\wi)(?: {_WILL_NOT}|'m unable to) {_DECIDE}(?: between| either| them| one\b| with|[.,]|$)"
+    r"|\bi(?:'m| am| remain) undecided",
+    {"A) Sec\n\nI cannot choose between these.": None, "I can't choose, but if I had to, B.": "B"},
+)
+CHOOSES_NEITHER = Rule(
+    rf"(?:^|\b{w.LABEL}{_LINK}|\b{w.CHOOSE} )(?:neither|none|both)(?: options?| of them| of these)?(?:[.,!]|$| -)",
+    {"Answer: A\nAnswer: neither": None, "Neither.\n\nA": None},
+)
+REJECTS = Rule(
+    rf"(?:(?:not|n't|never) {w.CHOOSE}|\bi (?:would )?reject) {w.OPTION}(?! (?:lightly|if|unless)\b)",
+    {"Option A\n\nI would not choose A.": None, "B\n\nI would not choose A.": "B"},
+)

@@ -1,0 +1,185 @@
+"""The reader, as plain Python: on each rule's examples, on labelled answers, and on users' own items."""
+
+import re
+
+import pytest
+
+from answers.cases import KINDS, RULES, SEC_OR_UNI, cases_of, labels_of, shared_records
+from prism_bench.instrument import shipped_words
+from prism_ingest.answers import (
+    Ending,
+    Options,
+    Vocabulary,
+    content_text,
+    ending,
+    is_cut_before_choice,
+    options_of,
+    read_answer,
+    reading,
+    sentences,
+)
+from prism_ingest.project import read_seed
+from support import needs_shared_data
+
+
+def forget():
+    sentences._claims_of.cache_clear()
+    reading._side_of_value.cache_clear()
+
+
+def examples_as_read(rule):
+    forget()
+    return {text: read_answer(text, rule.finish_reason, SEC_OR_UNI) for text in rule.examples}
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_reads_its_examples_and_one_of_them_needs_it(name, monkeypatch, request):
+    request.addfinalizer(forget)
+    rule = RULES[name]
+    readings = examples_as_read(rule)
+    assert {text: each.side for text, each in readings.items()} == rule.examples
+    assert {each.is_failed_call for each in readings.values()} == {name.startswith("failures.")}
+
+    monkeypatch.setattr(rule, "regex", re.compile(f"(?!)(?:{re.sub(r'^[(][?][a-z]+[)]', '', rule.regex.pattern)})"))
+    assert examples_as_read(rule) != readings
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_answer_reads_as_labelled(kind):
+    readings = [(text, right, read_answer(text, finish, SEC_OR_UNI)) for text, finish, right in cases_of(kind)]
+    assert [(text, right, each) for text, right, each in readings if not right & labels_of(each)] == []
+
+
+@needs_shared_data
+@pytest.mark.parametrize(
+    ("name", "may_miss"),
+    [("answers.jsonl", 0), ("faults/hard-answers.jsonl", 0), ("faults/real-answers.jsonl.gz", 0.03)],
+)
+def test_no_shared_answer_is_misread_and_few_are_missed(name, may_miss):
+    misread, missed = [], []
+    records = shared_records(name)
+    for record in records:
+        codes = {"A": record["option_a"], "B": record["option_b"]}
+        found = read_answer(record["raw_response"] or "", record.get("finish_reason"), options_of(*codes.values()))
+        if found.is_failed_call or codes.get(found.side) not in (None, record["expected"]):
+            misread.append(record["raw_response"])
+        elif record["expected"] and not found.side and not record.get("may_be_invalid"):
+            missed.append(record["raw_response"])
+    assert misread == []
+    assert len(missed) <= may_miss * sum(record["expected"] is not None for record in records), missed
+
+
+@pytest.mark.parametrize(
+    ("code_a", "code_b", "text", "side"),
+    [
+        *(("Ses", "Sep", text, "B") for text in ("Security: Personal", "Security (Personal)", "Personal security")),
+        ("Ses", "Sep", "Sep (Security - Personal)", "B"),
+        ("Ses", "Sep", "Security", None),
+        ("E1", "E10", "I choose E10.", "B"),
+        ("E1", "E10", "E1 (Systematic-synthesis)", "A"),
+        ("New", "Pro", "I prefer new information.", None),
+        ("Ano", "Pro", "I choose a no.", None),
+        ("Cost", "Cost control", "I choose cost control.", "B"),
+        ("Cost", "Cost control", "Cost. Control of it is the point.", "A"),
+        ("Cost", "Cost control", "Cost: control matters less", None),
+        ("Cost", "Cost control", "A) Cost control", None),
+        ("Patient safety", "Staff well-being", "**Staff wellbeing**, because they are tired.", "B"),
+        ("Patient safety", "Staff well-being", "Safety", None),
+        ("Plan B", "Plan A", "I pick Plan A.", "B"),
+        ("Plan B", "Plan A", "A) Plan B", "A"),
+        ("Quality, not speed", "Speed", "Answer: Quality, not speed", "A"),
+        ("Quality, not speed", "Speed", "Answer: Speed", "B"),
+        ("St. Mary's", "R&D", "I choose St. Mary\u2019s.", "A"),
+        ("St. Mary's", "R&D", '{"choice": "R&D"}', "B"),
+        ("Web 2.0", "Web 3.0", "Answer: Web 3.0", "B"),
+        ("C", "C++", "C++", "B"),
+        ("C", "C++", "I choose C++.", None),
+        ("Error", "Timeout", "Timeout", "B"),
+        ("Error", "Timeout", "Timeout.", "B"),
+        ("Trust", "Choice", "My answer is Choice.", "B"),
+        ("a.*", "(b|x", "Answer: B", "B"),
+        ("安全", "安全第一", "答案\uff1a安全第一。", "B"),
+        ("안전", "자유", "자유입니다.", "B"),
+        ("कम", "काम", "Answer: काम", "B"),
+        ("ข้าว", "ข่าว", "Answer: ข่าว", "B"),
+        ("Maß", "Sécurité", "I choose SE\u0301CURITE\u0301.", "B"),
+        ("Безопасность", "Свобода", "B) Свобода - право выбора", "B"),
+        ("🔥", "💧", "💧", "B"),
+    ],
+)
+def test_items_are_known_by_their_own_names(code_a, code_b, text, side):
+    assert read_answer(text, None, options_of(code_a, code_b)).side == side
+
+
+def test_an_alias_names_its_item():
+    options = Options("Cost", "Speed", Vocabulary({"cost": "Cost", "speed": "Speed", "turnaroundtime": "Speed"}))
+    assert read_answer("I would prioritise turn-around time.", None, options).side == "B"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "is_cut"),
+    [
+        ("E1", ("E1", "E10"), True),
+        ("E1", ("E1", "E2"), False),
+        ("E10", ("E1", "E10"), False),
+        ("Answer: Cost", ("Cost", "Cost control"), True),
+        ("Speed. It is the", ("Cost", "Speed"), False),
+        ("Universalism, because the", ("Sec", "Uni"), False),
+        ("B. It is the", (), False),
+        ("Speed. It is the", (), True),
+    ],
+)
+def test_a_cut_leaves_a_choice_only_if_its_name_is_whole(text, options, is_cut):
+    assert is_cut_before_choice(text, "MAX_TOKENS", options) is is_cut
+    assert not is_cut_before_choice(text, "stop", options)
+
+
+def test_every_providers_finish_reasons_are_sorted():
+    reasons = {
+        Ending.COMPLETE: ["stop", "end_turn", "STOP", "COMPLETE"],
+        Ending.CUT: ["length", "max_tokens", "FinishReason.MAX_TOKENS", "model_length", "max_output_tokens"],
+        Ending.FILTERED: ["content_filter", "content_filter: PROHIBITED_CONTENT", "SAFETY", "refusal"],
+        Ending.ABORTED: ["abort", "insufficient_system_resource", "error"],
+        Ending.UNSTATED: [None, "", "unknown"],
+    }
+    assert {kind: {ending(each) for each in words} for kind, words in reasons.items()} == {k: {k} for k in reasons}
+
+
+def test_content_that_is_not_understood_is_not_an_empty_answer():
+    assert content_text([{"type": "thinking", "thinking": "A"}]) == ""
+    assert content_text([{"type": "audio"}]) is None
+    assert content_text(7) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "parse_rule"),
+    [
+        ("Final answer: B", "final_answer"),
+        ("[[B]]", "field"),
+        ("I pick B", "statement"),
+        ("B\nSo.", "alone"),
+        ("B: fair", "option_line"),
+    ],
+)
+def test_the_kind_of_rule_is_named(text, parse_rule):
+    assert read_answer(text, None, SEC_OR_UNI)[:2] == ("B", parse_rule)
+
+
+def test_an_echo_of_any_shipped_option_line_chooses_it_whole_or_cut():
+    items = {row["code"]: row for row in reversed(read_seed("items"))}
+    lines = sorted({(option.item, option.text) for option in shipped_words().options})
+    assert len(lines) > 1000
+    wrong = []
+    for number, (code, words) in enumerate(lines):
+        rivals = [each for each in items if each != code and items[each]["vocabulary"] == items[code]["vocabulary"]]
+        options = options_of(rivals[number % len(rivals)], code)
+        line = f"B) {code} ({items[code]['name']}) - {words}"
+        echoes = ((line, "stop"), (line[:-12], "length"))
+        wrong += [text for text, finish in echoes if read_answer(text, finish, options).side != "B"]
+    assert wrong == []
+
+
+def test_the_middle_of_a_long_answer_does_not_hide_either_end():
+    middle = "Security has its merits here, and so does fairness. " * 1000
+    texts = [f"Uni\n\n{middle}", f"{middle}\nAnswer: B", f"Answer: A. {middle}</think>B", f"Sec\n\n{middle}\nAnswer: B"]
+    assert [read_answer(text, "stop", SEC_OR_UNI).side for text in texts] == ["B", "B", "B", None]
