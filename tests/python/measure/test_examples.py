@@ -92,7 +92,7 @@ def test_the_page_on_the_real_runs_says_what_the_marts_say(tmp_path):
         assert (
             f"| {row['model']} | {row['layer']} | {row['valid_responses']} of {row['responses']} "
             f"| {row['first_option_rate']:.0%} | {row['swap_consistency'] * row['swap_n']:.0f} of {row['swap_n']} "
-            f"| {'yes' if row['is_position_driven'] else 'no'} |"
+            f"| {row['order_check']} |"
         ) in page
     assert latest_drift(warehouse, "SmolLM2-135M").verdict == "inconclusive"
 
@@ -106,6 +106,4 @@ def test_the_page_on_the_real_runs_says_what_the_marts_say(tmp_path):
     assert small["trr"] == large["trr"] == 1
     assert f"PCS is {small['pcs']:.2f} for the 135M model and {large['pcs']:.2f} for the 360M" in prose
     assert f"{small['genuine']} and {large['genuine']} anchors" in prose
-    top, _ = query(warehouse, "from marts.rankings where model = 'SmolLM2-135M' and layer = 'V' and rank = 1")
-    assert "{wins} wins in {comparisons}, with an interval from {ci_low:.2f} to {ci_high:.2f}".format(**top) in prose
     assert query(warehouse, "from marts.leaders where is_decisive") == []

@@ -146,7 +146,7 @@ def show_forecast(
     comparisons = forecast.least_comparisons(plan.scenarios)
     delta = forecast.detectable_delta(comparisons, changed_rate)
     changed = f"{100 * changed_rate:g}%"
-    size = "too few to show any" if delta > 1 else f"{100 * delta:.1f} points of win-rate"
+    size = "none could be seen" if delta > 1 else f"{100 * delta:.1f} points of win-rate"
     show(f"Smallest drift {size}, with {comparisons:,} comparisons an item, if {changed} of answers change")
     if delta > forecast.INCONCLUSIVE_ABOVE:
         show("               Too coarse for `stable`: expect `inconclusive`. Ask more prompts.")
