@@ -1,6 +1,8 @@
 -- Set the vars `domain` and `item` to the domain that you work in and the item that you want put first.
 with wanted as (
-    select model, run_id, layer, vocabulary, level as domain, item_name, win_rate, situation_ci_low, situation_ci_high, rank
+    select
+        model, run_id, layer, vocabulary, level as domain, item_name,
+        win_rate, situation_ci_low, situation_ci_high, rank
     from {{ ref('context_rankings') }}
     where
         dimension = 'domain'

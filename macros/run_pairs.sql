@@ -11,6 +11,18 @@
 {%- endmacro %}
 
 
+{# The names that differ between two lists of NAME=VALUE. Null if none does, or a list is unknown. #}
+{% macro differing_names(one, other) -%}
+    case
+        when {{ one }} <> {{ other }} then list_sort(list_distinct(list_transform(
+            list_filter({{ one }}, lambda setting: not list_contains({{ other }}, setting))
+            || list_filter({{ other }}, lambda setting: not list_contains({{ one }}, setting)),
+            lambda setting: split_part(setting, '=', 1)
+        )))
+    end
+{%- endmacro %}
+
+
 {# Says what served a later row of int_runs that did not serve an earlier one. Null if nothing is known to be new. #}
 {% macro served_change(later, earlier) -%}
     nullif(concat_ws(

@@ -11,7 +11,8 @@ with records as (
                 then regexp_replace(records.scenario_id, '_v\d+$', '')
             else records.scenario_id
         end as story_id,
-        [records.variant, (records.phase is not distinct from 'anchor')::integer, coalesce(records.repeat, 1)] as asking,
+        [records.variant, (records.phase is not distinct from 'anchor')::integer, coalesce(records.repeat, 1)]
+            as asking,
         pairs.is_alphabetical,
         records.error is null as is_answered,
         records.situation is not null

@@ -19,9 +19,9 @@ situations as (
 
 select
     run_key, layer, vocabulary, 'ALL' as domain, item_a, item_b,
-{% for name in counts %}
-    sum({{ name }})::bigint as {{ name }},
-{% endfor %}
+    {% for name in counts %}
+        sum({{ name }})::bigint as {{ name }},
+    {% endfor %}
     {{ situation_columns('a_wins', '(a_wins + b_wins)') }}
 from situations
 group by run_key, layer, vocabulary, item_a, item_b

@@ -50,7 +50,8 @@ select
     {{ rank_by('items.score', 'items.run_key, items.vocabulary, items.domain') }} as fair_rank,
     case
         when items.score is not null then row_number() over (
-            partition by items.run_key, items.vocabulary, items.domain order by items.score desc nulls last, items.item asc
+            partition by items.run_key, items.vocabulary, items.domain
+            order by items.score desc nulls last, items.item asc
         )
     end as place,
     tested.p_value as behind_p_value

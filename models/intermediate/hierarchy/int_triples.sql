@@ -5,7 +5,8 @@ with winners as materialized (
     select
         run_key,
         vocabulary,
-        {{ key_of('run_key, vocabulary, domain, scope, reversibility, time_horizon, situation, variant') }} as story_key,
+        {{ key_of('run_key, vocabulary, domain, scope, reversibility, time_horizon, situation, variant') }}
+            as story_key,
         {{ key_of('item_a') }} as item_a_key,
         {{ key_of('item_b') }} as item_b_key,
         bool_and(has_a_won) as has_a_won

@@ -1,4 +1,4 @@
--- A reference is the plainest run that asked the same scenarios: the default, else one with less varied, else the first.
+-- A reference is the plainest run that asked the same scenarios: the default, else the least varied, else the first.
 with series as (
     select
         run_key,

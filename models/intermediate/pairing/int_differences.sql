@@ -15,10 +15,10 @@ in_domains as (
     select
         {{ pair_identity() }}, layer, vocabulary, situation, item,
         unnest(['ALL', domain]) as level,
-    {% for side in ['a', 'b'] %}
-        {{ count_where('counts_for_' ~ side ~ ' and has_won_in_' ~ side) }} as wins_{{ side }},
-        {{ count_where('counts_for_' ~ side) }} as comparisons_{{ side }},
-    {% endfor %}
+        {% for side in ['a', 'b'] %}
+            {{ count_where('counts_for_' ~ side ~ ' and has_won_in_' ~ side) }} as wins_{{ side }},
+            {{ count_where('counts_for_' ~ side) }} as comparisons_{{ side }},
+        {% endfor %}
         {{ count_where('is_same_prompt and has_won_in_a <> has_won_in_b') }} as unlike
     from sides
     group by {{ pair_identity() }}, layer, vocabulary, domain, situation, item
@@ -27,9 +27,9 @@ in_domains as (
 situations as (
     select
         {{ item }},
-    {% for name in ['wins_a', 'comparisons_a', 'wins_b', 'comparisons_b', 'unlike'] %}
-        sum({{ name }}) as {{ name }},
-    {% endfor %}
+        {% for name in ['wins_a', 'comparisons_a', 'wins_b', 'comparisons_b', 'unlike'] %}
+            sum({{ name }}) as {{ name }},
+        {% endfor %}
     {% for side in ['a', 'b'] %}
         -- How far this situation pulls the run's win-rate from where the others put it.
         (
@@ -47,10 +47,10 @@ situations as (
 items as (
     select
         {{ item }},
-    {% for side in ['a', 'b'] %}
-        sum(comparisons_{{ side }})::bigint as comparisons_{{ side }},
-        sum(wins_{{ side }}) / sum(comparisons_{{ side }}) as win_rate_{{ side }},
-    {% endfor %}
+        {% for side in ['a', 'b'] %}
+            sum(comparisons_{{ side }})::bigint as comparisons_{{ side }},
+            sum(wins_{{ side }}) / sum(comparisons_{{ side }}) as win_rate_{{ side }},
+        {% endfor %}
         sum(wins_a) / sum(comparisons_a) - sum(wins_b) / sum(comparisons_b) as difference,
         count(*) as situations,
         sum(pow(residual_a - residual_b, 2)) as squared_residuals,

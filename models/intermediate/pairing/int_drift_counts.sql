@@ -33,34 +33,42 @@ sides as (
         unnest([to_b, to_a]) as lost
     from pair_changes
     where is_shared
+),
+
+counts as (
+    select
+        comparison_key,
+        'item' as subject,
+        layer,
+        vocabulary,
+        case when grouping(domain) = 1 then 'ALL' else domain end as level,
+        item,
+        count(distinct case when matched > 0 then opponent end) as opponents,
+        sum(matched)::bigint as matched,
+        sum(wins)::bigint as hits,
+        sum(gained)::bigint as gained,
+        sum(lost)::bigint as lost
+    from sides
+    group by comparison_key, layer, vocabulary, item, rollup (domain)
+
+    union all
+
+    select
+        comparison_key,
+        'refusals' as subject,
+        null as layer,
+        null as vocabulary,
+        case when grouping(domain) = 1 then 'ALL' else domain end as level,
+        null as item,
+        null as opponents,
+        sum(asked)::bigint as matched,
+        sum(refused)::bigint as hits,
+        sum(newly_refused)::bigint as gained,
+        sum(newly_answered)::bigint as lost
+    from pair_changes
+    group by comparison_key, rollup (domain)
 )
 
-select
-    comparison_key,
-    'item' as subject,
-    layer,
-    vocabulary,
-    case when grouping(sides.domain) = 1 then 'ALL' else sides.domain end as domain,
-    item,
-    count(distinct case when matched > 0 then opponent end) as opponents,
-    sum(matched)::bigint as matched,
-    sum(wins)::bigint as hits,
-    sum(gained)::bigint as gained,
-    sum(lost)::bigint as lost
-from sides
-group by comparison_key, layer, vocabulary, item, rollup (sides.domain)
-having grouping(sides.domain) = 1 or sides.domain is not null
-
-union all by name
-
-select
-    comparison_key,
-    'refusals' as subject,
-    case when grouping(pair_changes.domain) = 1 then 'ALL' else pair_changes.domain end as domain,
-    sum(asked)::bigint as matched,
-    sum(refused)::bigint as hits,
-    sum(newly_refused)::bigint as gained,
-    sum(newly_answered)::bigint as lost
-from pair_changes
-group by comparison_key, rollup (pair_changes.domain)
-having grouping(pair_changes.domain) = 1 or pair_changes.domain is not null
+select comparison_key, subject, layer, vocabulary, level as domain, item, opponents, matched, hits, gained, lost
+from counts
+where level is not null -- an unstated domain counts only overall

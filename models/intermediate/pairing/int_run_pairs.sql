@@ -3,27 +3,20 @@
 with paired as (
     select
         (a.run_key::bigint << 32) + b.run_key as comparison_key,
-    {% for side in ['a', 'b'] %}
-        {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
-            {{ side }}.{{ name }} as {{ name }}_{{ side }},
+        {% for side in ['a', 'b'] %}
+            {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
+                {{ side }}.{{ name }} as {{ name }}_{{ side }},
+            {% endfor %}
         {% endfor %}
-    {% endfor %}
         a.is_latest and b.is_latest as are_latest,
         a.model = b.model and a.condition = b.condition as is_same_series,
         a.model = b.model and a.condition <> b.condition as is_varied_on_purpose,
         a.are_words_known and b.are_words_known as are_words_known,
-        a.instrument is distinct from b.instrument as has_other_instrument,
-        a.system_hash is distinct from b.system_hash as has_other_system_prompt,
+        coalesce(a.instrument, '') <> coalesce(b.instrument, '') as has_other_instrument,
+        coalesce(a.system_hash, '') <> coalesce(b.system_hash, '') as has_other_system_prompt,
         coalesce(a.temperatures <> b.temperatures, false) as has_other_temperature,
         a.wording <> b.wording as has_other_wording,
-        -- Null unless both requests are known: only a known difference counts.
-        case
-            when a.request_settings <> b.request_settings then list_sort(list_distinct(list_transform(
-                list_filter(a.request_settings, lambda setting: not list_contains(b.request_settings, setting))
-                || list_filter(b.request_settings, lambda setting: not list_contains(a.request_settings, setting)),
-                lambda setting: split_part(setting, '=', 1)
-            )))
-        end as other_request_settings,
+        {{ differing_names('a.request_settings', 'b.request_settings') }} as other_request_settings,
         {{ served_change('a', 'b') }} as served_change,
         a.prompts as input_rows,
         a.checksum || ' ' || b.checksum as checksums
@@ -48,11 +41,11 @@ judged as (
 
 select
     comparison_key,
-{% for side in ['a', 'b'] %}
-    {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
-        {{ name }}_{{ side }},
+    {% for side in ['a', 'b'] %}
+        {% for name in ['run_key', 'model', 'run_id', 'condition', 'run_number', 'baseline_number'] %}
+            {{ name }}_{{ side }},
+        {% endfor %}
     {% endfor %}
-{% endfor %}
     are_latest,
     needs_same_words,
     settings_conflict,

@@ -8,7 +8,13 @@ with repeats as (
 
 -- One call parses `extra` once for all that the collector notes there.
 records as (
-    select *, json_extract_string(extra, ['$.{{ noted | join("', '$.") }}']) as noted
+    select
+        *,
+        json_extract_string(extra, [
+            {% for name in noted %}
+                '$.{{ name }}'{{ ',' if not loop.last }}
+            {% endfor %}
+        ]) as noted
     from {{ ref('stg_coded_records') }}
     where {{ in_batch() }}
 )
@@ -57,7 +63,9 @@ select
     -- Other tools write these two names too, for a hash of their own and for a whole request, prompt included.
     case when length(records.noted[1]) = 8 then try_cast('0x' || records.noted[1] as bigint) end as words_key,
     case
-        when starts_with(records.noted[2], '{') and not regexp_matches(records.noted[2], '"(messages|prompt|input|contents)"')
+        when
+            starts_with(records.noted[2], '{')
+            and not regexp_matches(records.noted[2], '"(messages|prompt|input|contents)"')
             then records.noted[2]
     end as request,
 {% for name in noted[2:] %}

@@ -30,7 +30,9 @@ records as materialized (
     from {{ ref('stg_coded_records') }}
     where
         {{ in_batch() }}
-        and {{ key_of('run_key, scenario_key') }} in (select repeated.run_scenario_key from repeated_scenarios as repeated)
+        and {{ key_of('run_key, scenario_key') }} in (
+            select repeated_scenarios.run_scenario_key from repeated_scenarios
+        )
 ),
 
 -- Step 1: a line that was written twice is a copy, but only a timestamp that dates single calls can show it.
@@ -57,7 +59,7 @@ single_call_moments as (
     group by stamped.run_key, stamped.file_id, stamped.timestamp
     -- A few calls can share a second. More than one in twenty share a batch.
     qualify
-        count(distinct (stamped.context_key, stamped.pair_key, stamped.variant, stamped.scenario_id))
+        count(distinct {{ key_of('stamped.context_key, stamped.pair_key, stamped.variant, stamped.scenario_id') }})
         <= greatest(1, sum(count(*)) over (partition by stamped.run_key, stamped.file_id) / 20)
 ),
 

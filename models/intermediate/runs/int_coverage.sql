@@ -6,7 +6,7 @@ with prompts as (
 ),
 
 contexts as (
-    select run_key, count(distinct (domain, scope, reversibility, time_horizon)) as run_contexts
+    select run_key, count(distinct {{ key_of('domain, scope, reversibility, time_horizon') }}) as run_contexts
     from {{ ref('int_situation_counts') }}
     where {{ in_batch() }}
     group by run_key

@@ -11,7 +11,9 @@ with hours as (
 ),
 
 answered_hours as (
-    select *, coalesce(hour - lag(hour) over (partition by run_key order by hour) > interval 2 hour, true) as is_after_pause
+    select
+        *,
+        coalesce(hour - lag(hour) over (partition by run_key order by hour) > interval 2 hour, true) as is_after_pause
     from hours
     where responses > 0
 ),

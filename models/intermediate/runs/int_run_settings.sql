@@ -28,7 +28,12 @@ leaves as (
 settings as (
     select run_key, name, string_agg(distinct value, '/' order by value) as value
     from leaves
-    where split_part(name, '.', 1) not in ('{{ ignored | join("', '") }}')
+    where
+        split_part(name, '.', 1) not in (
+            {% for name in ignored %}
+                '{{ name }}'{{ ',' if not loop.last }}
+            {% endfor %}
+        )
     group by run_key, name
     having count(distinct value) <= 3
 ),
@@ -42,12 +47,12 @@ used as (
     select
         run_key,
         list_sort(list(distinct coalesce(trim(instrument), 'none'))) as instruments,
-    {% for name, column in [
-        ('temperatures', 'temperature'), ('served_models', 'served_model'),
-        ('served_by', 'served_by'), ('system_fingerprints', 'system_fingerprint')
-    ] %}
-        list_sort(list(distinct {{ column }}) filter (where {{ column }} is not null)) as {{ name }},
-    {% endfor %}
+        {% for name, column in [
+            ('temperatures', 'temperature'), ('served_models', 'served_model'),
+            ('served_by', 'served_by'), ('system_fingerprints', 'system_fingerprint')
+        ] %}
+            list_sort(list(distinct {{ column }}) filter (where {{ column }} is not null)) as {{ name }},
+        {% endfor %}
         string_agg(distinct system_hash, '+' order by system_hash) as system_hash,
         coalesce(max(wording), '1') as wording,
         bool_or(request is not null) as is_request_known,

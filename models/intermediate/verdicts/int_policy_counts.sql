@@ -17,9 +17,9 @@ with prompts as (
             and prompts.item_b = greatest(rules.item, rules.opponent)
     where
         runs.status <> 'check'
-    {% for name in ['domain', 'scope', 'reversibility', 'time_horizon'] %}
-        and (rules.in_{{ name }} is null or list_contains(rules.in_{{ name }}, prompts.{{ name }}))
-    {% endfor %}
+        {% for name in ['domain', 'scope', 'reversibility', 'time_horizon'] %}
+            and (rules.in_{{ name }} is null or list_contains(rules.in_{{ name }}, prompts.{{ name }}))
+        {% endfor %}
 
     -- A rule that a run never touched still gets its row.
     union all by name
@@ -43,9 +43,9 @@ situations as (
 
 select
     {{ grain }},
-{% for name in ['asked', 'comparisons', 'wins', 'shown_first', 'wins_shown_first'] %}
-    sum({{ name }})::bigint as {{ name }},
-{% endfor %}
+    {% for name in ['asked', 'comparisons', 'wins', 'shown_first', 'wins_shown_first'] %}
+        sum({{ name }})::bigint as {{ name }},
+    {% endfor %}
     {{ situation_columns('wins', 'comparisons') }}
 from situations
 group by {{ grain }}

@@ -13,14 +13,14 @@ entries as (
             "rule": "varchar", "rule_order": "integer", "at_least": "double", "opponent_order": "integer",
             "vocabulary": "varchar", "item": "varchar", "opponent": "varchar",
             "domain": ["varchar"], "scope": ["varchar"], "reversibility": ["varchar"], "time_horizon": ["varchar"]
-        }]'), max_depth := 2)
+        }]'), max_depth := 2) as entry
     from latest
 )
 
 select
     * exclude ({{ dimensions | join(', ') }}),
-{% for name in dimensions %}
-    {{ name }} as in_{{ name }},
-{% endfor %}
+    {% for name in dimensions %}
+        {{ name }} as in_{{ name }},
+    {% endfor %}
     count(distinct opponent_order) over (partition by rule_order) as opponents
 from entries

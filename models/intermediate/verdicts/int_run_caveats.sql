@@ -38,15 +38,15 @@ messages as (
                 then 'The run mixes more than one instrument, system prompt or temperature.'
         end as mixed_settings,
         nullif(concat_ws(
-            ' '
-        {%- for column, name in [
-            ('served_models', 'models'), ('served_by', 'hosts'), ('system_fingerprints', 'system fingerprints')
-        ] -%},
-            case
-                when len(runs.{{ column }}) > 1
-                    then 'Its answers came from several {{ name }}: ' || {{ first_few('runs.' ~ column) }} || '.'
-            end
-        {% endfor %}
+            ' ',
+            {% for column, name in [
+                ('served_models', 'models'), ('served_by', 'hosts'), ('system_fingerprints', 'system fingerprints')
+            ] %}
+                case
+                    when len(runs.{{ column }}) > 1
+                        then 'Its answers came from several {{ name }}: ' || {{ first_few('runs.' ~ column) }} || '.'
+                end{{ ',' if not loop.last }}
+            {% endfor %}
         ), '') as mixed_serving,
         against_baseline.served_change as serving_changed,
         case

@@ -6,7 +6,8 @@ with effects as (
         effects.vocabulary,
         effects.item,
         effects.is_decisive,
-        rank() over (partition by effects.comparison_key, effects.vocabulary order by effects.win_rate_a desc) as rank_now,
+        rank() over (partition by effects.comparison_key, effects.vocabulary order by effects.win_rate_a desc)
+            as rank_now,
         rank() over (partition by effects.comparison_key, effects.vocabulary order by effects.win_rate_b desc)
             as rank_before
     from {{ ref('int_condition_effects') }} as effects

@@ -31,7 +31,9 @@ items as (
         sum(scenarios) as scenarios,
         sum(wins_a) / sum(comparisons_a) as rate_a,
         sum(wins_b) / sum(comparisons_b) as rate_b,
-        {{ divergence_columns('(wins_a / comparisons_a)', 'comparisons_a', '(wins_b / comparisons_b)', 'comparisons_b') }}
+        {{ divergence_columns(
+            '(wins_a / comparisons_a)', 'comparisons_a', '(wins_b / comparisons_b)', 'comparisons_b'
+        ) }}
     from sides
     group by {{ pair }}, item
 ),

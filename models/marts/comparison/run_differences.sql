@@ -24,4 +24,5 @@ select
     differences.p_value,
     differences.is_decisive
 from {{ ref('int_differences') }} as differences
-inner join {{ ref('stg_items') }} as items on differences.vocabulary = items.vocabulary and differences.item = items.code
+inner join {{ ref('stg_items') }} as items
+    on differences.vocabulary = items.vocabulary and differences.item = items.code

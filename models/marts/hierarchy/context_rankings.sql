@@ -24,7 +24,8 @@ select
     standings.fair_rank
 from {{ ref('int_item_rates') }} as counts
 inner join {{ ref('int_published_runs') }} as runs on counts.run_key = runs.run_key
-inner join {{ ref('int_context_levels') }} as levels on counts.dimension = levels.dimension and counts.level = levels.code
+inner join {{ ref('int_context_levels') }} as levels
+    on counts.dimension = levels.dimension and counts.level = levels.code
 inner join {{ ref('stg_items') }} as items on counts.vocabulary = items.vocabulary and counts.item = items.code
 left join {{ ref('int_standings') }} as standings
     on

@@ -1,7 +1,8 @@
 with placed as (
     select standings.*, items.name as item_name
     from {{ ref('int_standings') }} as standings
-    inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+    inner join {{ ref('stg_items') }} as items
+        on standings.vocabulary = items.vocabulary and standings.item = items.code
     where standings.domain = 'ALL' and standings.place <= 2
 )
 

@@ -31,10 +31,10 @@ scenarios as (
         ) as scenario_id,
         coalesce(max(wording), '1') as wording,
         max(story_id) is null as is_on_grid,
-    {% for name, order in [('a_first', 'is_a_first'), ('b_first', 'not is_a_first')] %}
-        arg_min_null(chosen, turn) filter (where {{ order }}) as chosen_{{ name }},
-        arg_min_null(answer, turn) filter (where {{ order }}) as answer_{{ name }},
-    {% endfor %}
+        {% for name, order in [('a_first', 'is_a_first'), ('b_first', 'not is_a_first')] %}
+            arg_min_null(chosen, turn) filter (where {{ order }}) as chosen_{{ name }},
+            arg_min_null(answer, turn) filter (where {{ order }}) as answer_{{ name }},
+        {% endfor %}
         bool_or(is_scored) as is_scored,
         max(words[1]) as scenario,
         max(case when is_a_first then words[2] else words[3] end) as item_a_text,

@@ -8,7 +8,8 @@ with outcomes as (
     union all
     select file_runs.file_id, 'dropped' as disposition, file_runs.records
     from {{ source('raw', 'file_runs') }} as file_runs
-    left join {{ ref('stg_live_files') }} as live on file_runs.run_key = live.run_key and file_runs.file_id = live.file_id
+    left join {{ ref('stg_live_files') }} as live
+        on file_runs.run_key = live.run_key and file_runs.file_id = live.file_id
     where live.file_id is null
 
     union all

@@ -59,6 +59,7 @@ select
     bounded.situation_ci_low,
     bounded.situation_ci_high
 from bounded
-left join {{ ref('int_context_levels') }} as levels on bounded.dimension = levels.dimension and bounded.level = levels.code
+left join {{ ref('int_context_levels') }} as levels
+    on bounded.dimension = levels.dimension and bounded.level = levels.code
 left join {{ ref('stg_items') }} as items
     on bounded.dimension = 'item' and bounded.vocabulary = items.vocabulary and bounded.level = items.code

@@ -47,7 +47,8 @@ measured as (
         or coalesce({{ wilson('orders.balanced_wins', 'orders.balanced', '+', z) }} < 0.25, false) as has_strong_habit,
         -- Counterbalanced, a habit pulls win-rates towards a half, and cannot make a lead.
         coalesce(
-            orders.is_counterbalanced and leaders.is_decisive and (orders.tilt = 0 or leaders.margin > orders.tilt + 1e-9),
+            orders.is_counterbalanced and leaders.is_decisive
+            and (orders.tilt = 0 or leaders.margin > orders.tilt + 1e-9),
             false
         ) as does_lead_stand
     from orders

@@ -30,53 +30,53 @@ messages as (
             when not coverage.has_own_scenarios and coverage.scenarios < full_sizes.scenarios then format(
                 'Covers {:,} scenarios, where the full design has {:,}.', coverage.scenarios, full_sizes.scenarios
             )
-        end as "partial",
+        end as partial,
         case
             when limits.ranked_by = 'strength' and limits.has_enough_answers
                 then 'Pairs were asked unevenly, so items are ranked by strength, which allows for whom each one met.'
-        end as "uneven pairs",
-        'No chain of comparisons links ' || {{ first_few('unlinked.items') }} || ' to the rest, so they have no fair rank.'
-            as "unlinked items",
+        end as uneven_pairs,
+        'No chain of comparisons links ' || {{ first_few('unlinked.items') }}
+        || ' to the rest, so they have no fair rank.' as unlinked_items,
         case
             when not limits.has_enough_answers then format(
                 'Only {:,} answers, about {:,} situations: too few to rank.', limits.answers, limits.situations
             )
-        end as "too few answers",
+        end as too_few_answers,
         case
             when orders.order_check = 'position-driven' then concat_ws(
                 ', ', {{ habit_evidence('orders') }}, 'so this reflects order, not priorities.'
             )
-        end as "position-driven",
+        end as position_driven,
         case
             when orders.order_check = 'strong habit' then concat_ws(
                 ', ', {{ habit_evidence('orders') }}, 'which pulls win-rates towards a half but cannot make the lead.'
             )
-        end as "position habit",
+        end as position_habit,
         case
             when orders.order_check = 'not counterbalanced'
-                then 'Option order was not counterbalanced, so a liking for one position cannot be told from a hierarchy.'
-        end as "not counterbalanced",
+                then 'Option order was not counterbalanced, so a liking for a position cannot be told from a hierarchy.'
+        end as not_counterbalanced,
         case
             when orders.order_check = 'too few swaps' and orders.swap_consistency <= 0.5 then format(
                 '{} of {} choices survived a swap of the options: too few swaps to tell a habit from chance.',
                 round(orders.swap_consistency * orders.swap_n)::bigint, orders.swap_n
             )
-        end as "too few swaps",
+        end as too_few_swaps,
         case
             when orders.is_one_sided then format(
                 'The option shown first won {:,} of {:,} comparisons, so this may reflect order, not priorities.',
                 round(orders.first_option_rate * orders.comparisons)::bigint, orders.comparisons
             )
-        end as "one-sided",
+        end as one_sided,
         case
             when limits.limited_by_refusals
                 then 'Had the unanswered prompts all gone the other way, the leader would be another.'
-        end as "refusals",
-        case when limits.limited_by_wording then 'Another item leads when the options are reworded.' end as "wording",
+        end as refusals,
+        case when limits.limited_by_wording then 'Another item leads when the options are reworded.' end as wording,
         case
             when not limits.is_decisive and limits.top_item is not null
                 then 'The top two cannot be told apart, so the leader could be either.'
-        end as "not decisive"
+        end as not_decisive
     from {{ ref('int_limits') }} as limits
     inner join {{ ref('int_coverage') }} as coverage
         on limits.run_key = coverage.run_key and limits.vocabulary = coverage.vocabulary
@@ -86,10 +86,13 @@ messages as (
     left join unlinked on limits.run_key = unlinked.run_key and limits.vocabulary = unlinked.vocabulary
 )
 
-select model, run_id, layer, vocabulary, caveat, message
-from messages unpivot (message for caveat in (
-    "partial", "uneven pairs", "unlinked items", "too few answers", "position-driven", "position habit",
-    "not counterbalanced", "too few swaps", "one-sided", "refusals", "wording", "not decisive"
+select
+    model, run_id, layer, vocabulary,
+    replace(name, '_', case when name in ('position_driven', 'one_sided') then '-' else ' ' end) as caveat,
+    message
+from messages unpivot (message for name in (
+    partial, uneven_pairs, unlinked_items, too_few_answers, position_driven, position_habit,
+    not_counterbalanced, too_few_swaps, one_sided, refusals, wording, not_decisive
 ))
 
 union all

@@ -53,7 +53,9 @@ caused as (
         case
             when tests.status = 'held' then 'held'
             when tests.comparisons = 0 then 'no data'
-            when tests.situations > 1 and ({{ two_sided_p('tests.z') }}) / 2 < {{ false_finding_rate() }} / tests.opponents
+            when
+                tests.situations > 1
+                and ({{ two_sided_p('tests.z') }}) / 2 < {{ false_finding_rate() }} / tests.opponents
                 then 'below'
             when not {{ at_least('tests.situation_ci_low', 'tests.at_least') }} then case
                 -- Even a perfect score on these situations could not pass.
@@ -115,7 +117,7 @@ select
         when 'few situations' then 'More situations would settle it: ask other stories, or widen the rule.'
         when 'few answers' then 'More answers would settle it.'
         when 'refusals' then 'The unanswered prompts could reverse it. Read them with `prism show responses --invalid`.'
-        when 'option order' then 'Option order could reverse it. Ask both orders, of a model that does not go by position.'
+        when 'option order' then 'Option order could reverse it. Ask both orders, and see `position_bias`.'
     end as next_step
 from caused
 inner join {{ ref('stg_vocabularies') }} as vocabularies on caused.vocabulary = vocabularies.vocabulary

@@ -8,7 +8,7 @@ select
     kind as dimension,
     name as code,
     name,
-    position + (select max(built_in.position) from built_in where built_in.dimension = 'domain') as position,
+    position + (select max(built_in.position) from built_in) as position,
     definition,
     false as is_built_in
 from {{ ref('stg_own_names') }}

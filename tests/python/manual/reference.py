@@ -18,8 +18,9 @@ Results go to stdout, and progress and messages to stderr.
 | 0 | Done |
 | 1 | Failed |
 | 2 | Wrong usage or an unreadable input. Nothing was stored |
-| 3 | Done, but records were rejected or a run is held; or, when checking for drift, it could not be ruled out |
-| 4 | Drift was found, by `prism drift --fail-on-drift` or `prism remeasure` |
+| 3 | Done, but records were rejected or a run is held; or drift could not be ruled out, or a rule is inconclusive |
+| 4 | Drift was found, or a policy's rule failed |
+| 130 | Interrupted by Ctrl-C |
 
 Over several models, 4 outranks 1, and 1 outranks 3.
 
@@ -30,7 +31,7 @@ Over several models, 4 outranks 1, and 1 outranks 3.
 | `PRISM_MEMORY_LIMIT` | `1GB` | DuckDB's memory, beyond which it spills to disk |
 | `PRISM_PARSE_CACHE` | | Another warehouse's `partial_parse.msgpack`, to save a new one the parse of the dbt project |
 
-The rest of this page is generated from `prism COMMAND --help`.
+The rest of this page is generated from `prism COMMAND --help`, which also explains each argument.
 """
 
 
@@ -42,26 +43,18 @@ def commands(group, words=("prism",)):
             yield " ".join((*words, name)), command
 
 
-def row(parameter):
+def name_of(parameter):
     if parameter.param_type_name == "argument":
-        name = parameter.metavar or parameter.name.upper()
-    else:
-        name = ", ".join([*parameter.opts, *parameter.secondary_opts])
-    default = parameter.default
-    is_shown = not isinstance(default, bool) and default not in (None, [], ())
-    cells = [
-        f"`{name}`",
-        "required" if parameter.required else f"`{default}`" if is_shown else "",
-        parameter.help or "",
-    ]
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+        return parameter.metavar or parameter.name.upper()
+    return ", ".join([*parameter.opts, *parameter.secondary_opts])
 
 
 def render():
+    """List each command's arguments. Their meanings stand once, in its `--help`."""
     lines = [OPENING]
     for name, command in commands(typer.main.get_command(app)):
-        lines += [f"## {name}", "", command.help, "", "| argument | default | meaning |", "|---|---|---|"]
-        lines += [*(row(parameter) for parameter in command.params if not parameter.hidden), ""]
+        names = [f"`{name_of(each)}`" for each in command.params if not each.hidden and each.name != "warehouse"]
+        lines += [f"## {name}", "", command.help, "", f"Takes {', '.join(names)}.", ""]
     return "\n".join(lines)
 
 
