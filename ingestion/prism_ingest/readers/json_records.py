@@ -155,18 +155,16 @@ def _most_values(texts: pa.Array) -> int | None:
     data, offsets = characters(texts)
     if not (data[offsets[:-1]] == ord("{")).all():
         return None
-    values = brackets = 0
-    may_have_nan = False
+    values, brackets, may_have_nan = 0, [], False
     step = limits.SCAN_BYTES
     for start in range(0, len(data), step):
         part = data[start : start + step + 3]
-        may_have_nan |= bool(((part[:-1] == ord("N")) & (part[1:] == ord("a"))).any())
+        is_n = part == ord("N")
+        may_have_nan |= bool((is_n[:-2] & is_n[2:]).any())
         values += _name_endings(part)
-        brackets += int(np.count_nonzero(part[:step] | 0x20 == ord("{")))  # [ and { differ in that one bit
-    if brackets - len(texts) >= limits.NESTING:
-        before = np.searchsorted(np.flatnonzero(data | 0x20 == ord("{")), offsets)
-        if np.diff(before).max() > limits.NESTING:
-            return None
+        brackets.append(start + np.flatnonzero(part[:step] | 0x20 == ord("{")))  # [ and { differ in that one bit
+    if np.diff(np.searchsorted(np.concatenate(brackets), offsets)).max() > limits.NESTING:
+        return None
     if may_have_nan and pc.match_substring_regex(texts, r"[:,\[]\s*NaN").true_count:
         return None
     return values
