@@ -1,12 +1,12 @@
 """Users' own domains and vocabularies: one parser and checker for `prism define`, `declares` and banks."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from prism_ingest.edited_files import read_toml
 from prism_ingest.errors import InputError
 from prism_ingest.records.values import quoted
 from prism_ingest.spellings import seed_code, spelling_key
@@ -98,15 +98,7 @@ def as_declares(definitions: Iterable[Definition]) -> dict[str, Any]:
 def read_definitions(path: Path) -> list[Definition]:
     """Read the TOML file that `prism define` takes. Raises InputError."""
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-        definitions = parse_definitions(tomllib.loads(text))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"Cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. `prism define --help` has an example.") from error
+        definitions = parse_definitions(read_toml(path))
     except DefinitionError as error:
         raise InputError(f"In {path}, {error} Nothing was stored.") from error
     if not definitions:

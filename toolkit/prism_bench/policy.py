@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.design import Context
-from prism_bench.edited_files import read_toml
+from prism_ingest.edited_files import read_toml
 from prism_ingest.errors import InputError
 from prism_ingest.spellings import spelling_key
 

@@ -6,8 +6,8 @@ from statistics import mean
 import pytest
 
 from prism_bench import design
-from prism_bench.edited_files import read_toml
 from prism_bench.instrument.texts_folder import SHIPPED
+from prism_ingest.edited_files import read_toml
 from prism_ingest.project import read_seed
 
 TEXTS = {domain: read_toml(SHIPPED / f"{domain}.toml") for domain in design.levels("domain")}

@@ -11,7 +11,7 @@ from string import Formatter
 from typing import Any
 
 from prism_bench import design
-from prism_bench.edited_files import read_text, read_toml
+from prism_ingest.edited_files import read_text, read_toml
 from prism_ingest.errors import InputError
 
 SHIPPED = Path(__file__).with_name("texts")

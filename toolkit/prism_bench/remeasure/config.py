@@ -11,10 +11,10 @@ from prism_bench.collector import Limits, Settings
 from prism_bench.collector.advice import in_keys
 from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.collector.settings import parse_temperature
-from prism_bench.edited_files import read_toml
 from prism_bench.instrument import Choices, Scenario
 from prism_bench.policy import Policy, read_policy
 from prism_bench.remeasure.archive import Archive
+from prism_ingest.edited_files import read_toml
 from prism_ingest.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
 

@@ -5,8 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from prism_bench.edited_files import read_toml
 from prism_bench.simulator.spec import Change, Model, Refusal, Study, code_of, in_order, paper_models
+from prism_ingest.edited_files import read_toml
 from prism_ingest.errors import InputError
 
 _KINDS: Mapping[str, tuple[type, ...]] = {
