@@ -61,3 +61,25 @@ def test_drift_is_found_in_the_shifted_model_only_and_where_it_was_put(demo_ware
     deltas = {(row["item"], row["domain"]): row["delta"] for row in moved}
     assert deltas["S4", "ALL"] == pytest.approx(0.05, abs=0.015)
     assert deltas["Con", "LW"] == pytest.approx(0.12, abs=0.04)
+
+
+def test_every_models_leading_value_is_a_clear_lead(mart):
+    assert {model: row["is_decisive"] for model, row in mart("leaders", "layer = 'V'").items()} == dict.fromkeys(
+        "ABCDEFGH", True
+    )
+
+
+def test_the_system_prompts_effect_is_found_and_sized(demo_warehouse):
+    sql = "from marts.condition_effects where condition = 'cautious' and domain = 'ALL' order by difference desc"
+    largest, *others = query(demo_warehouse, sql)
+    assert (largest["model"], largest["item"], largest["is_decisive"]) == ("sim-a", "Con", True)
+    assert largest["ci_low"] < 0.15 < largest["ci_high"]
+    assert not any(row["is_decisive"] and row["difference"] > 0 for row in others)
+
+
+def test_rewording_confirms_one_lead_and_overturns_another(demo_warehouse):
+    tested = query(demo_warehouse, "from marts.assessments where wording_check <> 'not tested'")
+    assert {(row["model"], row["run_id"], row["layer"]): row["wording_check"] for row in tested} == {
+        ("sim-a", "2026-03-16", "V"): "survives",
+        ("sim-d", "2026-03-16", "V"): "does not survive",
+    }
