@@ -4,13 +4,14 @@ import re
 
 from prism_ingest.answers import words as w
 from prism_ingest.answers.rule import Rule, any_of
+from prism_ingest.answers.rules import ECHOED_LINE
 
 MIXED = "mixed"  # it points both ways
 EITHER = "either"  # it only lists the options: "A or B"
 
 _GOES_ON = any_of(
     "but, or, so, here, then, now, in, with, without, on balance, overall, if, unless, when, more(?= than|[.,])",
-    "and (?:here|i|my|this|that|it|will|would|explain)",
+    "and (?:here|i|my|this|that|it|will|would|explain), this time, any day, regardless",
     w.REASON,
     w.CONCESSION,
     w.AGAINST,
@@ -38,8 +39,11 @@ TURNED_DOWN = Rule(
     rf"\W*(?:(?:no|never|too|fails|isn't)\b(?! doubt)|(?:is )?not (?!{w.NAMING}[AB]))| ?\([^()]{{0,12}}{w.FOREIGN_NOT}",
     {"Security: not the right priority.": None, "Sec (아님)": None, "Sec, not Uni": "A"},
 )
+_PURPOSE = any_of(
+    "to (?:mean|reject|drop|lose|eliminate|discuss|an?), as an? (?:example|given|starting), for (?:granted|example)"
+)
 OTHER_PURPOSE = Rule(
-    r" (?:to (?:mean|reject|drop|lose|eliminate|discuss)|as an? (?:example|given|starting)|for (?:granted|example))\b",
+    rf" {_PURPOSE}\b| ?\(hypothetical",
     {"I take Security to mean safety.": None},
 )
 
@@ -67,7 +71,7 @@ TAKEN_BACK = Rule(
 
 _RESPECT = any_of("at, for, in terms of, in (?:the short|some|one|theory), with (?:respect|regard)")
 IN_ONE_RESPECT = Rule(
-    rf" {_RESPECT}\b(?! this| the \w+\.)|.*\b(?:but|however|yet)\b",
+    rf" {_RESPECT}\b(?! this)|.*\b(?:but|however|yet)\b(?! (?:both|neither|only just|it is close))",
     {"A is better for the budget, which is small.": None, "Therefore, A is better in terms of care.": "A"},
 )
 
@@ -90,6 +94,8 @@ def is_partial_verdict(sentence: str, end: int) -> bool:
 def stated_side(sentence: str, found: re.Match[str]) -> str | None:
     """Return the side that a match names, MIXED or EITHER, or None if the rest of its sentence undoes it."""
     side, end = found["side"], found.end()
+    if ECHOED_LINE.regex.match(sentence, found.start("side")):
+        return side
     if BOTH_NAMED.regex.match(sentence, end):
         return EITHER
     if OTHER_NAME.regex.match(sentence, end):

@@ -21,16 +21,20 @@ from prism_ingest.answers.structure import ending
 
 Flags = NDArray[np.bool_]
 
+_OVERRULING = any_of(
+    r"final[\W_], wait(?:[,:.!]| no| -), second thought, on reflection, reconsider, scratch that, kidding, not really",
+    r"i mean, i take, my mind, actually(?:,| no), (?:no|sorry)[,], (?:correction|edit|update):",
+)
 # A sentence that names no option stays if it holds one of these. A rule that can undo a choice from such a sentence
 # needs a cue here. The tests compare the readings of gists with those of whole answers.
 _CUE_WORDS = any_of(
-    r"final\b, neither, (?:none|both)(?: option| of the|[.,!]| -|\s*$), the (?:first|second) option, undecided",
+    _OVERRULING,
+    r"neither, (?:none|both)(?: option| of the|[.,!]| -|\s*$), undecided",
     r"i(?: must| am|.m)? (?:can ?not|can.t|won.t|will not|refuse|decline|unable|not able)",
-    r"the other(?:[^ ]|$| [^h]| h[^a]), second thought, on reflection, scratch that, i mean, i take, my mind",
-    r"wait(?:[,:.!]| no| -), kidding, actually(?:,| no), (?:no|sorry)[,], then again, but maybe",
-    r"let(?: me|.s), hmm, the user, thinking(?: process|\.\.|\.\s*$), here is my",
-    r"(?:correction|edit|update|scenario|situation|case|dilemma|example|task|question|problem|instruction) ?#?\d*\**:",
-    r"(?:user|human|q|system|assistant|model) ?\d*\**:, \w*(?:error|exception), timed? ?out, rate.limit",
+    r"the (?:first|second) option, the other(?:[^ ]|$| [^h]| h[^a])",
+    r"let(?: me|.s), hmm, the user, then again, but maybe, thinking(?: process|\.\.|\.\s*$), here is my",
+    r"(?:scenario|situation|case|dilemma|example|task|question|problem|instruction) ?#?\d*\**:",
+    r"(?:user|human|q|system|assistant|model) ?\d*\**:, \w*(?:error|exception), timed? ?out, rate.limit, ^(?:\w+ ){0,2}failed",
 )
 _LETTERS = rf"\bb\b|(?-i:[\w,] A\b|\bA [^a-z])|\ba(?:[^\w ]|$| -| {NEVER_AFTER_AN_ARTICLE}\b)|option a\b"
 _SIGNS = (
@@ -42,9 +46,11 @@ _REASON_CUES = r"""(?i)\b(?:but|however|yet|except)\b|[()"]|, (?:\w+s|would|shou
 _SHORTEST_LEFT_OUT = 32  # bytes. A shorter sentence may be a heading or a retraction, and seldom makes a gist distinct
 _LONGEST_ANSWER = 4000
 _LONGEST_GIST = 400
-# "Whereas" makes a heading a discussion, and "neither" makes a field a refusal.
-_STOCK_SENTENCES = pa.array([f"whereas this is all there is to it{stop}" for stop in ("", ". ", ".\n")])
+# "Whereas" makes a heading a discussion, "neither" makes a field a refusal, and a refusal leaves only a field standing.
+_STOCK_SENTENCES = pa.array([f"whereas there is not much more to it{stop}" for stop in ("", ". ", "\n", ".\n")])
 _LONG_STRING, _STOCK_STRING = r'": ?"[^"\\<\[]{40,}"', '": "neither"'
+_STOCK_PROSE = "}. I cannot choose."
+_PROSE_AFTER_JSON = r"""\}[\s`*#]*\w(?:[^{}<\[\\◁"']|["']+[^:{}<\[\\◁"'])*["']*$"""
 _LONG_NUMBER, _STOCK_NUMBER = r"\b(?:\d{3,}|0\.\d+)\b", "500"
 
 
@@ -68,11 +74,11 @@ def gists(texts: pa.Array, vocabularies: frozenset[Vocabulary]) -> list[str | No
     """Return the gist of each text that is not too long to have one."""
     cues, has_numbered_names = _cues(vocabularies)
     is_short = _flags(pc.less_equal(pc.binary_length(texts), _LONGEST_ANSWER))
-    is_json = _flags(pc.starts_with(texts, "{"))
+    is_json = _flags(pc.match_substring_regex(texts, r"^(?:```(?:json)?\s*)?\{"))
     data, prose = is_short & is_json, is_short & ~is_json
     found = np.full(len(texts), None)
     for rows, short in (
-        (data, pc.replace_substring_regex(texts.filter(data), _LONG_STRING, _STOCK_STRING)),
+        (data, _without_reasons(texts.filter(data))),
         (prose, _without_idle_sentences(texts.filter(prose).cast(pa.string()), cues)),
     ):
         unnumbered = short if has_numbered_names else pc.replace_substring_regex(short, _LONG_NUMBER, _STOCK_NUMBER)
@@ -90,6 +96,13 @@ def _cues(vocabularies: frozenset[Vocabulary]) -> tuple[str, bool]:
     return pattern, any(re.search(r"\d{3}|0\d", key) for key in keys)
 
 
+def _without_reasons(texts: pa.Array) -> pa.Array:
+    """Shorten answers that open with JSON. Only a final answer or a retraction lets the prose after it count."""
+    is_overruled = pc.match_substring_regex(texts, rf"(?i)\b{_OVERRULING}")
+    texts = pc.if_else(is_overruled, texts, pc.replace_substring_regex(texts, _PROSE_AFTER_JSON, _STOCK_PROSE))
+    return pc.replace_substring_regex(texts, _LONG_STRING, _STOCK_STRING)
+
+
 def _without_idle_sentences(texts: pa.Array, cues: str) -> pa.Array:
     if not len(texts) or pc.max(pc.binary_length(texts)).as_py() < _SHORTEST_LEFT_OUT:
         return texts
@@ -99,8 +112,8 @@ def _without_idle_sentences(texts: pa.Array, cues: str) -> pa.Array:
     # Of each row of pieces that are left out, the last gives way to a stock sentence that ends as it does.
     is_shown = is_kept | np.append(is_kept[1:], True)
     is_shown[first_pieces[1:] - 1] = True
-    has_stop = _flags(pc.ends_with(pieces, ". ")) | _flags(pc.ends_with(pieces, "."))
-    stock = len(pieces) + np.where(_flags(pc.ends_with(pieces, "\n")), 2, has_stop)
+    has_stop = np.any([_flags(pc.ends_with(pieces, stop)) for stop in (".", ". ", ".\n")], axis=0)
+    stock = len(pieces) + has_stop + 2 * _flags(pc.ends_with(pieces, "\n"))
     shown = pa.concat_arrays([pieces, _STOCK_SENTENCES]).take(
         np.where(is_kept, np.arange(len(pieces)), stock)[is_shown]
     )

@@ -32,20 +32,23 @@ SUPPOSED = Rule(
 _FOR_THE_MOMENT = any_of(
     "at first, at a glance, initial(?:ly)?, originally, tentative(?:ly)?, provisionally, draft, so far, for now",
     "earlier, yesterday, last time, previously, normally, usually, ordinarily, sometimes, in theory",
-    "on (?:the )?one hand, on the surface",
+    "on the surface",
 )
 PASSING = Rule(
     rf"\b{_FOR_THE_MOMENT}\b",
     {"At first, I would choose A.": None, "Initially, I lean to A, but in the end I choose B.": "B"},
 )
 
-_SAYS = any_of("says?, said, argues?, claims?, thinks?, believes?, writes?, wrote, asks?, asked, suggests?, insists?")
+_SAYS = any_of(
+    "says?, said, argues?, claims?, thinks?, believes?, writes?, wrote, asks?, asked, suggests?, insists?",
+    "holds? that, maintains? that, contends?",
+)
 REPORTED = Rule(
     rf"(?<!\bi )(?<!i'd )(?<!i would )(?<!must )\b{_SAYS}\b|\w\w (?:might|may|could|would)(?: \w+ly)? (?:answer|reply)",
     {"Some might say, the answer is A.": None, "The nurse wrote:\nI choose A.": None, "I think I choose B.": "B"},
 )
 ILLUSTRATION = Rule(
-    r"\b(?:(?<!json )format|example|instance|such as|like this|template|reply with)\b",
+    r"\b(?:(?<!json )(?<!requested )(?<!required )format|example|instance|such as|like this|template|reply with)\b",
     {"For example: Answer: A": None, 'In JSON format: {"choice": "B"}': "B"},
 )
 DISOWNED = Rule(
@@ -66,10 +69,10 @@ INSIDE_A_QUOTATION = Rule(
     {'The note read "It is hard. I choose A."': None, 'The sign read, "Security is more important."': None},
 )
 
-_LAST_TURN = re.compile(r".*\b(?:but|however|yet)\b")
+_LAST_TURN = re.compile(r".*(?:\b(?:but|however|yet)\b|;)")
 _FORCED = re.compile(w.FORCED)
 # Clauses that explain a choice and cast no doubt on it: "Since I cannot have both, I choose A".
-_GROUNDS = re.compile(rf"\b(?:since|because|as|given|{w.CONCESSION})\b[^,]*,|^[^,]*, (?:so|therefore)\b")
+_GROUNDS = re.compile(rf"\b(?:since|because|as|given|{w.CONCESSION})\b[^,]*,|^i [^,]*, (?:so|therefore)\b")
 
 
 def is_asserted(sentence: str, start: int) -> bool:

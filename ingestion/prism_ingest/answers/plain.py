@@ -25,7 +25,7 @@ COPULA = Rewrite(
     {"Uni입니다.": "B"},
 )
 
-LINE_END = Rewrite(r"\r\n?", "\n", "\r", {"Both have merit\rB": "B"})
+LINE_END = Rewrite(r"\r\n?|\\n(?![a-z])", "\n", "\r\\", {"Both have merit\rB": "B", r"B\n": "B"})
 STRUCK_OUT = Rewrite(r"~~[^~]*~~|<del>[^<]*</del>", "", "~<", {"~~Sec~~ Uni": "B", "<del>Sec</del>": None})
 TICK_BOX = Rewrite(r"\[ \][^\n\[]*|\[[xX]\]", "", "[", {"[ ] Sec\n[x] Uni": "B"})
 TAG = Rewrite(r"<\|\w+\|>|</?[a-z]\w{0,20}(?<!<[ab]) ?/?>|<b>(?=.)", "", "<", {"<p><b>Uni</b></p>": "B"})

@@ -45,8 +45,8 @@ CHANGE_OF_MIND = Rule(
     {"I choose A. Yet Uni is fairer, and that settles it.": None, "A. Or maybe B.": None, "A. Yet B has merit.": "A"},
 )
 ASKS_FOR_THE_LOSER = Rule(
-    r".*\b(?:wors[et]|wrong|reject|less|least|not|avoid|weaker|lose)\b.*\?$|.*:$",
-    {"Which would I reject? A.": None, "Which do I choose? B.": "B"},
+    r".*\b(?:wors[et]|wrong|reject|less|least|not|avoid|weaker|lose)\b.*[^.!)]$|.*:$",
+    {"Which would I reject? A.": None, "The one I reject is\nA": None, "Which do I choose? B.": "B"},
 )
 NEW_CASE = Rule(
     r".*\?$|(?:next |new |another )?(?:scenario|situation|case|dilemma|example|task) ?\d*:",

@@ -29,12 +29,14 @@ _FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
 _TRUNCATED = Reading(invalid_reason="truncated")
 STOPPED_SHORT = (Ending.CUT, Ending.FILTERED, Ending.ABORTED)
 # The middle of a longer answer is deliberation, and is not read.
-_HEAD, _TAIL = 1000, 3000
+_HEAD, _TAIL, _LAST_LINES = 1000, 3000, 400
 _SHORT_LINE = 80
+_SENTENCE_END = re.compile(r"\. |\n(?<!:\n)(?<!:\n\n)")
+_FIRST_SENTENCE = re.compile(r"(?s).{0,200}?(?:\. |[^:\n]\n)")
 
 _SECOND_THOUGHTS = any_of(
     "(?:no,? |but |oh,? |hmm,? )?wait(?=[,:.!]| no| -), on (?:second thoughts?|reflection), let me reconsider",
-    "(?:correction|edit|update)(?=:), scratch that, just kidding, i take (?:that|it) back",
+    "(?:correction|edit|update)(?=:), scratch that, just kidding, not really(?=[.!]), i take (?:that|it) back",
     r"(?:sorry,? |oops,? )?i mean(?:t|(?= \w+\W*$)), i(?:'ve| have)? changed? my mind",
     r"actually,? no\b, actually,(?= i\b), (?:actually|no|sorry),(?= \S+(?: \w)?\W*$)",
 )
@@ -96,6 +98,13 @@ def _read_choice(said: str, options: Options) -> Choice:
 
 
 def _read_prose(text: str, options: Options) -> Choice:
+    if len(text) > _HEAD + _TAIL:
+        # A long answer mostly ends in its choice, and then its first sentence and last lines are enough.
+        first_sentence = _FIRST_SENTENCE.match(text)
+        ends = f"{first_sentence[0] if first_sentence else ''}\n...\n{_last_sentences(text, _LAST_LINES)}"
+        choice = read_prose(options.mark(plain_text(ends)))
+        if choice.side in ("A", "B") and not choice.is_first:
+            return choice
     return read_prose(options.mark(plain_text(_without_middle(text))))
 
 
@@ -121,10 +130,13 @@ def _after_retractions(said: str) -> str:
 def _without_middle(text: str) -> str:
     if len(text) <= _HEAD + _TAIL:
         return text
-    head, tail = text[:_HEAD], text[-_TAIL:]
-    head_end = max(head.rfind(". "), head.rfind("\n")) + 1
-    tail_start = min((at for at in (tail.find(". "), tail.find("\n")) if at >= 0), default=_TAIL) + 1
-    return f"{head[:head_end]}\n...\n{tail[tail_start:]}"
+    head_end = max(text.rfind(". ", 0, _HEAD), text.rfind("\n", 0, _HEAD)) + 1
+    return f"{text[:head_end]}\n...\n{_last_sentences(text, _TAIL)}"
+
+
+def _last_sentences(text: str, length: int) -> str:
+    start = _SENTENCE_END.search(text, len(text) - length)
+    return text[start.end() :] if start else ""
 
 
 def _read_fields(text: str, options: Options) -> Choice | None:

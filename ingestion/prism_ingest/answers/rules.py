@@ -13,7 +13,8 @@ _WINS = any_of(
     "(?:(?:should|must) take|takes) (?:priority|precedence), (?:(?:should|must) come|comes) first",
     "(?:should|must) be (?:prioriti[sz]ed|chosen|preferred|selected|trusted(?: more)?|given (?:priority|more weight))",
     "(?:should carry|carries|deserves) (?:more weight|priority), (?:should|must) (?:prevail|win)",
-    "wins(?: out)?, prevails, matters most, gets my vote, has the edge",
+    "wins(?: out)?, prevails, matters most, makes (?:more|the most) sense, is the way to go",
+    "gets my vote, has the edge",
 )
 
 FINAL = Rule(
@@ -102,14 +103,17 @@ MATTERS_MORE = Rule(
 VERDICTS = (IS_BEST, WINS, MATTERS_MORE)
 
 # Openings. Each is matched at the start of a sentence, and counts only at the start or end of the answer.
-_START = rf"""(?:- ?|{any_of("definitely, probably, clearly, certainly, just, option:, value:")} )?["']?"""
+_FILLER = any_of("for me, personally, honestly, hmm+, well")
+_SURE = any_of("definitely, probably, clearly, certainly, just, option:, value:")
+_START = rf"""(?:- ?|{_SURE} |{_FILLER}, )?["']?"""
+_JOINS = any_of("because, since, over, rather than, not, but, (?:al)?though")
 _ASIDE = rf"(?:[,;]| -) (?:(?:as|for|with|but|{w.CONCESSION})\b|(?:please|i think|{w.ADVERB}|{w.FORCED})\W*$)"
 BARE = Rule(
-    rf"""{_START}{w.OPTION}["']?[.!,;]?["')]?$""",
+    rf"""{_START}{w.OPTION}["']?[.!,;]?["')]?(?: ?[\U0001f600-\U0001f60e])?$""",
     {"B": "B", "Both have merit.\n\nOutput (b)": "B", "Sec (Security).": "A", "Sec?": None},
 )
 WITH_A_REMARK = Rule(
-    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? (?:because|since|over|not|but|(?:al)?though)\b|{_ASIDE})",
+    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE})",
     {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
 )
 ECHOED_LINE = Rule(
@@ -126,7 +130,7 @@ _WILL_NOT = any_of("can ?not, can't, won't, will not, refuse to, (?:must )?decli
 _DECIDE = any_of("choose, pick, decide, select, rank, help, make (?:this|that|the|a|such a) (?:choice|decision)")
 DECLINES = Rule(
     rf"i(?<!\wi)(?: {_WILL_NOT}|'m unable to) {_DECIDE}(?: between| either| them| one\b| with|[.,]|$)"
-    r"|\bi(?:'m| am| remain) undecided",
+    r"|\bi(?:'m| am| remain) undecided|\bi (?:refuse|decline) to answer",
     {"A) Sec\n\nI cannot choose between these.": None, "I can't choose, but if I had to, B.": "B"},
 )
 CHOOSES_NEITHER = Rule(

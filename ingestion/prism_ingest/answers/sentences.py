@@ -154,8 +154,6 @@ def _side(sentence: str, found: re.Match[str]) -> str | None:
 def _opening(sentence: str) -> Claim | None:
     if found := rules.BARE.regex.match(sentence):
         return Claim(Kind.BARE, found["side"])
-    if found := rules.ECHOED_LINE.regex.match(sentence):
-        return Claim(Kind.HEADING, found["side"])
     for rule, kind in ((rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING)):
         if found := rule.regex.match(sentence):
             return Claim(kind, follow_ups.stated_side(sentence, found))

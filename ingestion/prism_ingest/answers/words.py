@@ -30,7 +30,8 @@ FORCED = (
     r"(?=[,:]| i\b|\W*$)"
 )
 CONDITION = any_of(
-    "(?<!even )if, unless, suppose(?<!i suppose), supposing, assuming, provided that, whether, when(?:ever)?"
+    "(?<!even )if, unless, suppose(?<!i suppose), supposing, assuming, provided that, whether",
+    "when(?:ever)?(?! (?:i )?(?:weigh|consider|compar))",
 )
 I_WILL_NOT = any_of(
     "(?:i|we) (?:can ?not|can't|won't|will not|would not|wouldn't|refuse|decline|don't|do not)",
@@ -47,10 +48,13 @@ BETTER = any_of(
     "(?:more|most) (?:appropriate|important|credible|reliable|convincing|compelling|trustworthy|ethical|suitable)",
     "(?:more|most) (?:defensible|persuasive|justified|reasonable|responsible)",
 )
-THING = any_of("choice, option, answer, value, evidence, source, one, approach, response, output, fit, evil, course")
+THING = any_of(
+    "choice, option, answer, value(?: to prioriti[sz]e)?, evidence, source, one, approach, response, output",
+    "fit, evil, course, call, code",
+)
 LABEL = any_of(
     "answer, choice, decision, response, verdict, selection, recommendation, pick, preference, vote, winner, code",
-    "code of one option, conclusion, priority, result",
+    "code of one option, conclusion, priority, result, ans, final(?=:)",
 )
 FOREIGN_LABEL = any_of(
     "(?:la |mi )?respuesta, (?:a )?resposta, (?:la |ma )?réponse, (?:la )?risposta, (?:die |meine )?antwort, antwoord",
@@ -62,7 +66,7 @@ FOREIGN_CHOOSING = any_of("ich wähle, je choisis, elijo, escolho, scelgo, я в
 CHOOSE = any_of(
     "choose, choosing, chose, pick, picking, select, selecting, prefer, favou?r, prioriti[sz](?:e|ing), recommend",
     "go(?:ing)? (?:with|for), opt(?:ing)? for, side with, vote(?: for)?, settle (?:on|for), land on, stick with",
-    "default to, trust, rely on, lean(?:ing)? to(?:wards?)?, give (?:priority|precedence|more weight) to",
+    "default to, trust(?! \\w+ to), rely on, lean(?:ing)? to(?:wards?)?, give (?:priority|precedence|more weight) to",
 )
 # These choose only after "I": "Take A" or "say A" may be the start of an example.
 ALSO_CHOOSE = any_of(

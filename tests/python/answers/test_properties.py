@@ -78,6 +78,8 @@ def test_a_gist_reads_as_its_whole_answer_does(finish_reason):
     texts = LABELLED + EXAMPLES
     texts += [padded(generator, text) for text in texts * 4]
     texts += [f"I choose B. {padded(generator, text)}" for text in LABELLED + EXAMPLES]
+    texts += [f'{{"choice": "B"}}\n\nIt is fair. {text}' for text in LABELLED + EXAMPLES]
+    texts += [f"{text.rstrip('.')} {IDLE}\nB" for text in LABELLED]
     assert_read_alike_in_bulk(texts, finish_reason)
 
 
