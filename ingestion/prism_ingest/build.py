@@ -10,6 +10,7 @@ from prism_ingest.building.seal import is_sealed, write_seal
 from prism_ingest.errors import PrismError
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import Run
+from prism_ingest.parts import require_parts
 from prism_ingest.warehouse import connect, work_dir
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def build(warehouse: Path, *, full_refresh: bool = False) -> None:
         with connect(warehouse) as connection:  # a locked or foreign file gets our message, not dbt's
             if not full_refresh and is_sealed(connection):
                 return
+            require_parts(connection, warehouse)
         try:
             outcome = run_dbt_quietly(warehouse, [*_BUILD, *(["--full-refresh"] if full_refresh else [])])
         except KeyboardInterrupt:
@@ -38,7 +40,7 @@ def build(warehouse: Path, *, full_refresh: bool = False) -> None:
             raise
         if not outcome.success:
             raise PrismError(
-                f"The build failed: {_first_failure(outcome)}\nYour loaded data is safe, but the marts are incomplete. "
+                f"The build failed: {first_failure(outcome)}\nYour loaded data is safe, but the marts are incomplete. "
                 f"Mend the cause, then run `prism build`. The full log is {work_dir(warehouse) / 'logs' / 'dbt.log'}."
             )
         with connect(warehouse) as connection:
@@ -67,7 +69,7 @@ def build_accepting(warehouse: Path, runs: Collection[Run], reason: str) -> None
             connection.commit()
 
 
-def _first_failure(outcome: "dbtRunnerResult") -> str:
+def first_failure(outcome: "dbtRunnerResult") -> str:
     for result in getattr(outcome.result, "results", []):
         if result.status in ("error", "fail"):
             return f"{result.node.name}: {result.message}"

@@ -8,14 +8,20 @@ from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
+from prism_ingest.cluster.loading import cluster_files
+from prism_ingest.cluster.session import Cluster
 from prism_ingest.errors import PrismError
-from prism_ingest.loading.default_run import refuse_changed_answers
+from prism_ingest.loading.default_run import changed_answers, refuse_changed_answers
 from prism_ingest.loading.intake import DISK_FULL, Intake
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.progress import Progress
-from prism_ingest.loading.sources import Source, find_sources
+from prism_ingest.loading.sources import find_sources
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
+from prism_ingest.parts import discard_uncommitted_parts
+from prism_ingest.records.normalise import Rows
 from prism_ingest.warehouse import connect, undone_if_new, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
@@ -23,7 +29,9 @@ __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
 _NO_OPTIONS = LoadOptions()
 
 
-def load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = _NO_OPTIONS) -> LoadReport:
+def load(
+    sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = _NO_OPTIONS, cluster: Cluster | None = None
+) -> LoadReport:
     """Load files, folders, globs and http(s) addresses, creating the warehouse if need be.
 
     Raises InputError if any of them cannot be read, and PrismError if the warehouse cannot be written.
@@ -32,30 +40,52 @@ def load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = 
     warehouse = Path(warehouse)
     notes: list[str] = []
     found = find_sources([sources] if isinstance(sources, str | Path) else sources, warehouse, notes.append)
-    with writer_lock(warehouse), _explained(warehouse), _scratch(warehouse) as scratch, undone_if_new(warehouse):
-        report = _load(found, warehouse, options, scratch)
+    with (
+        writer_lock(warehouse),
+        _explained(warehouse),
+        _scratch(warehouse) as scratch,
+        undone_if_new(warehouse),
+        connect(warehouse) as connection,
+        _all_or_nothing(connection, warehouse) as ledger,
+        closing(Progress(is_shown=options.progress)) as progress,
+        cluster_files(cluster, found, options, ledger) as remote,
+    ):
+        intake = Intake(options, ledger, scratch, progress, remote.open if remote else None)
+        load_id = _append(intake.rows(found), connection, scratch)
+        if remote:
+            load_id = remote.store()
+            refuse_changed_answers(ledger, remote.pending, remote.changed_answers)
+        else:
+            refuse_changed_answers(ledger, scratch, changed_answers)
+        report = intake.report()
+        ledger.commit(load_id)
     return LoadReport(report.files, (*notes, *report.notes))
 
 
-def _load(sources: list[Source], warehouse: Path, options: LoadOptions, scratch: Path) -> LoadReport:
-    with connect(warehouse) as connection, closing(Progress(is_shown=options.progress)) as progress:
-        ledger = Ledger(connection)
-        ledger.discard_uncommitted()
-        intake = Intake(options, ledger, scratch, progress)
-        rows = intake.rows(sources)
-        load_id = ""
-        if first := next(rows, None):
-            from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
+def _append(rows: Iterator[Rows], connection: DuckDBPyConnection, scratch: Path) -> str:
+    first = next(rows, None)
+    if first is None:
+        return ""
+    from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
 
-            load_id = run_pipeline(chain([first], rows), connection, scratch)
-            try:
-                refuse_changed_answers(ledger, scratch)
-            except PrismError:
-                ledger.discard_uncommitted()
-                raise
-        report = intake.report()
-        ledger.commit(load_id)
-        return report
+    return run_pipeline(chain([first], rows), connection, scratch)
+
+
+@contextmanager
+def _all_or_nothing(connection: DuckDBPyConnection, warehouse: Path) -> Iterator[Ledger]:
+    """Remove the rows of a load that was killed before, and those of this one if it is refused."""
+    ledger = Ledger(connection)
+
+    def discard() -> None:
+        ledger.discard_uncommitted()
+        discard_uncommitted_parts(connection, warehouse)
+
+    discard()
+    try:
+        yield ledger
+    except PrismError:
+        discard()
+        raise
 
 
 @contextmanager

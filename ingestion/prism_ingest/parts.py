@@ -22,8 +22,8 @@ _DEAD_LOADS = "select distinct split_part(path, '/', 1) from raw.parts anti join
 _VIEW = """
 create or replace view raw.all_records as
 select * from raw.records
-union all by name
-select * from read_parquet(
+union all
+select {columns} from read_parquet(
     list_transform([{paths}], lambda part: coalesce(getvariable('parts_folder'), {folder}) || '/' || part),
     hive_partitioning = true, hive_types = {{'run_key': 'integer', 'file_id': 'integer'}}
 )
@@ -36,6 +36,10 @@ class Part:
     run_key: int
     path: str
     """Within the folder."""
+
+    @classmethod
+    def named(cls, load_id: str, file_id: int, run_key: int, name: str) -> "Part":
+        return cls(file_id, run_key, f"{load_id}/run_key={run_key}/file_id={file_id}/{name}")
 
 
 def own_folder(warehouse: Path) -> Path:
@@ -71,6 +75,12 @@ def follow_folder(connection: DuckDBPyConnection, warehouse: Path, *, is_writer:
         connection.execute(f"set variable parts_folder = {_pattern(connection, folder)}")
 
 
+def check_folder(connection: DuckDBPyConnection, folder: Path) -> None:
+    for step in folder.parts:
+        if "=" in step and step.partition("=")[0].lower() in _columns(connection):
+            raise InputError(f"DuckDB would read the folder {step!r} in {folder} as a column. Rename it.")
+
+
 def require_parts(connection: DuckDBPyConnection, warehouse: Path) -> None:
     paths = connection.execute(f"select path from {_COMMITTED} order by all").fetchall()
     folder = find_folder(connection, warehouse)
@@ -100,8 +110,7 @@ def restore_view(connection: DuckDBPyConnection) -> None:
 def discard_uncommitted_parts(connection: DuckDBPyConnection, warehouse: Path) -> None:
     """Remove what killed commands left. No other part is ever deleted, since a copy of the warehouse may need it."""
     folder = find_folder(connection, warehouse)
-    for abandoned in folder.glob(f"{pending_prefix(warehouse)}*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
+    discard_pending(folder, warehouse)
     if dead := connection.execute(_DEAD_LOADS).fetchall():
         connection.begin()
         connection.execute("delete from raw.parts where file_id not in (select file_id from raw.files)")
@@ -109,6 +118,11 @@ def discard_uncommitted_parts(connection: DuckDBPyConnection, warehouse: Path) -
         connection.commit()
         for (load,) in dead:
             shutil.rmtree(folder / load, ignore_errors=True)
+
+
+def discard_pending(folder: Path, warehouse: Path) -> None:
+    for abandoned in folder.glob(f"{pending_prefix(warehouse)}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
 
 
 def pending_prefix(warehouse: Path) -> str:
@@ -122,13 +136,14 @@ def _define_view(connection: DuckDBPyConnection, folder: Path, paths: Sequence[s
         connection.execute("create or replace view raw.all_records as select * from raw.records")
         return
     connection.execute("insert into meta.parts_folder values (?)", [str(folder)])
-    connection.execute(_VIEW.format(paths=", ".join(map(sql_text, paths)), folder=_pattern(connection, folder)))
+    columns, listed = ", ".join(f'"{name}"' for name in _columns(connection)), ", ".join(map(sql_text, paths))
+    connection.execute(_VIEW.format(columns=columns, paths=listed, folder=_pattern(connection, folder)))
 
 
 def _pattern(connection: DuckDBPyConnection, folder: Path) -> str:
-    """DuckDB takes a path as a glob, and any NAME=VALUE in it as a column."""
-    columns = {name for name, *_ in connection.execute("describe raw.records").fetchall()}
-    for step in folder.parts:
-        if "=" in step and step.partition("=")[0].lower() in columns:
-            raise InputError(f"DuckDB would read the folder {step!r} in {folder} as a column. Rename it.")
+    check_folder(connection, folder)
     return sql_text(glob.escape(str(folder)))
+
+
+def _columns(connection: DuckDBPyConnection) -> list[str]:
+    return [name for name, *_ in connection.execute("describe raw.records").fetchall()]

@@ -7,6 +7,7 @@
     deleted, and missing ones are built in batches, which bounds memory. It all commits as one transaction.
 
     The model marks each scan of a keyed table with in_batch(). Its compiled SQL, run as it stands, is the full build.
+    On a cluster, PRISM_BUILD_ONLY_KEYS shares the missing keys out: see prism_ingest/cluster/building.py.
 #}
 {% materialization by_key, adapter='duckdb' %}
     {% set meta = config.get('meta') or {} %}
@@ -15,6 +16,11 @@
     {% set target_relation = this.incorporate(type='table') %}
     {% set existing = load_cached_relation(this) %}
     {% set name = this.identifier %}
+    {% set only_keys = env_var('PRISM_BUILD_ONLY_KEYS', '') %}
+    {% set is_missing %}
+        build_key not in (select build_key from meta.built where relation = '{{ name }}')
+        {% if only_keys %} and build_key in ({{ only_keys }}) {% endif %}
+    {% endset %}
 
     {{ run_hooks(pre_hooks) }}
     {% if existing is not none and not existing.is_table %}
@@ -34,7 +40,7 @@
         with missing as (
             select build_key, sum(input_rows) over (order by build_key) // {{ var('batch_rows', 500000) }} as batch
             from wanted
-            where build_key not in (select build_key from meta.built where relation = '{{ name }}')
+            where {{ is_missing }}
         )
 
         select
@@ -62,7 +68,7 @@
         insert into meta.built
         select '{{ name }}', build_key, fingerprint, false
         from wanted
-        where build_key not in (select build_key from meta.built where relation = '{{ name }}');
+        where {{ is_missing }};
     {% endcall %}
 
     {{ run_hooks(post_hooks) }}

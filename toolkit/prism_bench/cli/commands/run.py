@@ -1,8 +1,9 @@
 """prism run, load and build."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,6 +16,9 @@ from prism_ingest.build import build_accepting
 from prism_ingest.holding import hold
 from prism_ingest.options import LoadOptions, LoadReport
 from prism_ingest.warehouse import DEFAULT_PATH
+
+if TYPE_CHECKING:
+    from prism_ingest.cluster.session import Cluster
 
 app = typer.Typer()
 
@@ -38,6 +42,10 @@ Mapping = Annotated[
     typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from another column or nested path. Repeatable."),
 ]
 DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read dates such as 01/02/2026.")]
+ClusterAddress = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Share the work out on a Ray cluster: its HOST:PORT, or local."),
+]
 
 
 @app.command(rich_help_panel=PANEL)
@@ -54,6 +62,7 @@ def run(
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
     replace: Replace = False,
+    address: ClusterAddress = None,
 ) -> None:
     """Load response files, build the marts and print a summary.
 
@@ -62,7 +71,7 @@ def run(
     options = LoadOptions(
         model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
     )
-    raise typer.Exit(load_and_build(sources, warehouse, options, accept))
+    raise typer.Exit(load_and_build(sources, warehouse, options, accept, address))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -76,6 +85,7 @@ def load(
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
     replace: Replace = False,
+    address: ClusterAddress = None,
 ) -> None:
     """Load response files without building the marts.
 
@@ -84,7 +94,8 @@ def load(
     options = LoadOptions(
         model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
     )
-    report = _load(sources, warehouse, options)
+    with _working_on(warehouse, address) as cluster:
+        report = _load(sources, warehouse, options, cluster)
     say("`prism build` brings the marts up to date.")
     raise typer.Exit(ExitCode.ATTENTION if report.rejected else ExitCode.DONE)
 
@@ -93,25 +104,32 @@ def load(
 def build(
     full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from raw.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
+    address: ClusterAddress = None,
 ) -> None:
     """Build the marts from what is loaded, and print a summary. Exits 3 while any run is held.
 
     Example: `prism build --full-refresh`
     """
-    with hold(warehouse):
+    with _working_on(warehouse, address) as cluster:
+        _build_runs(cluster, warehouse, full_refresh=full_refresh)
         with working("Building the marts"):
-            build_marts(warehouse, full_refresh=full_refresh)
+            build_marts(warehouse, full_refresh=full_refresh and cluster is None)
         is_any_held = tell_runs(warehouse)
     raise typer.Exit(ExitCode.ATTENTION if is_any_held else ExitCode.DONE)
 
 
 def load_and_build(
-    sources: Sequence[str | Path], warehouse: Path, options: LoadOptions, accept: str | None = None
+    sources: Sequence[str | Path],
+    warehouse: Path,
+    options: LoadOptions,
+    accept: str | None = None,
+    address: str | None = None,
 ) -> ExitCode:
     if accept is not None:
         decisions.require_reason(accept)
-    with hold(warehouse):
-        report = _load(sources, warehouse, options)
+    with _working_on(warehouse, address) as cluster:
+        report = _load(sources, warehouse, options, cluster)
+        _build_runs(cluster, warehouse)
         with working("Building the marts"):
             if accept is None:
                 build_marts(warehouse)
@@ -121,9 +139,30 @@ def load_and_build(
     return ExitCode.ATTENTION if report.rejected or is_any_held else ExitCode.DONE
 
 
-def _load(sources: Sequence[str | Path], warehouse: Path, options: LoadOptions) -> LoadReport:
+@contextmanager
+def _working_on(warehouse: Path, address: str | None) -> Iterator["Cluster | None"]:
+    with hold(warehouse):
+        if address is None:
+            yield None
+            return
+        from prism_ingest.cluster.session import joined
+
+        with joined(address, warehouse) as cluster:
+            yield cluster
+
+
+def _build_runs(cluster: "Cluster | None", warehouse: Path, *, full_refresh: bool = False) -> None:
+    if cluster:
+        from prism_ingest.cluster.building import build_runs
+
+        build_runs(cluster, warehouse, full_refresh=full_refresh)
+
+
+def _load(
+    sources: Sequence[str | Path], warehouse: Path, options: LoadOptions, cluster: "Cluster | None"
+) -> LoadReport:
     from prism_ingest.load import load as load_files
 
-    report = load_files(sources, warehouse, options)
+    report = load_files(sources, warehouse, options, cluster)
     tell_load(report)
     return report
