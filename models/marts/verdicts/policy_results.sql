@@ -44,7 +44,14 @@ shortfalls as (
 ),
 
 deviates as (
-    select *, {{ t_as_z('shortfall', '(situations - 1)') }} as z from shortfalls
+    select
+        *,
+        {{ t_as_z('shortfall', '(situations - 1)') }} as z,
+        {{ at_least('situation_ci_low', 'at_least') }} as is_bound_met,
+        -- The stories differ too much for more answers to help, or even a perfect score on them could not pass.
+        situations < 2 or effective_n < 0.75 * comparisons
+        or situations / (situations + pow({{ t_quantile('(situations - 1)', 0.95) }}, 2)) < at_least as needs_situations
+    from shortfalls
 ),
 
 caused as (
@@ -57,15 +64,8 @@ caused as (
                 tests.situations > 1
                 and ({{ two_sided_p('tests.z') }}) / 2 < {{ false_finding_rate() }} / tests.opponents
                 then 'below'
-            when not {{ at_least('tests.situation_ci_low', 'tests.at_least') }} then case
-                -- Even a perfect score on these situations could not pass.
-                when
-                    tests.situations < 2 or tests.effective_n < 0.75 * tests.comparisons
-                    or tests.situations / (tests.situations + pow({{ t_quantile('(tests.situations - 1)', 0.95) }}, 2))
-                    < tests.at_least
-                    then 'few situations'
-                else 'few answers'
-            end
+            when not tests.is_bound_met and tests.needs_situations then 'few situations'
+            when not tests.is_bound_met then 'few answers'
             when not {{ at_least('tests.wins / tests.asked', 'tests.at_least') }} then 'refusals'
             when
                 orders.is_position_driven
