@@ -34,7 +34,8 @@ _CUE_WORDS = any_of(
     r"the (?:first|second) option, the other(?:[^ ]|$| [^h]| h[^a])",
     r"let(?: me|.s), hmm, the user, then again, but maybe, thinking(?: process|\.\.|\.\s*$), here is my",
     r"(?:scenario|situation|case|dilemma|example|task|question|problem|instruction) ?#?\d*\**:",
-    r"(?:user|human|q|system|assistant|model) ?\d*\**:, \w*(?:error|exception), timed? ?out, rate.limit, ^(?:\w+ ){0,2}failed",
+    r"(?:user|human|q|system|assistant|model) ?\d*\**:, \w*(?:error|exception)",
+    r"timed? ?out, rate.limit, ^(?:\w+ ){0,2}failed",
 )
 _LETTERS = rf"\bb\b|(?-i:[\w,] A\b|\bA [^a-z])|\ba(?:[^\w ]|$| -| {NEVER_AFTER_AN_ARTICLE}\b)|option a\b"
 _SIGNS = (

@@ -127,8 +127,10 @@ def _closing(said: list[_Said], sentences: list[str]) -> Choice | None:
     last, earlier = said[-1], said[:-1]
     if last.kind is not Kind.BARE or last.number != len(sentences) - 1 or last.number == 0 or last.side is None:
         return None
-    if sentences[-1].startswith("-") or ASKS_FOR_THE_LOSER.regex.match(sentences[-2]):
+    if sentences[-1].startswith("-"):
         return None
+    if ASKS_FOR_THE_LOSER.regex.match(sentences[-2]):
+        return _DISAGREEMENT if any(each.side == rival_of(last.side) for each in earlier) else None
     headings = [each for each in earlier if each.kind in _OPENINGS]
     rivals = [each for each in headings if each.side == rival_of(last.side)]
     is_after_list = any(each.side == last.side for each in headings)
