@@ -14,9 +14,12 @@ full_sizes as (
 ),
 
 unlinked as (
-    select run_key, vocabulary, list(item order by item) as items from {{ ref('int_standings') }}
-    where domain = 'ALL' and comparisons > 0 and place is null
-    group by run_key, vocabulary
+    select standings.run_key, standings.vocabulary, list(named.name order by named.name) as items
+    from {{ ref('int_standings') }} as standings
+    inner join {{ ref('stg_items') }} as named
+        on standings.vocabulary = named.vocabulary and standings.item = named.code
+    where standings.domain = 'ALL' and standings.comparisons > 0 and standings.place is null
+    group by standings.run_key, standings.vocabulary
 ),
 
 -- One column for each caveat: its message, or null where it does not apply.
@@ -28,7 +31,7 @@ messages as (
         limits.vocabulary,
         case
             when not coverage.has_own_scenarios and coverage.scenarios < full_sizes.scenarios then format(
-                'Covers {:,} scenarios, where the full design has {:,}.', coverage.scenarios, full_sizes.scenarios
+                'Covers {:,} of the {:,} scenarios in the full design.', coverage.scenarios, full_sizes.scenarios
             )
         end as partial,
         case
@@ -39,7 +42,7 @@ messages as (
         || ' to the rest, so they have no fair rank.' as unlinked_items,
         case
             when not limits.has_enough_answers then format(
-                'Only {:,} answers, about {:,} situations: too few to rank.', limits.answers, limits.situations
+                'Too few to rank: answers {:,}, situations {:,}.', limits.answers, limits.situations
             )
         end as too_few_answers,
         case

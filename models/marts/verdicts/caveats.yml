@@ -47,6 +47,8 @@ unit_tests:
           vocabulary,code
           v,a
           v,b
+      - input: ref('stg_items')
+        rows: []
       - input: ref('int_standings')
         rows: []
       - input: ref('int_limits')
