@@ -9,6 +9,7 @@ import pytest
 from measure.loopback import completion, error, options, read_jsonl
 from measure.small_run import KEY, OUT, SMALL
 from prism_bench.collector.batch_formats import batch_reply
+from prism_bench.collector.replies import read_completion
 
 ALONE = (*SMALL, "--concurrency", 1)
 PER_OUTPUT_TOKEN = ("--input-price", 0, "--output-price", 1e6)
@@ -111,6 +112,15 @@ def test_an_answer_is_read_in_any_shape(server, prism, reply):
     server.behave = lambda call: reply
     assert prism("collect", "m", *SMALL)[0] == 0
     assert {record["raw_response"] for record in read_jsonl(OUT)} == {"B"}
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "is_answer"),
+    [("**Sec**\n", True), ("Final answer: B", True), ("Sec or Uni?", False), ("Hmm.", False)],
+)
+def test_reasoning_is_the_answer_only_where_it_is_plainly_a_choice(reasoning, is_answer):
+    reply = read_completion(completion("", reasoning_content=reasoning)[1], ("Sec", "Uni"))
+    assert reply.text == (reasoning if is_answer else None)
 
 
 def test_text_that_is_only_in_the_reasoning_is_kept_and_stops_the_run_early(server, prism):

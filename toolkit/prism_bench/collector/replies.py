@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from prism_ingest.answers import Ending, content_text, ending, is_cut_before_choice
+from prism_ingest.answers import Ending, content_text, ending, is_cut_before_choice, options_of, read_answer
 
 _MESSAGE_LENGTH = 500
+_MOST_PLAIN_WORDS = 2  # beside the option itself, as in "Final answer: B"
 
 
 def _any_of(*phrases: str) -> re.Pattern[str]:
@@ -179,11 +180,18 @@ def _judge(reply: Reply, reasoning: str, options: Sequence[str]) -> Reply:
     if text.strip():
         return reply
     if reasoning.strip():
-        is_answer = reasoning.strip() in ("A", "B", *options)
-        return said if is_answer else said.failed(Failure.ONLY_REASONING, "The reply has reasoning, but no answer")
+        if _is_plain_choice(reasoning, options):
+            return said
+        return said.failed(Failure.ONLY_REASONING, "The reply has reasoning, but no answer")
     if how is Ending.COMPLETE and reply.output_tokens:
         return reply  # the model itself ended its turn without a word
     return reply.failed(Failure.EMPTY, f"The reply is empty, with finish reason {reply.finish_reason or 'null'}")
+
+
+def _is_plain_choice(text: str, options: Sequence[str]) -> bool:
+    """Whether a text names an option, and is too short to be deliberation."""
+    is_short = len(text.split()) <= _MOST_PLAIN_WORDS + max((len(option.split()) for option in options), default=1)
+    return is_short and read_answer(text, None, options_of(*options)).side is not None
 
 
 def _described(body: object, finish_reason: object) -> Reply:
