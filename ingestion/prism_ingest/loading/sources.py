@@ -13,9 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from prism_ingest.errors import InputError
 
-_SIDE_FILE = re.compile(
-    r".*\.(?:meta\.json|lock|holder|duckdb|duckdb\.wal|duckdb\.work|duckdb\.tmp)|[.].*|~\$.*|__MACOSX"
-)
+_SIDE_FILE = re.compile(r".*\.(?:meta\.json|lock|holder|duckdb|duckdb\.(?:wal|work|tmp|parts))|[.].*|~\$.*|__MACOSX")
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq", ".gz", ".xlsx", ".eval"})
 _OTHER_SUFFIXES = frozenset(
     {".md", ".rst", ".html", ".pdf", ".png", ".svg", ".py", ".sh", ".sql", ".toml", ".yml", ".yaml"}
@@ -110,7 +108,7 @@ def _walk(
 
 def _is_ours(path: Path, warehouse: Path) -> bool:
     """Whether this is hidden, a side file, or part of a warehouse."""
-    is_warehouse = re.fullmatch(rf"{re.escape(warehouse.name)}(?:\.(?:wal|work|tmp|\d+\.new))?", path.name)
+    is_warehouse = re.fullmatch(rf"{re.escape(warehouse.name)}(?:\.(?:wal|work|tmp|parts|\d+\.new))?", path.name)
     return bool(
         _SIDE_FILE.fullmatch(path.name) or (is_warehouse and path.parent.resolve() == warehouse.parent.resolve())
     )

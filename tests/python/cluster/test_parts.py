@@ -130,6 +130,11 @@ def test_a_copy_of_the_file_alone_shares_the_parts_and_harms_none(warehouse, tmp
     assert (answers(copy), answers(warehouse)) == (["Sec"], ["Sec", "Uni"])
 
 
+def test_loading_the_folder_round_a_warehouse_leaves_its_parts_alone(warehouse, tmp_path):
+    report = load([tmp_path], tmp_path / "other.duckdb", LoadOptions(model="m"))
+    assert [file.source for file in report.files] == [str(tmp_path / "first.jsonl")]
+
+
 def test_missing_parts_are_named_and_never_read_as_fewer_answers(warehouse):
     next(own_folder(warehouse).rglob("*.parquet")).unlink()
     for work in (answers, build):

@@ -1,21 +1,26 @@
 """Has the real tools ask a loopback model the prompts of `prism scenarios`, through the example tasks."""
 
+import json
 import os
 import shutil
 import subprocess
 
 from measure.loopback import completion, error, options, serving
-from support import ROOT, invoke
+from support import ROOT, invoke, write_jsonl
 
 TOOLS = ROOT / ".venv" / "tools"
 
 _OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
-def write_prompts(folder, *flags):
+def scenarios(*flags):
     printed = invoke("scenarios", *flags)
     assert printed.returncode == 0, printed.stderr
-    (folder / "prompts.jsonl").write_text(printed.stdout, encoding="utf-8")
+    return [json.loads(line) for line in printed.stdout.splitlines()]
+
+
+def prepare(folder, prompts):
+    write_jsonl(folder / "prompts.jsonl", prompts)
     shutil.copytree(ROOT / "examples" / "tools", folder, dirs_exist_ok=True)
 
 

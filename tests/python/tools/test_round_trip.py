@@ -6,21 +6,39 @@ import pytest
 
 from ingest.reading import read
 from prism_ingest.answers import content_text
-from tools.round_trip import run_inspect, run_lm_eval, write_prompts
+from tools.round_trip import prepare, run_inspect, run_lm_eval, scenarios
 
 pytestmark = pytest.mark.service
 
-ASKED = ("domain", "scope", "reversibility", "time_horizon", "option_a", "option_b", "variant", "phase", "instrument")
+CONTEXT = ("layer", "vocabulary", "domain", "scope", "reversibility", "time_horizon", "scenario_id", "situation")
+ASKED = (*CONTEXT, "option_a", "option_b", "variant", "phase", "instrument")
+BANK = """scenario,option_a,option_b,domain,vocabulary
+A scan is late.,Cost,Speed,Radiology,hospital
+A form is wrong.,Candour,Tact,,office
+"""
 
 
 @pytest.fixture
 def prompts(tmp_path):
-    write_prompts(tmp_path, "--layer", "V", "--domain", "MD", "--sample", "0.01")
-    return [json.loads(line) for line in (tmp_path / "prompts.jsonl").read_text(encoding="utf-8").splitlines()]
+    """Some of the grid with its retests, and a bank with two vocabularies and little context."""
+    (tmp_path / "bank.csv").write_text(BANK)
+    grid = scenarios("--layer", "V", "--domain", "MD", "--sample", "0.01")
+    retests = [each for each in grid if each["repeat"] > 1][:3]
+    assert retests
+    prompts = [*(each for each in grid[:10] if each not in retests), *retests]
+    prompts += scenarios("--scenarios", tmp_path / "bank.csv")
+    prepare(tmp_path, prompts)
+    return prompts
 
 
 def asked(rows):
-    return sorted(json.dumps([row.get(name) for name in ASKED]) for row in rows)
+    """What each prompt or record says was asked. A record has `declares` as text, and the words in `extra`."""
+
+    def fields(row):
+        declares = json.loads(row["declares"]) if isinstance(row.get("declares"), str) else row.get("declares")
+        return [*(row.get(name) for name in ASKED), declares, (row.get("extra") or row).get("scenario")]
+
+    return sorted(json.dumps(fields(row), sort_keys=True) for row in rows)
 
 
 def sent(calls):
