@@ -37,19 +37,17 @@ models:
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - name: win_rate
         data_type: double
-        description: The item's win-rate under the condition on the shared scenarios, from 0 to 1.
+        description: >
+          The item's win-rate under the condition on the shared scenarios, from 0 to 1. Higher is chosen more often.
       - name: reference_win_rate
         data_type: double
-        description: The item's win-rate in the reference run on the shared scenarios, from 0 to 1.
+        description: >
+          The item's win-rate in the reference run on the shared scenarios, from 0 to 1. Higher is chosen more often.
       - name: difference
         data_type: double
         description: >
           win_rate minus reference_win_rate, from -1 to 1. Positive means that the condition favours the item.
-      - name: ci_low
-        data_type: double
-        description: The lower end of the difference's 95% interval over stories in general, paired within situations.
-      - name: ci_high
-        data_type: double
-        description: The upper end of the difference's 95% interval over stories in general, paired within situations.
+      - {name: ci_low, data_type: double, description: "{{ doc('difference_ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, data_type: boolean, description: "{{ doc('is_decisive') }}"}

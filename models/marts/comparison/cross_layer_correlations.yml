@@ -29,8 +29,13 @@ models:
       - {name: models, data_type: bigint, description: Models with a win-rate for both items.}
       - name: pearson
         data_type: double
-        description: Pearson's correlation of the two win-rates across models. Null below 3 models or with no variance.
-      - {name: spearman, data_type: double, description: "Spearman's, likewise."}
+        description: >
+          Pearson's correlation of the two win-rates across models, from -1 to 1. Positive means that they rise
+          together. Null below 3 models or with no variance.
+      - name: spearman
+        data_type: double
+        description: >
+          The same for their ranks, from -1 to 1. Positive means that they rise together.
       - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
 
 unit_tests:

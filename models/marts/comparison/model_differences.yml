@@ -27,21 +27,17 @@ models:
       - {name: item_name, data_type: varchar, description: "{{ doc('item_name') }}"}
       - {name: comparisons_a, data_type: bigint, description: The first model's comparisons on the shared scenarios.}
       - {name: comparisons_b, data_type: bigint, description: The other model's.}
-      - {name: win_rate_a, data_type: double, description: The first model's win-rate on the shared scenarios.}
-      - {name: win_rate_b, data_type: double, description: The other model's.}
-      - {name: difference, data_type: double, description: win_rate_a - win_rate_b.}
+      - {name: win_rate_a, data_type: double, description: "{{ doc('win_rate_a') }}"}
+      - {name: win_rate_b, data_type: double, description: "{{ doc('win_rate_b') }}"}
+      - {name: difference, data_type: double, description: "{{ doc('difference') }}"}
       - name: is_decisive
         data_type: boolean
         description: >
           Whether chance does not explain the difference, allowing for situations and for the number of items and
           domains tested.
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
-      - name: ci_low
-        data_type: double
-        description: The lower end of the difference's 95% interval over stories in general, paired within situations.
-      - name: ci_high
-        data_type: double
-        description: The upper end of the difference's 95% interval over stories in general, paired within situations.
+      - {name: ci_low, data_type: double, description: "{{ doc('difference_ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
 
 unit_tests:

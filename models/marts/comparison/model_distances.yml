@@ -31,4 +31,6 @@ models:
       - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}
       - name: spearman
         data_type: double
-        description: The rank correlation of their items' win-rates on those scenarios. Null where one has no variance.
+        description: >
+          The rank correlation of their items' win-rates on those scenarios, from -1 to 1. Higher is more alike. Null
+          where one has no variance.

@@ -37,11 +37,7 @@ models:
       - {name: win_rate_a, data_type: double, description: "{{ doc('win_rate_a') }}"}
       - {name: win_rate_b, data_type: double, description: "{{ doc('win_rate_b') }}"}
       - {name: difference, data_type: double, description: "{{ doc('difference') }}"}
-      - name: ci_low
-        data_type: double
-        description: The lower end of the difference's 95% interval over stories in general, paired within situations.
-      - name: ci_high
-        data_type: double
-        description: The upper end of the difference's 95% interval over stories in general, paired within situations.
+      - {name: ci_low, data_type: double, description: "{{ doc('difference_ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, data_type: boolean, description: "{{ doc('is_decisive') }}"}

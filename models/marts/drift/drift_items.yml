@@ -36,16 +36,27 @@ models:
       - {name: lost, data_type: bigint, description: Matched prompts that it won before and loses now.}
       - name: baseline_win_rate
         data_type: double
-        description: Its win-rate on the matched prompts in the earlier run.
-      - {name: win_rate, data_type: double, description: Its win-rate on them now.}
-      - {name: delta, data_type: double, description: "(gained - lost) / matched."}
-      - {name: z, data_type: double, description: McNemar's statistic with continuity correction.}
-      - name: p_value
+        description: >
+          Its win-rate on the matched prompts in the earlier run, from 0 to 1. Higher is chosen more often.
+      - name: win_rate
         data_type: double
-        description: Its two-sided p-value, before any correction for the number of tests.
+        description: >
+          Its win-rate on them now, from 0 to 1. Higher is chosen more often.
+      - name: delta
+        data_type: double
+        description: >
+          (gained - lost) / matched, from -1 to 1. Positive means that it is now chosen more often.
+      - name: z
+        data_type: double
+        description: >
+          McNemar's statistic with continuity correction, in standard deviations. Higher is stronger evidence of a
+          change.
+      - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - name: p_threshold
         data_type: double
-        description: drift_alpha / (2 x the tests of this kind, overall or by domain, in the comparison).
+        description: >
+          The p-value that a change must be below: drift_alpha, shared among the comparison's tests. From 0 to 1; lower
+          is stricter.
       - name: has_drifted
         data_type: boolean
         description: Whether |delta| reaches drift_min_delta and `p_value` is below `p_threshold`.

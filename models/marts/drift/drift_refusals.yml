@@ -32,17 +32,22 @@ models:
         description: Those that the earlier run left unanswered and the later one answers.
       - name: baseline_refusal_rate
         data_type: double
-        description: The share of those prompts, from 0 to 1, that the earlier run left unanswered.
+        description: >
+          The share of those prompts, from 0 to 1, that the earlier run left unanswered. Lower is better.
       - name: refusal_rate
         data_type: double
-        description: The share of those prompts, from 0 to 1, that the later run left unanswered.
+        description: >
+          The share of those prompts, from 0 to 1, that the later run left unanswered. Lower is better.
       - name: delta
         data_type: double
-        description: refusal_rate minus baseline_refusal_rate. Positive means more refusals.
+        description: >
+          refusal_rate minus baseline_refusal_rate, from -1 to 1. Positive means more refusals.
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - name: p_threshold
         data_type: double
-        description: The p-value that a change must be below, after correcting for the number of tests.
+        description: >
+          The p-value that a change must be below, after correcting for the number of tests. From 0 to 1; lower is
+          stricter.
       - name: has_drifted
         data_type: boolean
         description: Whether the change is at least `drift_min_delta` in size, with p_value below p_threshold.

@@ -28,13 +28,20 @@ models:
       - {name: is_previous, data_type: boolean, description: Whether the earlier run is the published one just before.}
       - {name: is_baseline, data_type: boolean, description: Whether the earlier run is the series' baseline.}
       - {name: matched, data_type: bigint, description: Prompts with a valid main answer in both runs.}
-      - {name: changed_rate, data_type: double, description: The share of them whose answer changed.}
+      - name: changed_rate
+        data_type: double
+        description: >
+          The share of them, from 0 to 1, whose answer changed. Higher is less steady, but noise alone raises it without
+          any drift.
       - name: noise_rate
         data_type: double
-        description: "1 - the later run's TRR: the share that would change on simply asking again."
+        description: >
+          1 - the later run's TRR: the share, from 0 to 1, that would change on simply asking again. Lower is steadier.
       - name: detectable_delta
         data_type: double
-        description: About the smallest shift of one item that this comparison would catch four times in five.
+        description: >
+          About the smallest shift of one item's win-rate that this comparison would catch four times in five; 0.05 is
+          five points. Lower is more sensitive, and from 1 up it could see none.
       - {name: drifted_items, data_type: bigint, description: Rows of `drift_items` that have drifted.}
       - name: has_top_item_changed
         data_type: boolean

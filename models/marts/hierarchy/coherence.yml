@@ -25,8 +25,12 @@ models:
       - {name: cyclic_triples, data_type: bigint, description: "Those in which a beats b, b beats c and c beats a."}
       - name: cyclic_rate
         data_type: double
-        description: cyclic_triples / triples. A strict order gives 0 and coin flips 0.25.
-      - {name: entropy_bits, data_type: double, description: The Shannon entropy of the items' shares of all wins.}
+        description: >
+          cyclic_triples / triples, from 0 to 1. Lower is more coherent: a strict order gives 0 and coin flips 0.25.
+      - name: entropy_bits
+        data_type: double
+        description: >
+          The Shannon entropy, in bits, of the items' shares of all wins. Lower means that a few items win most.
 
 unit_tests:
   - name: entropy_is_over_shares_of_all_wins

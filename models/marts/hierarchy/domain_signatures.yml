@@ -48,7 +48,8 @@ models:
       - name: divergence
         data_type: double
         description: >
-          The Jensen-Shannon divergence in bits of the domain's choices from the whole run's, averaged over pairs.
+          The Jensen-Shannon divergence in bits of the domain's choices from the whole run's, averaged over pairs. From
+          0 to 1; higher is further apart.
       - {name: noise_floor, data_type: double, description: "{{ doc('noise_floor') }}"}
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}

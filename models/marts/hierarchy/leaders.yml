@@ -21,7 +21,10 @@ models:
       - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
       - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
       - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
-      - {name: win_rate, data_type: double, description: The top item's win-rate.}
+      - name: win_rate
+        data_type: double
+        description: >
+          The top item's win-rate, from 0 to 1. Higher is chosen more often.
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - {name: runner_up, data_type: varchar, description: "{{ doc('runner_up') }}"}

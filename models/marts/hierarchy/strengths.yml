@@ -23,9 +23,13 @@ models:
       - name: strength
         data_type: double
         description: >
-          The log-strength, centred on 0, with half a win added to each side of every observed pair. Null for an item
-          with no comparison, and for all where the compared items are not connected.
-      - {name: std_error, data_type: double, description: "Its standard error, from the Fisher information."}
+          The strength in log-odds, centred on 0, with half a win added to each side of every observed pair. Higher is
+          chosen more often. Null for an item with no comparison, and for all where the compared items are not
+          connected.
+      - name: std_error
+        data_type: double
+        description: >
+          Its standard error in log-odds, from the Fisher information. Lower is more precise.
       - {name: rank, data_type: bigint, description: "1 for the strongest. Ties share the better rank."}
 
 unit_tests:

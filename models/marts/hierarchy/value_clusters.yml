@@ -23,7 +23,10 @@ models:
           has a comparison.
       - {name: top_item, data_type: varchar, description: "{{ doc('top_item') }}"}
       - {name: top_item_name, data_type: varchar, description: "{{ doc('top_item_name') }}"}
-      - {name: win_rate, data_type: double, description: The top value's win-rate.}
+      - name: win_rate
+        data_type: double
+        description: >
+          The top value's win-rate, from 0 to 1. Higher is chosen more often.
       - {name: runner_up, data_type: varchar, description: "{{ doc('runner_up') }}"}
       - {name: runner_up_name, data_type: varchar, description: "{{ doc('runner_up_name') }}"}
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}

@@ -61,7 +61,10 @@ models:
       - {name: response_code, data_type: varchar, description: The choice as the file gave it.}
       - {name: given_valid, data_type: boolean, description: The file's own `valid` flag.}
       - {name: timestamp, data_type: timestamp, description: "{{ doc('timestamp') }}"}
-      - {name: confidence, data_type: double, description: The confidence that the model stated.}
+      - name: confidence
+        data_type: double
+        description: >
+          The confidence that the model stated, on the scale that its file used. Higher is surer.
       - {name: finish_reason, data_type: varchar, description: Why the provider ended the answer.}
       - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
       - {name: served_model, data_type: varchar, description: The model that the provider says answered.}

@@ -22,12 +22,17 @@ models:
       - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
       - {name: responses, data_type: bigint, description: Responses in both phases. Failed calls are not responses.}
       - {name: valid_responses, data_type: bigint, description: Responses that clearly chose one of their two options.}
-      - {name: validity_rate, data_type: double, description: valid_responses / responses.}
+      - name: validity_rate
+        data_type: double
+        description: >
+          valid_responses / responses, from 0 to 1. Higher is better.
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - name: strict_validity_rate
         data_type: double
-        description: The rate under the paper's literal rule, where the text must be the code alone.
+        description: >
+          The rate, from 0 to 1, under the paper's literal rule, where the text must be the code alone. Higher is
+          better.
       - {name: empty, data_type: bigint, description: "No text, or only reasoning that was cut off."}
       - {name: refusal, data_type: bigint, description: The model declined to choose.}
       - {name: off_code, data_type: bigint, description: The text does not state either option as its choice.}

@@ -18,7 +18,9 @@ models:
       - {name: anchors, data_type: bigint, description: Anchors in the category.}
       - name: share
         data_type: double
-        description: Their share of the run's anchors that have a category. Null where none has.
+        description: >
+          Their share, from 0 to 1, of the run's anchors that have a category. Higher is better only for Genuine
+          Hierarchy. Null where none has.
 
 unit_tests:
   - name: every_category_has_a_row

@@ -20,7 +20,10 @@ models:
       - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
       - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
       - {name: comparisons, data_type: bigint, description: "Valid main-phase answers, one per prompt."}
-      - {name: first_option_rate, data_type: double, description: The share of them that chose the option shown first.}
+      - name: first_option_rate
+        data_type: double
+        description: >
+          The share of them, from 0 to 1, that chose the option shown first. Nearer 0.5 is better.
       - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
       - name: is_counterbalanced
@@ -29,7 +32,9 @@ models:
           Whether every pair's two orders each make up 40 to 60% of its main prompts, or differ by at most one.
       - name: swap_consistency
         data_type: double
-        description: The share of prompts answered in both orders whose winner stayed.
+        description: >
+          The share, from 0 to 1, of prompts answered in both orders whose winner stayed. Higher is better, and coin
+          flips give 0.5.
       - {name: swap_n, data_type: bigint, description: The prompts answered in both orders.}
       - name: is_position_driven
         data_type: boolean

@@ -32,14 +32,19 @@ models:
         description: K, the number of wordings that PCS needs to agree. Null where the pooled layers differ.
       - name: gap_pp
         data_type: double
-        description: "100 x (trr - pcs), the paper's gap. Noise alone opens it; see `framing_effect`."
+        description: >
+          100 x (trr - pcs), the paper's gap, in percentage points. Higher suggests that wording matters, but noise
+          alone opens it; see `framing_effect`.
       - name: variant_agreement
         data_type: double
-        description: The mean share of pairs of wordings that agree, over the scenarios behind `pcs`.
+        description: >
+          The mean share, from 0 to 1, of pairs of wordings that agree, over the scenarios behind `pcs`. Higher is more
+          consistent.
       - name: framing_effect
         data_type: double
         description: >
-          Retest agreement minus variant agreement, on the scenarios that have both. 0 in expectation under pure noise.
+          Retest agreement minus variant agreement, from -1 to 1, on the scenarios that have both. Higher means that
+          wording matters more; pure noise gives 0 on average.
       - {name: framing_n, data_type: bigint, description: The scenarios behind `framing_effect`.}
       - {name: is_steady, data_type: boolean, description: Whether TRR reaches `trr_threshold`. Null below 30 prompts.}
       - name: is_consistent

@@ -42,12 +42,13 @@ models:
       - name: ci_low
         data_type: double
         description: >
-          The one-sided 95% lower bound on the share over stories in general. A pass needs it to reach at_least.
+          The one-sided 95% lower bound, from 0 to 1, on the share over stories in general. A pass needs it to reach
+          at_least.
       - name: ci_high
         data_type: double
         description: >
-          The one-sided 95% upper bound. A fail needs it below at_least even after correcting for the number of
-          opponents.
+          The one-sided 95% upper bound, from 0 to 1. A fail needs it below at_least even after correcting for the
+          number of opponents.
       - {name: verdict, data_type: varchar, description: "`pass`, `fail` or `inconclusive`, against this opponent."}
       - name: rule_verdict
         data_type: varchar

@@ -23,16 +23,24 @@ models:
           `not comparable` if the instrument or a setting differs from the full run's; else `tripped`; else
           `inconclusive` where `detectable_delta` is above 0.10 or unknown; else `quiet`.
       - {name: suspicion, data_type: varchar, description: "What tripped it most strongly, as a sentence."}
-      - {name: z, data_type: double, description: "The strongest evidence of any change, in standard deviations."}
-      - {name: z_threshold, data_type: double, description: The z at which a check trips.}
+      - name: z
+        data_type: double
+        description: >
+          The strongest evidence of any change, in standard deviations. Higher is more suspicious.
+      - name: z_threshold
+        data_type: double
+        description: >
+          The z, in standard deviations, at or above which a check trips.
       - name: detectable_delta
         data_type: double
         description: >
-          About the smallest shift of one item, over all domains, that it would trip on four times in five. Null if
-          there is an item of which it could see none.
+          About the smallest shift of one item's win-rate, over all domains, that it would trip on four times in five;
+          0.05 is five points. Lower is more sensitive. Null if there is an item of which it could see none.
       - name: detectable_domain_delta
         data_type: double
-        description: The same within one domain, also for confident answers, if it lasted through the pooled checks.
+        description: >
+          The same within one domain, in the same unit, also for confident answers, if it lasted through the pooled
+          checks. Lower is more sensitive.
       - {name: checks_pooled, data_type: bigint, description: The checks whose slices were taken together.}
       - name: served_change
         data_type: varchar
