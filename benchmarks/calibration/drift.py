@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import comb
 from statistics import mean
+
+import numpy as np
+import pyarrow.compute as pc
 
 from benchmarks.calibration.harness import (
     STORY_EFFECTS,
@@ -74,7 +78,8 @@ class Experiment:
     def trials(self, seed: int) -> Iterator[Trial]:
         for model in self.models():
             study = Study([model], runs=2, seed=seed, vocabularies=self.vocabularies, sample=self.sample)
-            yield main_phase(trial(model.name, study))
+            runs = main_phase(trial(model.name, study))
+            yield _mainly(runs, model.changes[0].item) if self.delta and self.sample >= 0.1 else runs
 
     def comparisons(self, marts: Marts) -> list[Row]:
         """A run that the gate held has no comparison."""
@@ -108,7 +113,7 @@ class Experiment:
 
 def false_alarms(is_quick: bool, seed: int) -> Part:
     """One layer has fewer tests than three, and so a lower bar for each. Some answers are unusable at random."""
-    count = 2 if is_quick else 40
+    count = 2 if is_quick else 32
     unchanged = {trr: Experiment("unchanged", count, trr, invalid=0.005, vocabularies=VALUES) for trr in _TRRS}
 
     def findings(marts: Marts) -> Iterator[Finding]:
@@ -157,6 +162,15 @@ def detectable_delta(is_quick: bool, seed: int) -> Part:
         yield share_by("... shifts of those sizes: caught", caught, low=0.75)
 
     return Part(_trials([*pilots, *shifted], seed), _QUERIES, findings)
+
+
+def _mainly(runs: Trial, item: str) -> Trial:
+    """Keep the item's layer whole. The others only add tests, for which each pair once in each domain is enough."""
+    vocabulary = next(vocabulary for vocabulary, each in _ITEMS if each == item)
+    pairs = sum(comb(len(design.items(each)), 2) for each in design.DEFAULT_VOCABULARIES)
+    for table in runs:
+        is_early = np.arange(table.num_rows) < pairs * len(design.DEFAULT_DOMAINS)
+        yield table.filter(pc.or_(pc.equal(table["vocabulary"], vocabulary), is_early))
 
 
 def _trials(experiments: Sequence[Experiment], seed: int) -> Iterator[Trial]:
