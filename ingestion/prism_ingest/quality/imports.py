@@ -5,6 +5,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from prism_ingest.imports import importing
+
 _UNUSED = ("scipy", "scipy.stats", "altair")
 
 
@@ -24,7 +26,8 @@ def import_great_expectations() -> None:
     absent = [name for name in _UNUSED if name.partition(".")[0] not in sys.modules]
     sys.modules.update({name: _Deferred(name) for name in absent})
     try:
-        importlib.import_module("great_expectations")
+        with importing("great_expectations"):
+            importlib.import_module("great_expectations")
     finally:
         _withdraw_stand_ins()
 
