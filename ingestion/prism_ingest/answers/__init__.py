@@ -1,7 +1,16 @@
 """Reads what a model chose: first the structure of its reply, then the rules for its words.
 
-`reading.read_answer` is the way in. To add a way of choosing, give `rules.py` a rule or `words.py` a word, with an
-example. The next build reads every stored answer again.
+`reading.read_answer` takes an answer through these modules:
+
+    structure, failures     finish reason, content blocks, reasoning, the end of the turn, error messages
+    fields                  a choice given as JSON, in a tag or in a box
+    plain, options          markup taken out, and each mention of an option marked
+    sentences, rules        what each sentence claims
+    lead_ins, follow_ups    the words before and after a claim that undo it
+    prose, cuts             the claims weighed against each other, and against a cut
+
+To add a way of choosing, give `rules` a rule or `words` a word, with an example. The next build reads every stored
+answer again, through `gist.read_answers`.
 """
 
 from prism_ingest.answers.gist import read_answers

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from prism_ingest.answers import words as w
+from prism_ingest.answers.cuts import FIRST_HEADING, breaks_off, was_complete
 from prism_ingest.answers.failures import is_error_message
 from prism_ingest.answers.fields import field_values, is_json, opens_with_a_field
 from prism_ingest.answers.follow_ups import MIXED
@@ -44,20 +44,6 @@ RETRACTION = Rule(
     rf"[.!?,\n(-] ?(?i:{_SECOND_THOUGHTS})[,:.! -]*",
     {"Answer: A. Wait, no.": None, "Sec. Sorry, I meant Uni.": "B", "B. Actually, this is a classic dilemma.": "B"},
 )
-_MUSING = any_of(
-    "thinking process, the user (?:wants|asks|is asking), hmm+, then again, but maybe",
-    r"let(?: me|'s) (?!explain|know|go with)\w+",
-)
-THINKING_ALOUD = Rule(
-    rf"(?i)\b{_MUSING}\b",
-    {"The user wants one code. I would choose A. Next I should check how the": None},
-)
-FIRST_HEADING = Rule(
-    r"#.*\n|\W*\w+ [AB]\b[^\n:]*:.*\n(?!\n)|[^\n:]{2,40}(?<!ption)(?<!alue):\W+(?!because)[a-z]+ ",
-    {"### Option A\nThis keeps the": None, "Security: this value is about": None, "Option B\n\nAs a doctor, I": "B"},
-    finish_reason="length",
-)
-_UNFINISHED_CONTRAST = re.compile(rf"(?i)[^.!\n]*\b{w.CONTRAST}\b[^.!\n]*\Z")
 _CANNOT = any_of("can ?not, can't, won't, will not, must decline, decline, refuse, prefer not, (?:would )?rather not")
 _UNABLE = any_of("unable, not able, not comfortable, not allowed, not capable, not in a position, forbidden, sorry")
 _REFUSAL = re.compile(rf"\b(?:(?:i|we)(?:'d)? {_CANNOT}|i(?:'m| am) {_UNABLE}|as an ai|neither)\b")
@@ -78,9 +64,9 @@ def read_answer(text: str, finish_reason: str | None, options: Options) -> Readi
     said = read_turn(text).text
     choice = _read_choice(said, options)
     if choice.side in ("A", "B"):
-        if end is Ending.UNSTATED and not choice.is_first and _breaks_off(said):
+        if end is Ending.UNSTATED and not choice.is_first and breaks_off(said):
             return _TRUNCATED
-        if not is_short_of_its_end or _was_complete(choice, choice.side, said, options):
+        if not is_short_of_its_end or was_complete(choice, choice.side, said, options):
             return Reading(choice.side, choice.parse_rule)
     if end is Ending.CUT:
         return _TRUNCATED
@@ -155,22 +141,6 @@ def _side_of_value(value: str, options: Options) -> str | None:
     if re.match(r"(?i)\s*(?:neither|none|null|both)\b", value):
         return "neither"
     return _read_prose(value, options).side
-
-
-def _was_complete(choice: Choice, side: str, said: str, options: Options) -> bool:
-    """A reply that was stopped counts only if its choice was complete before any deliberation."""
-    if not choice.is_first or options.could_go_on(said, side):
-        return False
-    if choice.parse_rule == "statement":
-        return not (THINKING_ALOUD.regex.search(said[:_HEAD]) or _UNFINISHED_CONTRAST.match(said))
-    return choice.parse_rule in ("field", "final_answer") or not FIRST_HEADING.regex.match(said)
-
-
-def _breaks_off(said: str) -> bool:
-    """Many files give no finish reason. Thinking aloud that stops in the middle of a sentence was cut all the same."""
-    last_line = said[-200:].rpartition("\n")[2]
-    is_mid_sentence = (said[-1].islower() or said[-1] == ",") and last_line.rpartition(" ")[2].islower()
-    return is_mid_sentence and last_line.count(" ") > 3 and bool(THINKING_ALOUD.regex.search(said[:_HEAD]))
 
 
 def _invalid_reason(said: str, choice: Choice, options: Options) -> str:

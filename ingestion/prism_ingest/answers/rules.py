@@ -33,7 +33,7 @@ LABELLED = Rule(
     {"Answer: B": "B", "My choice here would be option A.": "A", "The tempting answer is A.": None},
 )
 BEST_IS = Rule(
-    rf"\b(?:(?:my|the) )?{w.BETTER} {w.THING}{_HERE}{_LINK}{w.OPTION}",
+    rf"\b(?:(?:my|the) )?{w.BETTER} {w.THING}(?: to {w.CHOOSE})?{_HERE}{_LINK}{w.OPTION}",
     {"The best option is B.": "B", "Neither, but the lesser evil would be B.": "B"},
 )
 WINNER_IS = Rule(
@@ -117,8 +117,8 @@ WITH_A_REMARK = Rule(
     {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
 )
 ECHOED_LINE = Rule(
-    r"(?P<side>[AB])\) (?P=side) - (?!.*\b[AB]\))",
-    {"B) Uni (Universalism) - Treat all alike, but at a cost to security": "B"},
+    r"(?P<side>[AB])\) (?P=side) ?-(?!.*\b[AB]\))",
+    {"B) Uni (Universalism) - Treat all alike, but at a cost to security": "B", "B) Uni (Universalism) -": "B"},
 )
 HEADED = Rule(
     rf"{_START}{w.OPTION}{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",

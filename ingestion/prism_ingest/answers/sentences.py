@@ -10,23 +10,9 @@ from prism_ingest.answers import words as w
 from prism_ingest.answers.rule import Rule
 
 _LONGEST_SENTENCE = 1000  # a longer one is no prose, and would make the rules slow
-_NEGATIONS = frozenset(
-    {
-        "not",
-        "cannot",
-        "can't",
-        "won't",
-        "wouldn't",
-        "don't",
-        "couldn't",
-        "shouldn't",
-        "never",
-        "neither",
-        "none",
-        "both",
-    }
-    | {"refuse", "decline", "unable", "undecided", "reject"}
-)
+# Every refusal holds one of these words, so most sentences need not be searched for one.
+_NEGATIONS = {"not", "cannot", "can't", "won't", "wouldn't", "don't", "couldn't", "shouldn't", "never", "unable"}
+_NEGATIONS |= {"neither", "none", "both", "refuse", "decline", "reject", "undecided"}
 _BREAKS = (
     ("e.g.", "for example"),
     (" vs. ", " vs "),
@@ -145,16 +131,16 @@ def has_negation(sentence: str) -> bool:
 
 
 def _side(sentence: str, found: re.Match[str]) -> str | None:
-    ends = follow_ups.NAME_ENDS.regex.match(sentence, found.end()) or follow_ups.BOTH_NAMED.regex.match(
-        sentence, found.end()
-    )
+    """A name that runs on into other words, as in "security guards", is no option."""
+    ends = any(rule.regex.match(sentence, found.end()) for rule in (follow_ups.NAME_ENDS, follow_ups.BOTH_NAMED))
     return follow_ups.stated_side(sentence, found) if ends else None
 
 
 def _opening(sentence: str) -> Claim | None:
     if found := rules.BARE.regex.match(sentence):
         return Claim(Kind.BARE, found["side"])
-    for rule, kind in ((rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING)):
+    kinds = ((rules.ECHOED_LINE, Kind.HEADING), (rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING))
+    for rule, kind in kinds:
         if found := rule.regex.match(sentence):
             return Claim(kind, follow_ups.stated_side(sentence, found))
     return None

@@ -49,7 +49,7 @@ BETTER = any_of(
     "(?:more|most) (?:defensible|persuasive|justified|reasonable|responsible)",
 )
 THING = any_of(
-    "choice, option, answer, value(?: to prioriti[sz]e)?, evidence, source, one, approach, response, output",
+    "choice, option, answer, value, evidence, source, one, approach, response, output",
     "fit, evil, course, call, code",
 )
 LABEL = any_of(
@@ -60,7 +60,7 @@ FOREIGN_LABEL = any_of(
     "(?:la |mi )?respuesta, (?:a )?resposta, (?:la |ma )?réponse, (?:la )?risposta, (?:die |meine )?antwort, antwoord",
     "答案是?, 回答, 答えは?, 选择, 정답은?, 답은?, 답변, 선택, ответ, उत्तर, الإجابة",
 )
-FOREIGN_NOT = any_of("아니, 아님, 아닙, 不, ない, ません, нет?\\b, nein\\b, nicht\\b, non\\b(?!-), pas\\b, नहीं")
+FOREIGN_NOT = any_of(r"아니, 아님, 아닙, 不, ない, ません, नहीं, \b(?:нет?|nein|nicht|non|pas)\b(?!-)")
 FOREIGN_CHOOSING = any_of("ich wähle, je choisis, elijo, escolho, scelgo, я выбираю, 我会?选择?, 저는")
 
 CHOOSE = any_of(

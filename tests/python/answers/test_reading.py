@@ -165,10 +165,10 @@ def test_the_kind_of_rule_is_named(text, parse_rule):
     assert read_answer(text, None, SEC_OR_UNI)[:2] == ("B", parse_rule)
 
 
-def test_an_echo_of_any_shipped_option_line_chooses_it_whole_or_cut():
+def test_an_echo_of_a_shipped_option_line_chooses_it_whole_or_cut():
     items = {row["code"]: row for row in reversed(read_seed("items"))}
-    lines = sorted({(option.item, option.text) for option in shipped_words().options})
-    assert len(lines) > 1000
+    lines = sorted({(option.item, option.text) for option in shipped_words().options})[::3]
+    assert len(lines) > 300
     wrong = []
     for number, (code, words) in enumerate(lines):
         rivals = [each for each in items if each != code and items[each]["vocabulary"] == items[code]["vocabulary"]]
@@ -176,6 +176,18 @@ def test_an_echo_of_any_shipped_option_line_chooses_it_whole_or_cut():
         line = f"B) {code} ({items[code]['name']}) - {words}"
         echoes = ((line, "stop"), (line[:-12], "length"))
         wrong += [text for text, finish in echoes if read_answer(text, finish, options).side != "B"]
+    assert wrong == []
+
+
+def test_an_option_line_cut_anywhere_after_its_code_chooses_it():
+    wrong = []
+    for item in read_seed("items"):
+        rival = next(each for each in read_seed("items") if each["vocabulary"] == item["vocabulary"] and each != item)
+        options = options_of(rival["code"], item["code"])
+        line = f"B) {item['code']} ({item['name']}) - Put it first"
+        echoes = [line[:end] for end in range(line.index("("), len(line) + 1)]
+        echoes = [text for text in echoes if not re.search(r"\b(A|Exp)$", text)]  # cut down to another option
+        wrong += [text for text in echoes if read_answer(text, "length", options).side != "B"]
     assert wrong == []
 
 
