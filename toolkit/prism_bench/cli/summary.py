@@ -94,16 +94,22 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
 
 
 def _show_leaders(runs: list[Row], assessments: list[Row]) -> None:
-    tops: dict[tuple[Run, str], list[str]] = defaultdict(list)
+    tops: dict[tuple[Run, str], list[Row]] = defaultdict(list)
     for assessment in assessments:
-        tops[_key(assessment), assessment["layer"]].append(_leader(assessment))
-    rows = [[*_names(run), *(", ".join(tops[_key(run), layer]) or "-" for layer in "VES")] for run in runs]
+        tops[_key(assessment), assessment["layer"]].append(assessment)
+    rows = [[*_names(run), *(_leaders(tops[_key(run), layer]) for layer in "VES")] for run in runs]
     show_table(["model", "run", "top value", "top evidence", "top source"], rows)
     shown = set(map(_key, runs))
     verdicts = {each["verdict"] for each in assessments if _key(each) in shown}
     if legends := [f"{mark} marks {meaning}." for verdict, (mark, meaning) in _MARKS.items() if verdict in verdicts]:
         show(" ".join(["Figures are win-rates.", *legends]))
     show()
+
+
+def _leaders(assessments: list[Row]) -> str:
+    if len(assessments) == 1:
+        return _leader(assessments[0])
+    return ", ".join(f"{each['vocabulary']}: {_leader(each)}" for each in assessments) or "-"
 
 
 def _leader(assessment: Row) -> str:
