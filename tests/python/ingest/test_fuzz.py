@@ -152,6 +152,6 @@ def test_the_fast_path_agrees_with_the_plain_one_whenever_it_answers():
 def test_the_fast_path_finds_a_new_name_beside_answers_that_hold_json(name):
     known = {"raw_response": json.dumps({"choice": "A"})}
     with closing(BulkDecoder(Fields({}))) as bulk:
-        for record in (known, known | {name: 1}):
-            batch = bulk.decode_together(pa.array([json.dumps(record).encode()], pa.binary()), np.arange(1))
+        for each in (known, known | {name: 1}):
+            batch = bulk.decode_together(pa.array([json.dumps(each).encode()], pa.binary()), np.arange(1))
     assert json.loads(batch.unknown[0].as_py()) == {name: 1}
