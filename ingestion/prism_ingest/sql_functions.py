@@ -8,7 +8,8 @@ import pyarrow as pa
 from duckdb.func import PythonUDFType
 from duckdb.sqltypes import BOOLEAN, VARCHAR
 
-from prism_ingest.answers import Options, Reading, Vocabulary, read_answers
+from prism_ingest.answers import Options, Reading, Vocabulary
+from prism_ingest.answers.gist import read_answers
 from prism_ingest.spellings import spelling_key
 
 _READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}

@@ -10,10 +10,9 @@
     prose, cuts             the claims weighed against each other, and against a cut
 
 To add a way of choosing, give `rules` a rule or `words` a word, with an example. The next build reads every stored
-answer again, through `gist.read_answers`.
+answer again, through `gist.read_answers`, which is left out here because it imports Arrow.
 """
 
-from prism_ingest.answers.gist import read_answers
 from prism_ingest.answers.options import Options, Vocabulary
 from prism_ingest.answers.reading import Reading, read_answer
 from prism_ingest.answers.replies import is_cut_before_choice, options_of
@@ -30,6 +29,5 @@ __all__ = [
     "is_cut_before_choice",
     "options_of",
     "read_answer",
-    "read_answers",
     "read_turn",
 ]

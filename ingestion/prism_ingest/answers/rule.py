@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 
 class Rule:
@@ -11,9 +12,14 @@ class Rule:
     """
 
     def __init__(self, pattern: str, examples: Mapping[str, str | None], finish_reason: str | None = None) -> None:
-        self.regex = re.compile(pattern)
+        self.pattern = pattern
         self.examples = examples
         self.finish_reason = finish_reason  # of the examples
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        """Compiled when first needed, since most commands read no answer."""
+        return re.compile(self.pattern)
 
 
 class Rewrite(Rule):

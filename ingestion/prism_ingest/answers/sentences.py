@@ -44,7 +44,7 @@ LABEL_LINE = Rule(rf"(?:(?:my|the) )?(?:final )?{w.LABEL}$", {"### Answer\nUni\n
 GREETING = Rule(
     r"(?:(?:sure|okay|ok|certainly|of course|alright|well)[!,.]|assistant[:\n])\s*", {"Sure, Uni. It is fair.": "B"}
 )
-_NAME_THAT_ENDS = re.compile(rf"{w.NAME}(?={follow_ups.NAME_ENDS.regex.pattern}| (?:first|higher|before|and|nor|vs)|/)")
+_NAME_THAT_ENDS = re.compile(rf"{w.NAME}(?={follow_ups.NAME_ENDS.pattern}| (?:first|higher|before|and|nor|vs)|/)")
 _NAMING = re.compile(rf"{w.NAMING}$")
 _STARTS_WITH_AN_OPTION = re.compile(rf"(?:- )?{w.OPTION}(?: ?[:(.]| - |$|(?<=\)))")
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 from answers.cases import KINDS, RULES, SEC_OR_UNI, cases_of, shared_records
-from prism_ingest.answers import options_of, read_answer, read_answers
-from prism_ingest.answers.gist import gists
+from prism_ingest.answers import options_of, read_answer
+from prism_ingest.answers.gist import gists, read_answers
 from support import needs_shared_data
 
 FRAGMENTS = [
