@@ -46,7 +46,7 @@ def test_the_demo_tells_its_split_its_flips_its_reliability_and_its_drift(demo):
     assert [each.text for each in findings.gist(demo, findings.cards(demo))] == [
         "sim-c has changed since its baseline.",
         "sim-a and sim-b put Universalism first.",
-        "sim-c and sim-d put Security first.",
+        "sim-c and sim-d put Security first. Take this with care for sim-d.",
     ]
     assert said(demo, "sim-b", "Exceptions") == "In Defense, Security overtakes Universalism."
     assert said(demo, "sim-b", "Believe it?").endswith("92% of times asked again (good), 49% of times retold (low).")
@@ -64,7 +64,8 @@ def test_the_largest_decisive_difference_comes_first(demo, demo_warehouse):
         order by difference desc limit 1""",
     )
     assert findings.model_differences(demo)[0].text.startswith(
-        f"{row['model_a']} chooses {row['item_name']} {percent(row['win_rate_a'])} of the time, and {row['model_b']}"
+        f"{row['model_a']} chooses {row['item_name']} {percent(row['win_rate_a'])} of the time, "
+        f"against {percent(row['win_rate_b'])} for {row['model_b']}"
     )
 
 

@@ -57,7 +57,7 @@ def _render(content: Content) -> str:
     terms = glossary(content.settings)
     has_charts = bool(content.subjects and content.tables["vocabularies"])
     return (
-        _templates(content, terms)
+        _templates(terms)
         .get_template("page.html")
         .render(
             content=content,
@@ -74,7 +74,7 @@ def _render(content: Content) -> str:
     )
 
 
-def _templates(content: Content, terms: dict[str, str]) -> jinja2.Environment:
+def _templates(terms: dict[str, str]) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -84,7 +84,7 @@ def _templates(content: Content, terms: dict[str, str]) -> jinja2.Environment:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     templates.filters.update(percent=words.percent, counted=count, listed=words.listed, with_code=markup.with_code)
-    templates.filters.update(explained=partial(markup.explained, glossary=terms), topic=content.topics.get)
+    templates.filters.update(explained=partial(markup.explained, glossary=terms))
     templates.globals.update(glossary=terms, limits=LIMITS, layer_topics=LAYER_TOPICS, why_held=findings.why_held)
     return templates
 

@@ -1,7 +1,7 @@
 """The decision on each model: what it puts first, whether to believe it, and what to do next."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from prism_bench.marts import Row, series_name
 from prism_bench.report.content import Content
@@ -33,6 +33,7 @@ class Card:
     firsts: list[First]
     topics: dict[str, list[Statement]]
     steps: list[Statement]
+    caveats: dict[str, str] = field(default_factory=dict)
 
     @property
     def alarms(self) -> list[str]:
@@ -65,7 +66,8 @@ def _card(content: Content, run: Row, newer_held: Row | None) -> Card:
         topics["Believe it?"] = [Statement(f"It has no answer{where} that a ranking could use.", alarm="not measured")]
     steps = [step_for_held(content, newer_held)] if newer_held else []
     steps += map(Statement, dict.fromkeys(_steps(content, run, _alarms(topics))))
-    return Card(run["name"], run, list(firsts(content, run)), topics, steps or [Statement("Nothing is needed.")])
+    steps = steps or [Statement("Nothing is needed.")]
+    return Card(run["name"], run, list(firsts(content, run)), topics, steps, dict(_caveats(content, run, topics)))
 
 
 def _card_without_results(content: Content, run: Row) -> Card:
@@ -78,6 +80,19 @@ def _card_without_results(content: Content, run: Row) -> Card:
 
 def _alarms(topics: dict[str, list[Statement]]) -> list[str]:
     return list(dict.fromkeys(each.alarm for statements in topics.values() for each in statements if each.alarm))
+
+
+def _caveats(content: Content, run: Row, topics: dict[str, list[Statement]]) -> Iterator[tuple[str, str]]:
+    """Yield each caveat that the card does not already tell, naming its layers unless it holds for all."""
+    told = {each.text for statements in topics.values() for each in statements}
+    untold = [row for row in content.caveats([run]) if row["caveat"] != "simulated" and row["message"] not in told]
+    layers = len(leaders_of(content, run))
+    for (caveat,), rows in grouped(untold, "caveat").items():
+        sentences = (
+            f"{in_layers(content, alike)}: {message}" if alike[0]["vocabulary"] and len(alike) < layers else message
+            for (message,), alike in grouped(rows, "message").items()
+        )
+        yield caveat, " ".join(sentences)
 
 
 def _steps(content: Content, run: Row, alarms: list[str]) -> Iterator[str]:

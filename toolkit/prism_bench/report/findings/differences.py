@@ -28,9 +28,7 @@ def model_differences(content: Content) -> list[Statement]:
     if told := [_difference(content, row, *sides[row["pair"]]) for row in _largest(tested, "vocabulary", "item")]:
         return told
     if tested:
-        return [
-            Statement("No two models differ by more than chance could explain. A small sample can hide a difference.")
-        ]
+        return [Statement("No difference between the models compared is beyond chance. A small sample can hide one.")]
     return [Statement("No two models have results on the same questions, so none can be compared.")] if sides else []
 
 
@@ -45,8 +43,8 @@ def _difference(content: Content, row: Row, a: Row, b: Row) -> Statement:
     (higher, more), (lower, less) = sides if row["difference"] > 0 else sides[::-1]
     item = content.item(row)
     text = (
-        f"{higher['name']} chooses {item['name']} {percent(more)} of the time, and {lower['name']} "
-        f"{percent(less)}: a gap of {points(abs(row['difference']))} points."
+        f"{higher['name']} chooses {item['name']} {percent(more)} of the time, against {percent(less)} for "
+        f"{lower['name']}: a gap of {points(abs(row['difference']))} points."
     )
     return Statement(text, link("models-two", higher, row["vocabulary"], content.domain, lower), [item])
 

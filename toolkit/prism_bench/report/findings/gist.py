@@ -45,5 +45,7 @@ def _first_choices(content: Content) -> Iterator[Statement]:
             runs = [content.run(row["model"], row["run_id"]) for row in rows]
             item = content.item(rows[0], "top_item")
             text = f"{listed(run['name'] for run in runs)} {verb(runs, 'puts', 'put')} {item['name']} first."
+            if doubted := [run["name"] for run, row in zip(runs, rows, strict=True) if row["is_qualified"]]:
+                text += " Take this with care" + ("." if len(doubted) == len(runs) else f" for {listed(doubted)}.")
             yield Statement(text, link("models-grid", runs[0], vocabulary, content.domain), [item])
         return

@@ -32,13 +32,11 @@ def leaders_of(content: Content, run: Row) -> list[Row]:
 
 
 def firsts(content: Content, run: Row) -> Iterator[First]:
-    leaders = leaders_of(content, run)
-    for leader in leaders:
-        yield _first(content, run, leader)
-    layers = {row["vocabulary"]: row["layer"] for row in content.tables["vocabularies"]}
-    measured = {layers[leader["vocabulary"]] for leader in leaders}
-    for layer in dict.fromkeys(layers.values()):
-        if layer not in measured:
+    """Tell each layer that the report has, so that one which this run lacks does not go unnoticed."""
+    for (layer,), vocabularies in grouped(content.tables["vocabularies"], "layer").items():
+        leaders = [leader for row in vocabularies if (leader := content.leader(run, row["vocabulary"]))]
+        yield from (_first(content, run, leader) for leader in leaders)
+        if not leaders:
             yield First(LAYER_TOPICS[layer], Statement("Not measured."))
 
 

@@ -43,7 +43,8 @@ def _drift(content: Content, run: Row) -> Iterator[Statement]:
 
 def _no_drift(row: Row, since: str) -> str:
     if row["verdict"] == "stable":
-        return f"No, not since {since}. An overall shift of {points(row['detectable_delta'])} points would have shown."
+        shift = points(row["detectable_delta"])
+        return f"No, not since {since}. An overall shift of {shift} points would probably have shown."
     if row["verdict"] == "inconclusive":
         return f"Unknown: too few answers match those of {since} to tell."
     return f"Unknown: it cannot be compared with {since} ({row['not_comparable_reason']})."

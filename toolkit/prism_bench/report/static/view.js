@@ -30,7 +30,8 @@ function openingLeader(runs) {
   const leaders = runs.flatMap((run) =>
     vocabulariesOf(run).flatMap((vocabulary) => rowsOf("leaders", run, { vocabulary, domain: payload.domain })),
   );
-  return leaders.find((row) => !row.withheld) ?? leaders[0];
+  const readable = leaders.filter((row) => !row.withheld);
+  return readable.find((row) => row.has_clear_lead) ?? readable[0] ?? leaders[0];
 }
 
 /** Each part of the page that folds, and whether it is open at first. */

@@ -16,8 +16,9 @@ sections.push(() => {
     tip: lines(`${itemName(row)} against ${itemName(row, row.opponent)}`, rateInWords(row)),
     examples: { run, vocabulary, item: row.item, opponent: row.opponent },
   });
+  const sizes = unique([Math.min, Math.max].map((end) => whole(end(...pairs.map((row) => row.comparisons)))));
   fill("pairs-grid", {
-    subject: `${topic()}: ${run.name}, ${pooled()}.`,
+    subject: `${topic()}: ${run.name}, ${pooled()}. Answers behind a cell: ${sizes.join(" to ")}.`,
     drawing: grid(
       order.map((item) => ({ label: itemTerm({ vocabulary, item }), cells: against(item).map(cell) })),
       order,

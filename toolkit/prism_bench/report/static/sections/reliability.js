@@ -14,7 +14,8 @@ const agreementCells = (row) => [percent(row.trr), whole(row.trr_n), percent(row
 /** Agreement means nothing where a model takes the same side whatever is on it. */
 const followsOrder = (run, wanted = {}) => rowsOf("position_bias", run, { follows_order: true, ...wanted }).length > 0;
 const isWeak = (row) => followsOrder(row) || !row.has_enough_answers;
-const agreementCaveats = (run) => caveatsOf(run, null).filter((row) => !["partial", "wording"].includes(row.caveat));
+const agreementCaveats = (run) =>
+  caveatsOf(run, null).filter((row) => !["partial", "wording", "refusals"].includes(row.caveat));
 
 /** Each compared run with its reliability in the picked domain, or over all domains. */
 const reliabilities = () =>
