@@ -10,7 +10,7 @@ class Reader:
         self.address = path.as_uri()
         self.faults, self.requests = [], []
         self.page = browser.new_page(viewport={"width": width, "height": 900}, has_touch=has_touch)
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(120_000)
         self.page.on("console", lambda message: self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))

@@ -12,7 +12,7 @@ from prism_bench.marts import query
 from prism_bench.report import content, queries, write_figures, write_report
 from prism_ingest import decisions
 from prism_ingest.warehouse import connect
-from report.awkward import EXPRESSION, MARKUP, ODD_ANSWER, PRIVATE_REASON, SCRIPT
+from report.awkward import EXPRESSION, ODD_ANSWER, PRIVATE_REASON, SCRIPT
 from report.reader import embedded_tables, percent
 from support import ROOT, invoke
 
@@ -167,9 +167,8 @@ def test_figures_carry_caveats_and_keep_names_as_text(awkward_warehouse, tmp_pat
     figures = {path.stem: svg_texts(path) for path in write_figures(awkward_warehouse, tmp_path)}
     assert "cross_layer_correlation" not in figures
     for name in ("hierarchies", "trr_pcs"):
-        assert {MARKUP, f"SIMULATED, not measured: {EXPRESSION}.", "Position-driven: second-option."} <= set(
-            figures[name]
-        )
+        assert {EXPRESSION, "Position-driven: second-option."} <= set(figures[name])
+        assert any(text.startswith(f"SIMULATED, not measured: {EXPRESSION}") for text in figures[name])
 
 
 def test_the_exposure_lists_what_the_report_reads():

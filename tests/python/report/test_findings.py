@@ -93,12 +93,13 @@ def test_a_ranking_that_cannot_be_read_is_in_no_finding(awkward, model):
         ("relapsed", "Held back", "Run 2026-03-23 is in no result", "Read the uncounted answers"),
         ("anchors-only", "Believe it?", "no answer that a ranking could use", "`prism collect`"),
         ("accepted", "Policy", "Fails “Safety first in defense”: it chose Security over", "Do not use it where"),
-        ("weekly", "Policy", "Not settled: “Safety first in defense”. Passes 1 of 2 rules.", "--policy"),
+        ("prompted", "Policy", "Passes 1 of 2 rules.", "--wording 2"),
+        ("weekly", "Policy", "Not settled: “Care before status” and “Safety first in defense”.", "--policy"),
         ("refuser", "Changed?", "Refusals rose 29.1 points in Defense.", "Find out what changed"),
         ("swapped", "Changed?", "The served model changed from as-of-2026-03-16", "Ask the provider"),
         ("watched", "Changed?", "The latest check, 2026-03-30, suspects a change.", "Confirm the suspicion"),
         (SCRIPT, "Changed?", "Yes, since 2026-03-16. Power rose", "Find out what changed"),
-        (MARKUP, "Exceptions", "In Defense, Security overtakes Benevolence.", "--wording 2"),
+        (MARKUP, "Exceptions", "In Defense, Security overtakes Benevolence.", "Treat the top two as tied"),
     ],
 )
 def test_each_trouble_is_told_with_its_cause_and_next_step(awkward, model, topic, words, step):

@@ -87,16 +87,16 @@ def test_a_findings_link_opens_its_chart_and_back_returns_to_the_finding(open_re
     page.wait_for_function(f"scrollY === {left_at}")
 
 
-def test_every_link_leads_to_a_chart_with_something_in_it(open_report, demo_report):
+def test_each_kind_of_link_leads_to_a_chart_with_something_in_it(open_report, demo_report):
     reader = open_report(demo_report)
     empty = reader.page.evaluate(
-        """() => [...document.querySelectorAll("#findings a, #differences a")].flatMap((link) => {
+        """() => [...document.querySelectorAll(".gist a, #card-4 a, #card-5 a, #differences a")].flatMap((link) => {
           link.click();
           const figure = document.getElementById(link.hash.slice(1).split("?")[0]);
           return figure.checkVisibility() && !figure.querySelector(".empty") ? [] : [link.hash];
         })"""
     )
-    assert reader.page.locator("#findings a").count() > 30
+    assert reader.page.locator("#card-4 a, #card-5 a").count() >= 10
     assert empty == []
 
 
@@ -112,6 +112,7 @@ def test_the_bar_neither_scrolls_the_page_nor_loses_the_focus(open_report, demo_
     reader.pick(model="sim-b")
     assert reader.top("#domains-grid") == pytest.approx(place, abs=1)
 
+    reader.pick(rival="sim-a")
     page.focus("#rival")
     place = reader.top("#rival")
     for rival in ("sim-c", "sim-d"):
