@@ -91,7 +91,7 @@ def _serve(folder: str, head_address: str | None = None, core: str | None = None
         temp_dir=folder,
         min_worker_port=0,
         max_worker_port=0,
-        include_log_monitor=False,
+        include_log_monitor=False,  # type: ignore[arg-type]
         no_monitor=True,
         **NO_ACCELERATORS,
     )

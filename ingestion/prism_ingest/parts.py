@@ -56,7 +56,7 @@ def last_folder(connection: DuckDBPyConnection) -> Path | None:
 def find_folder(connection: DuckDBPyConnection, warehouse: Path) -> Path:
     """Return the warehouse's own folder, unless the file was copied or renamed and its parts lie where they were."""
     own, last = own_folder(warehouse), last_folder(connection)
-    if last in (None, own):
+    if last is None or last == own:
         return own
     newest = connection.execute(f"select path from {_COMMITTED} order by file_id desc limit 1").fetchall()
     return last if newest and not (own / newest[0][0]).exists() and (last / newest[0][0]).exists() else own

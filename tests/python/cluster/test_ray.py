@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
+import duckdb
 import pyarrow.parquet as pq
 import pytest
 
@@ -196,7 +197,7 @@ def test_workers_read_only_the_added_run_and_the_driver_reads_no_answers(nodes, 
     spoil_parts(warehouse)
     finished(invoke("build", "--warehouse", warehouse))
     assert query(warehouse, "select item from marts.rankings where model = 'added' and wins = 1") == [("Uni",)]
-    with pytest.raises(Exception, match=r"(?i)thrift|parquet|protocol"):
+    with pytest.raises(duckdb.Error):  # so any reading would have failed the build
         query(warehouse, "select raw_response from marts.responses")
 
 
