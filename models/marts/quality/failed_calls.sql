@@ -14,7 +14,10 @@ select
     records.variant,
     case when not records.is_phase_inferred then records.phase end as phase,
     records.repeat,
-    written.error,
+    -- Some tools write the error in place of the answer, or give only a finish reason.
+    coalesce(
+        written.error, nullif(concat_ws(': ', written.finish_reason, written.raw_response, written.response_code), '')
+    ) as error,
     records.timestamp,
     records.instrument,
     records.temperature,

@@ -32,7 +32,6 @@ _AS_GIVEN = {
     # Two spellings of one item were an unknown code. As one spelling they would be rejected; a full stop is ignored.
     "option_b": "case when option_a = option_b then option_b || '.' else option_b end",
     "timestamp": "record_timestamp",
-    "error": "case when is_failed_call then coalesce(error, 'the call failed') end",
 }
 
 _RUNS = """
