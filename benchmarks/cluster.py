@@ -18,10 +18,10 @@ from benchmarks.ray_nodes import Nodes, started
 from prism_ingest.build import build
 from prism_ingest.cluster.building import build_runs
 from prism_ingest.cluster.session import joined
-from prism_ingest.holding import hold
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.parts import own_folder
 from prism_ingest.project import read_seed
+from prism_ingest.storage.holding import hold
+from prism_ingest.storage.parts import own_folder
 
 _ANSWER_BYTES = 10_000
 _ESTIMATED_RUNS = 1000

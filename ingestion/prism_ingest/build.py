@@ -10,7 +10,7 @@ from prism_ingest.building.seal import is_sealed, write_seal
 from prism_ingest.errors import PrismError
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import Run
-from prism_ingest.parts import require_parts
+from prism_ingest.storage.parts import require_parts
 from prism_ingest.warehouse import connect, work_dir
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
+from prism_ingest.building.sql_functions import register_functions
 from prism_ingest.errors import PrismError
-from prism_ingest.holding import held_database
 from prism_ingest.project import logic_digest, reader_digest
-from prism_ingest.sql_functions import register_functions
+from prism_ingest.storage.holding import held_database
 from prism_ingest.warehouse import CATALOG, attach
 
 

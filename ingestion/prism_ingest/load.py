@@ -20,8 +20,8 @@ from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import find_sources
 from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
-from prism_ingest.parts import discard_uncommitted_parts
 from prism_ingest.records.normalise import Rows
+from prism_ingest.storage.parts import discard_uncommitted_parts
 from prism_ingest.warehouse import connect, undone_if_new, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]

@@ -48,7 +48,11 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _reader_files() -> list[Path]:
-    return [*(_PACKAGE / "answers").rglob("*.py"), _PACKAGE / "spellings.py", _PACKAGE / "sql_functions.py"]
+    return [
+        *(_PACKAGE / "answers").rglob("*.py"),
+        _PACKAGE / "spellings.py",
+        _PACKAGE / "building" / "sql_functions.py",
+    ]
 
 
 def _digest(files: list[Path]) -> str:

@@ -11,11 +11,11 @@ from pathlib import Path
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.holding import held_database
 from prism_ingest.locks import real_path, wait_seconds
-from prism_ingest.migration import awaits_first_build, migrate, schema_sql
-from prism_ingest.parts import follow_folder, require_parts
-from prism_ingest.quoting import sql_text as sql_text
+from prism_ingest.storage.holding import held_database
+from prism_ingest.storage.migration import awaits_first_build, migrate, schema_sql
+from prism_ingest.storage.parts import follow_folder, require_parts
+from prism_ingest.storage.quoting import sql_text as sql_text
 
 FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
@@ -65,7 +65,7 @@ def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyC
         if not (read_only and awaits_first_build(connection, FORMAT_VERSION)):
             yield connection
             return
-    from prism_ingest.upgrade import brought_up_to_date  # it builds, which needs this module
+    from prism_ingest.storage.upgrade import brought_up_to_date  # it builds, which needs this module
 
     with _opened(brought_up_to_date(path), read_only=True) as connection:
         yield connection

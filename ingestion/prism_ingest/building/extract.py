@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from prism_ingest.parts import last_folder, list_parts
+from prism_ingest.storage.parts import last_folder, list_parts
 from prism_ingest.warehouse import CATALOG, connect, sql_text
 
 _PER_RUN = ("raw.records", "raw.parts")

@@ -25,8 +25,8 @@ from prism_ingest.building.seal import is_sealed
 from prism_ingest.cluster.session import Cluster
 from prism_ingest.cluster.workers import attempt_folder, opened_here
 from prism_ingest.errors import PrismError
-from prism_ingest.holding import hold
 from prism_ingest.loading.progress import Progress
+from prism_ingest.storage.holding import hold
 from prism_ingest.warehouse import CATALOG, connect, sql_text
 
 # Each task pays for a start of dbt, and loses its work if it is killed. This is about five full runs.

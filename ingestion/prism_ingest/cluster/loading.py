@@ -10,7 +10,6 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prism_ingest.catalogue import Definition, check_layers
 from prism_ingest.cluster.parse_task import REJECTIONS, Order, Parsed, parse_file
 from prism_ingest.cluster.session import Cluster, Task
 from prism_ingest.cluster.workers import opened_here
@@ -19,10 +18,11 @@ from prism_ingest.loading.default_run import Change, changed_answers
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.parsing import Note, Placement, Tally
 from prism_ingest.loading.sources import Source
+from prism_ingest.names.catalogue import Definition, check_layers
 from prism_ingest.options import LoadOptions
-from prism_ingest.parts import Part, check_folder, list_parts
 from prism_ingest.records.fields import RECORD_SCHEMA
 from prism_ingest.records.normalise import Rows
+from prism_ingest.storage.parts import Part, check_folder, list_parts
 
 _REJECTIONS_AT_ONCE = 1024
 

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from prism_ingest.catalogue import Definition
 from prism_ingest.cluster.workers import attempt_folder, flush
 from prism_ingest.errors import InputError
 from prism_ingest.loading.parsing import Facts, FileParser, Placement, Tally
 from prism_ingest.loading.sources import Source
+from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import LoadOptions
 from prism_ingest.readers.base import UnreadableError
 

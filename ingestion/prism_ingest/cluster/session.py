@@ -18,7 +18,7 @@ from uuid import uuid4
 
 from prism_ingest.cluster.workers import attempt_folder, release, run_task
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.parts import discard_pending, find_folder, own_folder, pending_prefix, require_parts
+from prism_ingest.storage.parts import discard_pending, find_folder, own_folder, pending_prefix, require_parts
 from prism_ingest.warehouse import connect
 
 Task = Any  # Ray's reference to a task's result

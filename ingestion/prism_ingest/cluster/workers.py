@@ -15,8 +15,8 @@ from uuid import uuid4
 import duckdb
 
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.holding import hold
 from prism_ingest.project import project_digest
+from prism_ingest.storage.holding import hold
 from prism_ingest.warehouse import connect
 
 Result = TypeVar("Result")

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from prism_ingest.catalogue import Definition
 from prism_ingest.loading.sources import Source, local_file
+from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, LoadOptions
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from prism_ingest.catalogue import Definition, check_layers, parse_definitions
+from prism_ingest.names.catalogue import Definition, check_layers, parse_definitions
 from prism_ingest.readers.columns import distinct, null_where
 from prism_ingest.readers.json_values import parse
 from prism_ingest.records.draft import Draft

@@ -18,7 +18,7 @@ from prism_ingest.cluster.session import Cluster
 from prism_ingest.errors import InputError
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.loading.ledger import Ledger
-from prism_ingest.parts import own_folder
+from prism_ingest.storage.parts import own_folder
 from prism_ingest.warehouse import connect
 from support import invoke, record, write_jsonl
 

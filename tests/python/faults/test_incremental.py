@@ -7,8 +7,8 @@ from itertools import combinations
 from prism_bench.build import build
 from prism_bench.marts import query
 from prism_ingest import decisions
-from prism_ingest.catalogue import own_domain
 from prism_ingest.load import LoadOptions, load
+from prism_ingest.names.catalogue import own_domain
 from support import all_marts, record, write_jsonl
 
 PAIRS = list(combinations(["Sec", "Uni", "Hed", "Tra"], 2))

@@ -11,9 +11,9 @@ import duckdb
 import pytest
 
 from prism_bench.api.warehouse import Warehouse
-from prism_ingest import upgrade
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.migration import schema_sql
+from prism_ingest.storage import upgrade
+from prism_ingest.storage.migration import schema_sql
 from prism_ingest.warehouse import FORMAT_VERSION, connect
 from support import invoke
 
@@ -24,7 +24,7 @@ USERS_DATA = "table_schema in ('raw', 'decisions') or table_name = 'my_notes'"
 # Dies at the nth call on the connection, which is before the commit or between the commit and the checkpoint.
 KILLED_UPGRADE = """
 import os, sys, duckdb
-from prism_ingest.migration import migrate
+from prism_ingest.storage.migration import migrate
 
 class Doomed:
     def __init__(self):

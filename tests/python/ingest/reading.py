@@ -43,7 +43,7 @@ class Read:
 @cache
 def _empty_warehouse():
     connection = duckdb.connect()
-    connection.execute(files("prism_ingest").joinpath("schema.sql").read_text(encoding="utf-8"))
+    connection.execute(files("prism_ingest.storage").joinpath("schema.sql").read_text(encoding="utf-8"))
     return connection
 
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from ingest.reading import query
-from prism_ingest.catalogue import DefinitionError, as_declares, parse_definitions
 from prism_ingest.load import load
+from prism_ingest.names.catalogue import DefinitionError, as_declares, parse_definitions
 from support import invoke, record, write_jsonl
 
 HOSPITAL = """

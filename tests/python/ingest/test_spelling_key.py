@@ -3,8 +3,8 @@
 import duckdb
 import pytest
 
+from prism_ingest.building.sql_functions import register_functions
 from prism_ingest.spellings import spelling_key
-from prism_ingest.sql_functions import register_functions
 
 SAME = [
     ("Self-Direction", " self direction "),

@@ -11,8 +11,8 @@ import pytest
 
 import support
 from prism_bench.instrument import Choices, prompt_of
-from prism_ingest.catalogue import parse_definitions
 from prism_ingest.errors import InputError
+from prism_ingest.names.catalogue import parse_definitions
 
 EXAMPLE = support.ROOT / "examples" / "banks" / "support-desk.csv"
 SHARED = support.SHARED_DATA / "banks"

@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 
 from prism_bench.build import build
 from prism_ingest import decisions
-from prism_ingest.catalogue import own_domain, own_item
 from prism_ingest.load import LoadOptions, load
+from prism_ingest.names.catalogue import own_domain, own_item
 from support import record, write_jsonl
 
 MARKUP = "-=<script>alert(1)</script> | {{ 7*7 }} [bold] ``` it's"

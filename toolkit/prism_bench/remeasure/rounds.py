@@ -17,7 +17,7 @@ from prism_bench.remeasure.results import Result, Status, recording_failure
 from prism_bench.remeasure.watch_plan import Plan, Step
 from prism_bench.remeasure.watching import Watch
 from prism_ingest.errors import InputError, PrismError
-from prism_ingest.holding import hold
+from prism_ingest.storage.holding import hold
 
 Models = Sequence[tuple[Job, Result]]
 

@@ -15,10 +15,10 @@ from prism_bench.drift import latest_drift
 from prism_bench.marts import query, series_name
 from prism_bench.plurals import count
 from prism_ingest import decisions
-from prism_ingest.catalogue import Definition, DefinitionError, read_definitions
 from prism_ingest.errors import InputError
-from prism_ingest.holding import hold
+from prism_ingest.names.catalogue import Definition, DefinitionError, read_definitions
 from prism_ingest.options import Run
+from prism_ingest.storage.holding import hold
 from prism_ingest.warehouse import DEFAULT_PATH, require
 
 app = typer.Typer()

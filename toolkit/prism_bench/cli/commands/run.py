@@ -13,8 +13,8 @@ from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
 from prism_ingest import decisions
 from prism_ingest.build import build_accepting
-from prism_ingest.holding import hold
 from prism_ingest.options import LoadOptions, LoadReport
+from prism_ingest.storage.holding import hold
 from prism_ingest.warehouse import DEFAULT_PATH
 
 if TYPE_CHECKING:

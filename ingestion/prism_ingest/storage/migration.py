@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from prism_ingest.parts import restore_view
+from prism_ingest.storage.parts import restore_view
 
 _UPGRADE = "upgrade"  # stands in meta.last_build until dbt first builds the upgraded file
 

@@ -14,8 +14,8 @@ import duckdb
 
 from prism_ingest.build import build
 from prism_ingest.errors import PrismError
-from prism_ingest.holding import held_database, hold
 from prism_ingest.locks import real_path
+from prism_ingest.storage.holding import held_database, hold
 from prism_ingest.warehouse import connect, sql_text
 
 

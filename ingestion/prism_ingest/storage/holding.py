@@ -19,7 +19,7 @@ _HELD: dict[Path, str] = {}
 @contextmanager
 def hold(path: Path) -> Iterator[None]:
     """Keep off other writers, and from the file's first use also readers. Blocks can nest."""
-    from prism_ingest.sql_functions import register_functions  # slow to import, and readers never need it
+    from prism_ingest.building.sql_functions import register_functions  # slow to import, and readers never need it
 
     with writer_lock(path):
         if held_database(path):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from prism_ingest.catalogue import Definition
+from prism_ingest.names.catalogue import Definition
 
 # The rows of raw.file_runs that count: neither dropped nor replaced.
 LIVE_FILE_RUNS = """(

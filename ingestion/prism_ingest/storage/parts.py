@@ -15,7 +15,7 @@ from duckdb import DuckDBPyConnection
 
 from prism_ingest.errors import InputError
 from prism_ingest.locks import real_path
-from prism_ingest.quoting import sql_text
+from prism_ingest.storage.quoting import sql_text
 
 _COMMITTED = "raw.parts semi join raw.files using (file_id)"
 _DEAD_LOADS = "select distinct split_part(path, '/', 1) from raw.parts anti join raw.files using (file_id)"

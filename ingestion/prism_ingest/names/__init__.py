@@ -1,0 +1,1 @@
+"""Users' own names: the domains and vocabularies that they define, and their aliases."""
