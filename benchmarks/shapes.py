@@ -72,7 +72,7 @@ def models(bench: Bench) -> Iterator[Target]:
     """comparing and exporting among 300 models"""
     for count in (30, 300):
         bench.prepare("run", bench.inputs.models(count), keep=f"{count} models")
-    commands = {"compare": ["sim-a", "sim-b"], "export": [bench.scratch / "export"]}
+    commands: dict[str, list[object]] = {"compare": ["sim-a", "sim-b"], "export": [bench.scratch / "export"]}
     compare_30, compare_300, export_30, export_300 = bench.measure(
         *(
             bench.prism(f"{command}, {count} models", command, *arguments, start=f"{count} models")

@@ -74,7 +74,8 @@ def _write(tables: list[StagedTable], target: Target) -> str:
         from prism_bench.publish import to_postgresql  # its driver is slow to import
 
         return to_postgresql.write(tables, target)
-    return (to_duckdb if target.kind is Kind.DUCKDB else to_parquet).write(tables, target)
+    write = to_duckdb.write if target.kind is Kind.DUCKDB else to_parquet.write
+    return write(tables, target)
 
 
 def _stage_marts(
