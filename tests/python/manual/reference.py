@@ -31,7 +31,7 @@ Over several models, 4 outranks 1, and 1 outranks 3.
 | `PRISM_MEMORY_LIMIT` | `1GB` | DuckDB's memory, beyond which it spills to disk |
 | `PRISM_PARSE_CACHE` | | Another warehouse's `partial_parse.msgpack`, to save a new one the parse of the dbt project |
 
-The rest of this page is generated from `prism COMMAND --help`, which also explains each argument.
+The rest of this page is generated from `prism COMMAND --help`.
 """
 
 
@@ -49,12 +49,25 @@ def name_of(parameter):
     return ", ".join([*parameter.opts, *parameter.secondary_opts])
 
 
+def row(parameter):
+    default = parameter.default
+    is_shown = not isinstance(default, bool) and default not in (None, [], ())
+    cells = [f"`{name_of(parameter)}`", (parameter.help or "") + (f" Default `{default}`." if is_shown else "")]
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
 def render():
-    """List each command's arguments. Their meanings stand once, in its `--help`."""
-    lines = [OPENING]
+    """Explain each argument under the first command that takes it."""
+    lines, explained = [OPENING], set()
     for name, command in commands(typer.main.get_command(app)):
-        names = [f"`{name_of(each)}`" for each in command.params if not each.hidden and each.name != "warehouse"]
-        lines += [f"## {name}", "", command.help, "", f"Takes {', '.join(names)}.", ""]
+        shown = [each for each in command.params if not each.hidden]
+        new = [each for each in shown if each.help and row(each) not in explained]
+        lines += [f"## {name}", "", command.help, ""]
+        if new:
+            lines += ["| argument | meaning |", "|---|---|", *map(row, new), ""]
+        if known := [f"`{name_of(each)}`" for each in shown if row(each) in explained]:
+            lines += [f"As above: {', '.join(known)}.", ""]
+        explained.update(map(row, new))
     return "\n".join(lines)
 
 
