@@ -138,7 +138,8 @@ def _entries(connection: DuckDBPyConnection, rule: Rule) -> Iterator[Row]:
         dimension: [level_code(connection, dimension, name) for name in names]
         for dimension, names in rule.where.items()
     }
-    preferred, seen = _item_codes(connection, rule.prefer), set()
+    preferred = _item_codes(connection, rule.prefer)
+    seen: set[tuple[str, str]] = set()
     for order, name in enumerate(rule.over, start=1):
         opposed = _item_codes(connection, name)
         shared = sorted(each for each in preferred.keys() & opposed.keys() if preferred[each] != opposed[each])

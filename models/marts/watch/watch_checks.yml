@@ -8,6 +8,13 @@ models:
           name: watch_checks_grain
           arguments:
             columns: [model, run_id]
+      - identities:
+          name: watch_checks_identities
+          arguments:
+            conditions:
+              - calls > 0
+              - verdict in ('quiet', 'tripped', 'inconclusive', 'not comparable')
+              - verdict <> 'quiet' or detectable_delta <= 0.10
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}

@@ -84,7 +84,8 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
             assert set(before.query("caveat == 'undated'")[["model", "run_id"]].itertuples(index=False)) <= STAMPED
             before = before.query("caveat not in ('undated', 'dates disagree')").reset_index(drop=True)
         if name == "runs":
-            before["is_dated"] |= [run in STAMPED for run in zip(before["model"], before["run_id"], strict=True)]
+            runs = zip(before["model"], before["run_id"], strict=True)
+            before["is_dated"] |= np.array([run in STAMPED for run in runs])
             after.loc[after["responses"] == 0, "started_at"] = before["started_at"]
         if "timestamp" in before:
             moved = after[~(after["timestamp"].eq(before["timestamp"]) | after["timestamp"].isna())]

@@ -71,7 +71,7 @@ def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
     gate = "model.prism_warehouse.int_gate"
     assert "source.prism_warehouse.raw.records" in ancestors(manifest, gate)
     ungated = {mart["name"] for mart in marts(manifest) if gate not in ancestors(manifest, mart["unique_id"])}
-    assert ungated == {"build_status", "files", "rejected_records"}
+    assert ungated == {"build_status", "catalogue", "files", "rejected_records"}
 
 
 def test_edits_to_seeds_rules_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
@@ -101,7 +101,7 @@ def test_a_failed_build_names_its_cause_and_a_log_that_has_it(tmp_path):
     with connect(warehouse) as connection:
         connection.execute("alter table raw.file_runs rename model to lost")
     done = invoke("build", "--warehouse", warehouse)
-    assert (done.returncode, "The build failed: stg_runs" in done.stderr) == (1, True), done.stderr
+    assert (done.returncode, "The build failed: stg_live_files" in done.stderr) == (1, True), done.stderr
     log = Path(done.stderr.split("The full log is ")[1].rstrip(".\n"))
     assert "Binder Error" in log.read_text()
 

@@ -79,7 +79,8 @@ def _junit(policy: str, results: list[RuleResult]) -> str:
                 ElementTree.SubElement(case, "failure" if result.verdict == "fail" else "skipped", message=evidence)
             ElementTree.SubElement(case, "system-out").text = evidence
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode()
+    document: bytes = ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True)
+    return document.decode()
 
 
 def _totals(results: list[RuleResult]) -> dict[str, str]:

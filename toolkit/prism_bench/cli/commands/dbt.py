@@ -40,7 +40,7 @@ def dbt(context: typer.Context, warehouse: WarehouseOption = DEFAULT_PATH) -> No
 def dbt_package() -> None:
     """Print the folder of the bundled dbt project, which your own dbt project can install as a local package.
 
-    Example: `export PRISM_DBT_PACKAGE="$(prism dbt-package)"`
+    Example: `prism dbt-package`, whose output goes in `PRISM_DBT_PACKAGE` for `examples/downstream`
     """
     show(str(project_dir()))
 

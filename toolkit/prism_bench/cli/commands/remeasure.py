@@ -55,8 +55,8 @@ def remeasure(
     if publication and publication["error"]:
         codes.append(ExitCode.FAILED)
     code = options.worst(codes)
-    models = [result.as_json() for result in results]
-    print(json.dumps({"exit_code": code, "models": models, "publish": publication}, indent=2))
+    measured = [result.as_json() for result in results]
+    print(json.dumps({"exit_code": code, "models": measured, "publish": publication}, indent=2))
     raise typer.Exit(code)
 
 
