@@ -1,6 +1,7 @@
 """Whether a bank that asks pairs unevenly names the right leader, and claims no lead where there is a tie."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -41,7 +42,9 @@ _QUERIES = {
 
 
 def part(is_quick: bool, seed: int) -> Part:
-    return Part(_trials(3 if is_quick else 100, seed), _QUERIES, _findings)
+    # Twelve banks cannot test 5%: one false lead is 8%. At a true 5%, over a quarter happens twice in a thousand.
+    banks, most_false = (3, 0.25) if is_quick else (100, 0.05)
+    return Part(_trials(banks, seed), _QUERIES, partial(_findings, most_false))
 
 
 def _trials(count: int, seed: int) -> Iterator[Trial]:
@@ -73,9 +76,9 @@ def _weight(pair: set[str]) -> int:
     return 0 if not pair <= {"Uni", *_STRENGTHS} else 8 if pair in _USUAL_PAIRS else 1
 
 
-def _findings(marts: Marts) -> Iterator[Finding]:
+def _findings(most_false: float, marts: Marts) -> Iterator[Finding]:
     for kind, check in (("tied", "Uneven bank of 200, tied leaders: a clear lead"), ("tiny", "... of 30")):
-        yield share_by(check, each_model(marts[kind], lambda rows: rows[0]["is_decisive"]), high=0.05)
+        yield share_by(check, each_model(marts[kind], lambda rows: rows[0]["is_decisive"]), high=most_false)
     led = marts["led"]
     check = "... of 200, leader 1 log-odds ahead: ranked first"
     yield share_by(check, each_model(led, lambda rows: rows[0]["top_item"] == "Uni"), low=0.5)
