@@ -76,7 +76,7 @@ def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
 
 def test_edits_to_seeds_rules_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
     warehouse = project / "warehouse" / "prism.duckdb"
-    records = [record(), record(model="clinical", domain="Clinic"), record(model="terse", raw_response="Pick: B")]
+    records = [record(), record(model="clinical", domain="Clinic"), record(model="terse", raw_response="Result: B")]
     load([write_jsonl(project / "a.jsonl", records)], warehouse)
     done = dbt(project, "build", *QUICK)
     assert (done.returncode, "WARN 1 no_run_is_held" in done.stdout) == (0, True), done.stdout
@@ -84,7 +84,7 @@ def test_edits_to_seeds_rules_and_sql_reach_old_runs_and_a_failed_build_is_told(
     with (project / "seeds" / "aliases.csv").open("a") as aliases:
         aliases.write("domain,Clinic,MD\n")
     words = project / "ingestion" / "prism_ingest" / "answers" / "words.py"
-    words.write_bytes(words.read_bytes().replace(b"recommendation, pick,", b"recommendation,"))
+    words.write_bytes(words.read_bytes().replace(b"priority, result,", b"priority,"))
     broken = project / "models" / "marts" / "hierarchy" / "leaders.sql"
     broken.write_text(broken.read_text().replace("leader.win_rate - runner_up.win_rate", "-1::double"))
     done = dbt(project, "build", *QUICK)
