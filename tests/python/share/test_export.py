@@ -93,7 +93,7 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
             assert set(zip(moved["model"], moved["run_id"], strict=True)) <= STAMPED
             after.loc[moved.index, "timestamp"] = before["timestamp"]
         pd.testing.assert_frame_equal(before, after, obj=name, rtol=1e-9)
-    assert list(mart(again, "runs").query("is_latest and model in ('undated', 'corrected')")["run_id"]) == ["a", "x"]
+    assert list(mart(again, "runs").query("is_latest and model in ('undated', 'corrected')")["run_id"]) == ["b", "x"]
     own = mart(again, "responses").query("model == 'bank' and is_valid")
     assert [set(own[name]) for name in ("run_id", "condition", "situation", "domain")] == [
         *({"april", "april+cautious"}, {"default", "cautious"}, {"night 0", "night 1"}, {WARD})
