@@ -26,7 +26,7 @@ KILL_SERIES = {
         ("prism_ingest.loading.pipeline:_CopyJob.run", 1),
         ("prism_ingest.loading.pipeline:_CopyJob.run", 2),
     ],
-    "build": [("prism_ingest.loading.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 230, 330))],
+    "build": [("prism_ingest.loading.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 210, 290))],
 }
 
 
