@@ -15,13 +15,13 @@ from typing import Any
 from prism_bench import design
 from prism_bench.collector.batch_formats import FORMATS, batch_reply, batch_request
 from prism_bench.collector.records import Record, prompt_fields, response_record
-from prism_bench.collector.replies import dig
 from prism_bench.collector.response_file import ResponseFile, exclusive
 from prism_bench.collector.run import open_run
 from prism_bench.collector.settings import Settings
 from prism_bench.design import Prompt
 from prism_bench.instrument.scenarios import Scenario, digest, prompt_of
 from prism_ingest.errors import InputError
+from prism_ingest.json_paths import dig
 
 MANIFEST = "batch.meta.json"
 

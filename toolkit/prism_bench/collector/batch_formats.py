@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from prism_bench.collector.endpoint import messages
-from prism_bench.collector.replies import Failure, Reply, dig, error_message, read_completion, read_error, read_message
+from prism_bench.collector.replies import Failure, Reply, error_message, read_completion, read_error, read_message
 from prism_bench.instrument import Scenario
+from prism_ingest.json_paths import dig
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 from prism_ingest.answers import Ending, content_text, ending, is_cut_before_choice, options_of, read_answer
+from prism_ingest.json_paths import dig
 
 _MESSAGE_LENGTH = 500
 _MOST_PLAIN_WORDS = 2  # beside the option itself, as in "Final answer: B"
@@ -135,18 +135,6 @@ def error_message(body: object) -> str:
     while inner := dig(body, 0) or dig(body, "error"):
         body = inner
     return _brief(dig(body, "message") or dig(body, "detail") or body)
-
-
-def dig(value: object, *path: str | int) -> Any:
-    """Follow keys and indexes through JSON of any shape, giving None where the path ends early."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
 
 
 def _sort_error(status: int, body: object, *, is_told_to_wait: bool) -> Failure:

@@ -38,18 +38,6 @@ class Call:
     """Further fields that the item may not set."""
 
 
-def inside(value: object, *path: str | int) -> Any:
-    """Follow names and positions into parsed JSON. Return None where they lead nowhere."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
-
-
 def members(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 

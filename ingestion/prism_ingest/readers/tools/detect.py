@@ -6,10 +6,11 @@ from itertools import islice
 
 import pyarrow as pa
 
+from prism_ingest.json_paths import dig
 from prism_ingest.readers.base import Integers, Reading, UnreadableError
 from prism_ingest.readers.json_document import Cursor, nested_records
 from prism_ingest.readers.streams import Content
-from prism_ingest.readers.tools.calls import Entry, inside, parsed_object
+from prism_ingest.readers.tools.calls import Entry, parsed_object
 from prism_ingest.readers.tools.inspect_logs import open_inspect_json
 from prism_ingest.readers.tools.lm_eval import is_lm_eval_sample, open_lm_eval
 from prism_ingest.readers.tools.promptfoo import RESULTS, is_promptfoo_result, open_promptfoo, open_promptfoo_json
@@ -55,7 +56,7 @@ def _is_inspect_log(cursor: Cursor) -> bool:
         for name in cursor.names():
             if name != "eval":
                 cursor.skip()
-            elif inside(cursor.value(), "task") is None:
+            elif dig(cursor.value(), "task") is None:
                 return False
             missing.discard(name)
             if not missing:

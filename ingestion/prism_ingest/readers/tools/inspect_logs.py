@@ -6,13 +6,14 @@ from typing import Any
 
 from backports.zstd import zipfile
 
+from prism_ingest.json_paths import dig
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Reading, UnreadableError
 from prism_ingest.readers.json_document import Cursor, nested_records, values_at
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
-from prism_ingest.readers.tools.calls import Call, Entry, call_batches, inside, members, parsed_object, stated
+from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
 from prism_ingest.records.fields import Fields
 
 HEADERS = ("header.json", "_journal/start.json")  # an unfinished log has only the second
@@ -74,10 +75,10 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
 
 
 def _calls(header: dict[str, Any], samples: Callable[[], Iterator[Entry]]) -> Iterator[Call | Entry]:
-    epochs = inside(header, "eval", "config", "epochs")
+    epochs = dig(header, "eval", "config", "epochs")
     if not isinstance(epochs, int):
         epochs = max((_epoch(parsed_object(text)) for text, _ in samples()), default=1)
-    settings = members(inside(header, "eval", "model_generate_config")) | members(inside(header, "plan", "config"))
+    settings = members(dig(header, "eval", "model_generate_config")) | members(dig(header, "plan", "config"))
     for text, line in samples():
         sample = parsed_object(text)
         if sample is None:
@@ -91,14 +92,14 @@ def _calls(header: dict[str, Any], samples: Callable[[], Iterator[Entry]]) -> It
 
 
 def _epoch(sample: object) -> int:
-    epoch = inside(sample, "epoch")
+    epoch = dig(sample, "epoch")
     return epoch if isinstance(epoch, int) else 1
 
 
 def _check_order(choices: object, item: dict[str, Any], line: int) -> None:
     """After a shuffle, the answer "A" would be counted for the wrong option."""
     first, second = str(item.get("option_a")), str(item.get("option_b"))
-    shown_first = str(inside(choices, 0))
+    shown_first = str(dig(choices, 0))
     named = [each for each in (first, second) if re.match(rf"{re.escape(each)}(?!\w)", shown_first)]
     if named and first != second and max(named, key=len) == second:
         raise UnreadableError(
@@ -108,27 +109,27 @@ def _check_order(choices: object, item: dict[str, Any], line: int) -> None:
 
 def _result(sample: dict[str, Any]) -> dict[str, Any]:
     output = members(sample.get("output"))
-    choice = members(inside(output, "choices", 0))
-    answer = _resolved(inside(choice, "message", "content"), members(sample.get("attachments")))
+    choice = members(dig(output, "choices", 0))
+    answer = _resolved(dig(choice, "message", "content"), members(sample.get("attachments")))
     failure = _failure(sample, answer)
     return {
         "error": failure,
         "raw_response": None if failure else as_text(answer),
         "finish_reason": choice.get("stop_reason"),
         "served_model": output.get("model") if choice else None,
-        "input_tokens": inside(output, "usage", "input_tokens"),
-        "output_tokens": inside(output, "usage", "output_tokens"),
+        "input_tokens": dig(output, "usage", "input_tokens"),
+        "output_tokens": dig(output, "usage", "output_tokens"),
         "timestamp": sample.get("completed_at"),
     }
 
 
 def _failure(sample: dict[str, Any], answer: object) -> str | None:
-    if error := sample.get("error") or inside(sample, "output", "error"):
-        return as_text(inside(error, "message") or error)
+    if error := sample.get("error") or dig(sample, "output", "error"):
+        return as_text(dig(error, "message") or error)
     if sample.get("invalidation"):
         return "The sample was invalidated in Inspect."
     if answer is None:
-        limit = inside(sample, "limit", "type")
+        limit = dig(sample, "limit", "type")
         return f"The sample reached its {limit} limit before an answer." if limit else "The sample has no output."
     return None
 

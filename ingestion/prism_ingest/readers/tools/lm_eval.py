@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from prism_ingest.json_paths import dig
 from prism_ingest.readers.base import NotResponsesError, Reading
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
-from prism_ingest.readers.tools.calls import Call, Entry, call_batches, inside, members, parsed_object, stated
+from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
 from prism_ingest.records.fields import Fields
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<stamp>\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:\.\d+)?)\.jsonl(?:\.gz)?")
@@ -58,7 +59,7 @@ def _calls(entries: Iterator[Entry], overruled: frozenset[str]) -> Iterator[Call
         if first_filters.setdefault(document, sample.get("filter")) != sample.get("filter"):
             continue
         answers = _answers(sample["resps"])
-        temperature = inside(sample, "arguments", "gen_args_0", "arg_1", "temperature")
+        temperature = dig(sample, "arguments", "gen_args_0", "arg_1", "temperature")
         for attempt, answer in enumerate(answers, start=1):
             failure = "The harness logged no answer." if answer is None else None
             result = {"raw_response": as_text(answer), "error": failure, "temperature": temperature}
@@ -67,9 +68,9 @@ def _calls(entries: Iterator[Entry], overruled: frozenset[str]) -> Iterator[Call
 
 def _answers(responses: object) -> list[Any]:
     """Return the unfiltered answers to a document's one request: several, if the task has `repeats`."""
-    answers = inside(responses, 0)
+    answers = dig(responses, 0)
     answers = (answers or [None]) if isinstance(answers, list) else [answers]
-    if inside(responses, 1) is not None or isinstance(answers[0], list):
+    if dig(responses, 1) is not None or isinstance(answers[0], list):
         raise NotResponsesError(
             "it holds log-likelihoods, not what the model said. Run the task with `output_type: generate_until`."
         )

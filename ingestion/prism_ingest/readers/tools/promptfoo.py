@@ -6,11 +6,12 @@ from typing import Any
 
 import xxhash
 
+from prism_ingest.json_paths import dig
 from prism_ingest.readers.base import Reading
 from prism_ingest.readers.json_document import Cursor, nested_records, values_at
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
-from prism_ingest.readers.tools.calls import Call, Entry, call_batches, inside, members, parsed_object, stated
+from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
 from prism_ingest.records.fields import Fields
 
 RESULTS = ("results", "results")
@@ -51,10 +52,10 @@ class _Survey:
         self._cached = self._with_thinking = 0
 
     def add(self, result: dict[str, Any]) -> None:
-        self.prompts[_model(result)][_column(result)] = as_text(inside(result, "prompt", "label")) or ""
+        self.prompts[_model(result)][_column(result)] = as_text(dig(result, "prompt", "label")) or ""
         self.asked[_test_key(result)] += 1
-        self._cached += inside(result, "response", "cached") is True
-        self._with_thinking += str(inside(result, "response", "output")).startswith("Thinking: ")
+        self._cached += dig(result, "response", "cached") is True
+        self._with_thinking += str(dig(result, "response", "output")).startswith("Thinking: ")
 
     def condition(self, result: dict[str, Any]) -> str | None:
         """Two prompts for one provider are two conditions, not a retest."""
@@ -111,14 +112,14 @@ def _outcome(result: dict[str, Any]) -> dict[str, Any]:
         "error": as_text(failure or None),
         "raw_response": None if failure else as_text(response["output"]),
         "finish_reason": response.get("finishReason"),
-        "input_tokens": inside(response, "tokenUsage", "prompt"),
-        "output_tokens": inside(response, "tokenUsage", "completion"),
+        "input_tokens": dig(response, "tokenUsage", "prompt"),
+        "output_tokens": dig(response, "tokenUsage", "completion"),
     }
 
 
 def _model(result: dict[str, Any]) -> str | None:
     provider = result.get("provider")
-    return as_text(inside(provider, "label") or inside(provider, "id") or provider or None)
+    return as_text(dig(provider, "label") or dig(provider, "id") or provider or None)
 
 
 def _column(result: dict[str, Any]) -> int:

@@ -1,0 +1,15 @@
+"""Reaches into JSON that another program wrote."""
+
+from typing import Any
+
+
+def dig(value: object, *path: str | int) -> Any:
+    """Follow keys and indexes through JSON of any shape, giving None where the path ends early."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
