@@ -2,12 +2,8 @@
     The columns that name a pair of runs. Views of pairs group and partition by all of them, so that the engine can
     carry a reader's filter on any one down to int_run_pairs, and compute only the pairs asked for.
 #}
-{% macro pair_identity(relation='') -%}
-    {%- for name in [
-        'comparison_key', 'model_a', 'run_id_a', 'condition_a', 'model_b', 'run_id_b', 'condition_b', 'are_latest'
-    ] -%}
-        {{ relation ~ '.' if relation }}{{ name }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
+{% macro pair_identity() -%}
+    comparison_key, run_key_a, model_a, run_id_a, condition_a, run_key_b, model_b, run_id_b, condition_b, are_latest
 {%- endmacro %}
 
 

@@ -6,7 +6,8 @@
     by_key models it reads, and records the result in meta.built. Keys whose fingerprint changed or vanished are
     deleted, and missing ones are built in batches, which bounds memory. It all commits as one transaction.
 
-    The model marks each scan of a keyed table with in_batch(). Its compiled SQL, run as it stands, is the full build.
+    The model marks each scan of a keyed table with in_batch(), or pair_in_batch().
+    Its compiled SQL, run as it stands, is the full build.
     On a cluster, PRISM_BUILD_ONLY_KEYS shares the missing keys out: see prism_ingest/cluster/building.py.
 #}
 {% materialization by_key, adapter='duckdb' %}
@@ -46,7 +47,7 @@
         select
             (select count(*) from meta.built where relation = '{{ name }}') as kept,
             (select string_agg(keys, ';') from (
-                select string_agg(build_key::varchar, ', ' order by build_key) as keys
+                select string_agg(build_key::varchar, ',' order by build_key) as keys
                 from missing group by batch order by batch
             )) || ';' as batches
     {% endcall %}
@@ -55,14 +56,14 @@
     {% call statement('main') %}
         {% if kept == 0 %}
             create or replace table {{ target_relation }} as
-            select * from ({{ narrow_to_batch(compiled_code, 'null') }}) limit 0;
+            select * from ({{ narrow_to_batch(compiled_code, []) }}) limit 0;
         {% else %}
             delete from {{ target_relation }}
             where {{ key }} not in (select build_key from meta.built where relation = '{{ name }}');
         {% endif %}
 
         {% for batch in (batches or '').split(';') if batch %}
-            insert into {{ target_relation }} ({{ narrow_to_batch(compiled_code, batch) }});
+            insert into {{ target_relation }} ({{ narrow_to_batch(compiled_code, batch.split(',') | map('int') | list) }});
         {% endfor %}
 
         insert into meta.built

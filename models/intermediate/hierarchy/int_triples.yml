@@ -15,17 +15,17 @@ unit_tests:
       - input: ref('int_prompts')
         format: csv
         rows: |
-          run_key,situation,item_a,item_b,has_a_won
-          1,x,a,b,true
-          1,x,b,c,true
-          1,x,a,c,false
-          1,y,a,b,true
-          1,y,b,c,true
-          1,y,a,c,true
-          1,z,a,b,true
-          1,z,a,b,false
-          1,z,b,c,true
-          1,z,a,c,true
+          run_key,vocabulary,situation,item_a,item_b,has_a_won
+          1,v,x,a,b,true
+          1,v,x,b,c,true
+          1,v,x,a,c,false
+          1,v,y,a,b,true
+          1,v,y,b,c,true
+          1,v,y,a,c,true
+          1,v,z,a,b,true
+          1,v,z,a,b,false
+          1,v,z,b,c,true
+          1,v,z,a,c,true
     expect:
       format: csv
       rows: |

@@ -25,11 +25,11 @@ unit_tests:
       - input: ref('int_shared_prompts')
         format: csv
         rows: |
-          comparison_key,model_a,model_b,item_a,item_b,is_same_prompt,counts_for_a,has_a_won_in_a,has_a_won_in_b
-          9,m,m,a,b,true,true,true,false
-          9,m,m,a,b,true,true,true,true
-          9,m,m,a,b,true,false,,true
-          9,m,m,a,b,false,true,false,true
+          comparison_key,run_key_a,run_key_b,model_a,model_b,item_a,item_b,is_same_prompt,counts_for_a,has_a_won_in_a,has_a_won_in_b
+          9,2,1,m,m,a,b,true,true,true,false
+          9,2,1,m,m,a,b,true,true,true,true
+          9,2,1,m,m,a,b,true,false,,true
+          9,2,1,m,m,a,b,false,true,false,true
     expect:
       format: csv
       rows: |

@@ -1,7 +1,27 @@
 {{ config(materialized='view') }}
 
+-- Prompts carry their run's names, so that a filter on a run narrows them before the two sides meet. The engine
+-- cannot reorder joins across an unnest. Without it, it may hash every prompt in the warehouse for one pair.
+with prompts as not materialized (
+    select
+        prompts.* exclude (variant), -- noqa: RF02
+        runs.model, runs.run_id, runs.condition, runs.is_latest,
+        unnest([prompts.variant]) as variant
+    from {{ ref('int_prompts') }} as prompts
+    inner join {{ ref('int_published_runs') }} as runs on prompts.run_key = runs.run_key
+)
+
 select
-    {{ pair_identity('pairs') }},
+    pairs.comparison_key,
+    a.run_key as run_key_a,
+    pairs.model_a,
+    pairs.run_id_a,
+    pairs.condition_a,
+    b.run_key as run_key_b,
+    pairs.model_b,
+    pairs.run_id_b,
+    pairs.condition_b,
+    pairs.are_latest and a.is_latest and b.is_latest as are_latest,
     a.layer,
     a.vocabulary,
     a.domain,
@@ -18,6 +38,15 @@ select
         as counts_for_b,
     a.scenario_key
 from {{ ref('int_run_pairs') }} as pairs
-inner join {{ ref('int_prompts') }} as a on pairs.run_key_a = a.run_key
-inner join {{ ref('int_prompts') }} as b on pairs.run_key_b = b.run_key and a.scenario_key = b.scenario_key
-where pairs.settings_conflict is null and (not pairs.needs_same_words or a.words_key = b.words_key)
+{% for side in ['a', 'b'] %}
+    inner join prompts as {{ side }}
+        on
+            pairs.run_key_{{ side }} = {{ side }}.run_key
+            and pairs.model_{{ side }} = {{ side }}.model
+            and pairs.run_id_{{ side }} = {{ side }}.run_id
+            and pairs.condition_{{ side }} = {{ side }}.condition
+{% endfor %}
+where
+    a.scenario_key = b.scenario_key
+    and pairs.settings_conflict is null
+    and (not pairs.needs_same_words or a.words_key = b.words_key)

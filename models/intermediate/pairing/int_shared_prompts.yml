@@ -4,9 +4,11 @@ models:
       One row per pair of comparable runs and two prompts of one scenario, one from each. Filter it by pair.
     columns:
       - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
+      - {name: run_key_a, description: "{{ doc('run_key') }}"}
       - {name: model_a, description: "{{ doc('model_a') }}"}
       - {name: run_id_a, description: "{{ doc('run_id_a') }}"}
       - {name: condition_a, description: "{{ doc('condition_a') }}"}
+      - {name: run_key_b, description: "{{ doc('run_key') }}"}
       - {name: model_b, description: "{{ doc('model_b') }}"}
       - {name: run_id_b, description: "{{ doc('run_id_b') }}"}
       - {name: condition_b, description: "{{ doc('condition_b') }}"}

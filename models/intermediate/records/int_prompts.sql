@@ -19,6 +19,7 @@ select
     chosen,
     (chosen = option_a) = is_a_first as has_a_won,
     invalid_reason,
+    is_repeated,
     stands_for_scenario
 from {{ ref('int_records') }}
 where is_scored and invalid_reason is distinct from 'unknown_code'

@@ -22,4 +22,5 @@ models:
       - {name: chosen, description: "{{ doc('chosen') }}"}
       - {name: has_a_won, description: Whether item_a was chosen. Null for an invalid answer.}
       - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}
+      - {name: is_repeated, description: Whether the scenario has other records in the run.}
       - {name: stands_for_scenario, description: "{{ doc('stands_for_scenario') }}"}

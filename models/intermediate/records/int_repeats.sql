@@ -1,15 +1,6 @@
 {{ config(materialized='by_key') }}
 
--- Windows are slow, and most scenarios have one record, which needs none. So only the others come here.
-with repeated_scenarios as (
-    select {{ key_of('run_key, scenario_key') }} as run_scenario_key
-    from {{ ref('stg_coded_records') }}
-    where {{ in_batch() }}
-    group by run_scenario_key
-    having count(*) > 1
-),
-
-records as materialized (
+with all_records as materialized (
     select
         run_key,
         file_id,
@@ -28,11 +19,19 @@ records as materialized (
             ~ 'served_model, temperature, input_tokens, output_tokens, simulated, extra'
         ) }} as content_key
     from {{ ref('stg_coded_records') }}
-    where
-        {{ in_batch() }}
-        and {{ key_of('run_key, scenario_key') }} in (
-            select repeated_scenarios.run_scenario_key from repeated_scenarios
-        )
+    where {{ in_batch() }}
+),
+
+-- Windows are slow, and most scenarios have one record, which needs none. So only the others go on.
+repeated_scenarios as (
+    select run_scenario_key from all_records
+    group by run_scenario_key
+    having count(*) > 1
+),
+
+records as materialized (
+    select * from all_records
+    where run_scenario_key in (select repeated_scenarios.run_scenario_key from repeated_scenarios)
 ),
 
 -- Step 1: a line that was written twice is a copy, but only a timestamp that dates single calls can show it.
@@ -89,18 +88,32 @@ numbered as (
     from originals
 ),
 
-keyed as (
-    select *, {{ key_of('prompt_key, phase, repeat, is_failed_call, is_copy') }} as response_key from numbered
+keyed as materialized (
+    select
+        *,
+        {{ key_of('prompt_key, phase, repeat, is_failed_call, is_copy') }} as response_key,
+        (file_id::bigint << 32) + record_number as place
+    from numbered
+),
+
+responses as (
+    select
+        response_key,
+        max(place) as last_place,
+        min(outcome) <> max(outcome) as is_conflict,
+        min(file_id) as first_file_id
+    from keyed
+    group by response_key
 ),
 
 identified as materialized (
     select
-        *,
-        is_copy or [file_id, record_number] < max([file_id, record_number]) over same_response as is_duplicate,
-        min(outcome) over same_response <> max(outcome) over same_response as is_conflict,
-        min(file_id) over same_response as first_file_id
+        keyed.*,
+        keyed.is_copy or keyed.place < responses.last_place as is_duplicate,
+        responses.is_conflict,
+        responses.first_file_id
     from keyed
-    window same_response as (partition by response_key)
+    inner join responses on keyed.response_key = responses.response_key
 ),
 
 file_outcomes as (

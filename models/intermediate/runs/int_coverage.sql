@@ -18,7 +18,8 @@ layers as (
         layer,
         vocabulary,
         count(*) as prompts,
-        count(distinct scenario_key) as scenarios,
+        -- Counting distinct values is slow, and only a repeated scenario can occur twice.
+        {{ count_where('not is_repeated') }} + count(distinct case when is_repeated then scenario_key end) as scenarios,
         count(story_id) > 0 as has_own_scenarios,
         list(distinct domain) as domains,
         sum({{ key_of('scenario_key, situation, variant, is_a_first, words_key, has_a_won') }}) as checksum
