@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 from prism_ingest.cluster.loading import cluster_files
 from prism_ingest.cluster.session import Cluster
 from prism_ingest.errors import PrismError
+from prism_ingest.imports import importing
 from prism_ingest.loading.default_run import changed_answers, refuse_changed_answers
 from prism_ingest.loading.intake import DISK_FULL, Intake
 from prism_ingest.loading.ledger import Ledger
@@ -66,7 +67,8 @@ def _append(rows: Iterator[Rows], connection: DuckDBPyConnection, scratch: Path)
     first = next(rows, None)
     if first is None:
         return ""
-    from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
+    with importing("dlt"):
+        from prism_ingest.loading.pipeline import run_pipeline  # slow to import, and idle when nothing is new
 
     return run_pipeline(chain([first], rows), connection, scratch)
 

@@ -1,7 +1,7 @@
-"""The dlt pipeline: Arrow batches, through Parquet files, appended to the raw schema."""
+"""The dlt pipeline: staged Parquet files, appended to the raw schema."""
 
 import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +13,19 @@ from dlt.common.configuration.providers import ConfigProvider, DictionaryProvide
 from dlt.common.configuration.specs.pluggable_run_context import PluggableRunContext
 from dlt.common.destination.client import LoadJob
 from dlt.common.destination.typing import PreparedTableSchema
+from dlt.common.libs.pyarrow import py_arrow_to_table_schema_columns
 from dlt.common.runtime.run_context import RunContext
 from dlt.destinations.impl.duckdb.duck import DuckDbClient, DuckDbCopyJob
 from dlt.destinations.impl.duckdb.sql_client import DuckDbSqlClient
+from dlt.extract import DltResource
 
+from prism_ingest.loading.staging import StagedFile, stage
 from prism_ingest.records.normalise import Rows
 from prism_ingest.warehouse import CATALOG
-
-_ROW_GROUP = 122_880
-_ROW_GROUP_BYTES = 48 * 2**20
 
 _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},
     "restore_from_destination": False,
-    "data_writer": {"buffer_max_items": 1, "compression": "none"},
     # One attempt: a job that is tried again can insert its rows twice.
     "load": {"workers": 1, "raise_on_max_retries": 1, "delete_completed_jobs": True},
 }
@@ -91,55 +90,27 @@ class _Destination(dlt.destinations.duckdb):
 def run_pipeline(rows: Iterable[Rows], connection: duckdb.DuckDBPyConnection, folder: Path) -> str:
     """Append the rows to the raw schema, and return dlt's id for the load.
 
-    dlt stages every row on disk first, so an unreadable file stops it before it touches the warehouse.
+    Every row is staged on disk first, so an unreadable file stops the load before it touches the warehouse.
     `folder` must be new, so that nothing left pending by a killed load is ever resumed.
     """
+    files = stage(rows, folder / "staged")
+    if not files:
+        return ""
+    pa.default_memory_pool().release_unused()  # DuckDB needs the room next
     with Container().injectable_context(PluggableRunContext(_IsolatedContext(folder))):
         pipeline = dlt.pipeline("prism", str(folder), destination=_Destination(connection), dataset_name="raw")
         try:
-            resource = dlt.resource(_tables(rows), name="responses", write_disposition="append")
-            pipeline.extract(resource, loader_file_format="parquet")
-            pa.default_memory_pool().release_unused()  # DuckDB needs the room next
+            pipeline.extract(list(map(_resource, files)), loader_file_format="parquet")
             pipeline.normalize()
             return pipeline.load().loads_ids[0]
         finally:
             pipeline.deactivate()
 
 
-def _tables(rows: Iterable[Rows]) -> Iterator[Any]:
-    """Regroup the records into DuckDB's own row groups, which it can store without merging them."""
-    gatherers = {"records": _Gatherer(), "rejections": _Gatherer()}
-    for each in rows:
-        for name, table in (("rejections", each.rejections), ("records", each.records)):
-            gatherers[name].add(table)
-            if gatherers[name].is_full:
-                yield dlt.mark.with_table_name(gatherers[name].take(), name)
-    for name, gatherer in gatherers.items():
-        while gatherer.rows:
-            yield dlt.mark.with_table_name(gatherer.take(), name)
-
-
-class _Gatherer:
-    """Keeps running totals, since measuring a table takes time for each of its pieces."""
-
-    def __init__(self) -> None:
-        self.rows = self._bytes = 0
-        self._pieces: list[pa.Table] = []
-
-    @property
-    def is_full(self) -> bool:
-        return self.rows >= _ROW_GROUP or self._bytes >= _ROW_GROUP_BYTES
-
-    def add(self, table: pa.Table) -> None:
-        if len(table):
-            self._pieces.append(table)
-            self.rows += len(table)
-            self._bytes += table.nbytes
-
-    def take(self) -> pa.Table:
-        """Remove and return up to one row group."""
-        whole = pa.concat_tables(self._pieces)
-        self._pieces, self.rows, self._bytes = [], 0, 0
-        if len(whole) > _ROW_GROUP:
-            self.add(whole.slice(_ROW_GROUP))
-        return whole.slice(0, _ROW_GROUP)
+def _resource(file: StagedFile) -> DltResource:
+    columns = py_arrow_to_table_schema_columns(file.schema)
+    for column in columns.values():
+        if column["data_type"] == "timestamp":
+            column["timezone"] = False  # or dlt writes the whole file again, to give it one
+    imported = dlt.mark.with_file_import(str(file.path), "parquet", file.rows, dlt.mark.make_hints(columns=columns))
+    return dlt.resource([imported], name=file.table, write_disposition="append")
