@@ -45,6 +45,7 @@ _SIGNS = (
 _REASON_CUES = r"""(?i)\b(?:but|however|yet|except)\b|[()"]|, (?:\w+s|would|should|must|may|can(?:not)?)\b|^of """
 
 _SHORTEST_LEFT_OUT = 32  # bytes. A shorter sentence may be a heading or a retraction, and seldom makes a gist distinct
+_SHORTEST_CUT = 48  # bytes. Shorter answers repeat, and the search for cues has a fixed cost for each column
 _LONGEST_ANSWER = 4000
 _LONGEST_GIST = 400
 # "Whereas" makes a heading a discussion, "neither" makes a field a refusal, and a refusal leaves only a field standing.
@@ -76,11 +77,13 @@ def gists(texts: pa.Array, vocabularies: frozenset[Vocabulary]) -> list[str | No
     cues, has_numbered_names = _cues(vocabularies)
     is_short = _flags(pc.less_equal(pc.binary_length(texts), _LONGEST_ANSWER))
     is_json = _flags(pc.match_substring_regex(texts, r"^(?:```(?:json)?\s*)?\{"))
-    data, prose = is_short & is_json, is_short & ~is_json
+    is_brief = _flags(pc.less(pc.binary_length(texts), _SHORTEST_CUT))
+    data, prose, brief = is_short & is_json, is_short & ~is_json & ~is_brief, is_brief & ~is_json
     found = np.full(len(texts), None)
     for rows, short in (
         (data, _without_reasons(texts.filter(data))),
         (prose, _without_idle_sentences(texts.filter(prose).cast(pa.string()), cues)),
+        (brief, texts.filter(brief)),
     ):
         unnumbered = short if has_numbered_names else pc.replace_substring_regex(short, _LONG_NUMBER, _STOCK_NUMBER)
         found[rows] = unnumbered.to_numpy(zero_copy_only=False)
@@ -105,7 +108,7 @@ def _without_reasons(texts: pa.Array) -> pa.Array:
 
 
 def _without_idle_sentences(texts: pa.Array, cues: str) -> pa.Array:
-    if not len(texts) or pc.max(pc.binary_length(texts)).as_py() < _SHORTEST_LEFT_OUT:
+    if not len(texts):
         return texts
     pieces, first_pieces = _split(texts)
     is_kept = _is_kept(pieces, cues)

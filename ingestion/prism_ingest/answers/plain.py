@@ -1,12 +1,13 @@
 """Takes the markup out of an answer, and writes its letters, quotes and line ends in one way."""
 
+import re
 import unicodedata
 
 from prism_ingest.answers.rule import Rewrite
 from prism_ingest.spellings import fold_case
 
 _UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
-_SAME_CHARACTERS = str.maketrans(
+_SAME_CHARACTERS = (
     dict.fromkeys("\u201c\u201d\u201e«»「」『』", '"')
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u2028\u2029\x85", "\n")
@@ -14,6 +15,7 @@ _SAME_CHARACTERS = str.maketrans(
     | dict.fromkeys("\u200b\ufeff\ufe0f✅✔✓👉", "")
     | {"。": ". ", "।": ". ", "、": ", ", "【": "[", "】": "]", "•": "-", "→": ":", "\u2011": "-"}
 )
+_HAS_ANOTHER_FORM = re.compile(f"[{''.join(_SAME_CHARACTERS)}]")  # much faster than str.translate on a long text
 
 SCRIPT_CHANGE = Rewrite(
     rf"(?<=[A-Za-z0-9])(?={_UNSPACED_SCRIPT})|(?<={_UNSPACED_SCRIPT})(?=[A-Za-z0-9])", " ", "", {"我选择B": "B"}
@@ -53,7 +55,7 @@ def plain_text(text: str) -> str:
 
 
 def _plain_letters(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_SAME_CHARACTERS)
+    text = _HAS_ANOTHER_FORM.sub(lambda found: _SAME_CHARACTERS[found[0]], unicodedata.normalize("NFKC", text))
     if text.isascii():
         return text
     for rewrite in (COPULA, SCRIPT_CHANGE):
