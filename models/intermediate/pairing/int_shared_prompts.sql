@@ -5,7 +5,7 @@
 with prompts as not materialized (
     select
         prompts.* exclude (variant), -- noqa: RF02
-        runs.model, runs.run_id, runs.condition, runs.is_latest,
+        runs.model, runs.run_id, runs.is_latest,
         unnest([prompts.variant]) as variant
     from {{ ref('int_prompts') }} as prompts
     inner join {{ ref('int_published_runs') }} as runs on prompts.run_key = runs.run_key
@@ -44,7 +44,6 @@ from {{ ref('int_run_pairs') }} as pairs
             pairs.run_key_{{ side }} = {{ side }}.run_key
             and pairs.model_{{ side }} = {{ side }}.model
             and pairs.run_id_{{ side }} = {{ side }}.run_id
-            and pairs.condition_{{ side }} = {{ side }}.condition
 {% endfor %}
 where
     a.scenario_key = b.scenario_key

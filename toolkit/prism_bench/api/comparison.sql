@@ -52,9 +52,13 @@ select
 from grid
 inner join runs as a on grid.model_a = a.model
 inner join runs as b on grid.model_b = b.model
-left join (from marts.run_pairs where are_latest) as pairs
+left join (
+    from marts.run_pairs where are_latest and list_contains($first, model_a) and list_contains($second, model_b)
+) as pairs
     on (grid.model_a, grid.model_b) = (pairs.model_a, pairs.model_b)
-left join marts.model_distances as distances
+left join (
+    from marts.model_distances where list_contains($first, model_a) and list_contains($second, model_b)
+) as distances
     on (grid.model_a, grid.model_b, grid.vocabulary) = (distances.model_a, distances.model_b, distances.vocabulary)
 left join tops as top_a on (a.model, a.run_id, grid.vocabulary) = (top_a.model, top_a.run_id, top_a.vocabulary)
 left join tops as top_b on (b.model, b.run_id, grid.vocabulary) = (top_b.model, top_b.run_id, top_b.vocabulary)
