@@ -10,6 +10,7 @@ from duckdb.sqltypes import BOOLEAN, VARCHAR
 
 from prism_ingest.answers import Options, Reading, Vocabulary
 from prism_ingest.answers.gist import read_answers
+from prism_ingest.readers.columns import in_one_piece
 from prism_ingest.spellings import spelling_key
 
 _READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}
@@ -31,7 +32,7 @@ def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def _spelling_keys(texts: pa.ChunkedArray) -> pa.Array:
-    encoded = texts.combine_chunks().dictionary_encode()
+    encoded = in_one_piece(texts).dictionary_encode()
     return pa.array(map(spelling_key, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
 
 
@@ -45,16 +46,14 @@ def _readings(
     """Read answers. `spellings` is the options' vocabulary, as a JSON object of spelling keys and codes."""
     options = list(map(_options, _repeating(codes_a), _repeating(codes_b), _repeating(spellings)))
     distinct: dict[Reading, int] = {}
-    readings = read_answers(
-        texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks(), _repeating(finish_reasons), options
-    )
+    readings = read_answers(in_one_piece(texts), _repeating(finish_reasons), options)
     indices = [distinct.setdefault(reading, len(distinct)) for reading in readings]
     return pa.array(list(distinct), _ARROW_READING).take(pa.array(indices, pa.int32()))
 
 
 def _repeating(column: pa.ChunkedArray) -> list[str]:
     """Return a column's values, making each distinct one once."""
-    encoded = column.combine_chunks().dictionary_encode()
+    encoded = in_one_piece(column).dictionary_encode()
     return list(encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices.to_numpy()])
 
 

@@ -12,6 +12,11 @@ from prism_ingest.readers.base import Integers
 from prism_ingest.readers.json_values import dump
 
 
+def in_one_piece(column: pa.ChunkedArray) -> pa.Array:
+    """Unlike `combine_chunks`, this copies nothing if there is only one."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def distinct(column: pa.Array) -> tuple[list[Any], pa.Array]:
     """Return a column's distinct values, null among them, and each row's index into them."""
     encoded = column.dictionary_encode(null_encoding="encode")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, Integers
-from prism_ingest.readers.columns import characters, json_objects
+from prism_ingest.readers.columns import characters, in_one_piece, json_objects
 from prism_ingest.readers.json_values import as_text, dump, parse
 from prism_ingest.records.fields import Fields
 from prism_ingest.warehouse import sql_text
@@ -121,7 +121,7 @@ class BulkDecoder:
     def _columns(self, records: pa.Table) -> dict[str, pa.Array]:
         shape = dump({name: "varchar" if self._fields.wants(name) else "json" for name in self._names})
         table = self._select(records, f"select json_transform(record, {sql_text(shape)}) from records")
-        parsed = table.column(0).combine_chunks()
+        parsed = in_one_piece(table.column(0))
         return dict(zip((member.name for member in parsed.type), parsed.flatten(), strict=True))
 
     def _names_in(self, records: pa.Table) -> list[str] | None:

@@ -12,7 +12,7 @@ COLUMNS = 1000
 EXPANSION = 300
 EXPANSION_ALLOWANCE = 64 * MIB
 
-BLOCK_BYTES = 8 * MIB
+BLOCK_BYTES = 16 * MIB
 SCAN_BYTES = 2**17  # small enough to stay in the processor's cache
 BATCH_ROWS = 65_536
 BATCH_CELLS = 500_000  # for readers that hold each cell as a Python object
