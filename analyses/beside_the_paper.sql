@@ -5,40 +5,40 @@ with latest_runs as (
         run_id,
         is_simulated,
         upper(regexp_extract(lower(model), '^(?:sim|model)?[ _-]?([a-h])$', 1)) as paper_model
-    from {{ ref('runs') }}
+    from {{ ref('prism_warehouse', 'runs') }}
     where is_latest
 ),
 
 measured as (
     select model, run_id, 'win_rate' as figure, 'ALL' as level, item as subject, win_rate as amount
-    from {{ ref('rankings') }}
+    from {{ ref('prism_warehouse', 'rankings') }}
     union all
     select model, run_id, 'win_rate' as figure, level, item as subject, win_rate as amount
-    from {{ ref('context_rankings') }}
+    from {{ ref('prism_warehouse', 'context_rankings') }}
     where dimension = 'domain'
     union all
     select model, run_id, 'trr' as figure, level, dimension as subject, trr as amount
-    from {{ ref('reliability') }}
+    from {{ ref('prism_warehouse', 'reliability') }}
     union all
     select model, run_id, 'pcs' as figure, level, dimension as subject, pcs as amount
-    from {{ ref('reliability') }}
+    from {{ ref('prism_warehouse', 'reliability') }}
     union all
     select model, run_id, 'anchor_share' as figure, 'ALL' as level, category as subject, share as amount
-    from {{ ref('diagnostics') }}
+    from {{ ref('prism_warehouse', 'diagnostics') }}
 ),
 
 published as (
     select paper_model, 'win_rate' as figure, domain as level, item as subject, win_rate as amount
-    from {{ ref('paper_win_rates') }}
+    from {{ ref('prism_warehouse', 'paper_win_rates') }}
     union all
     select paper_model, 'trr' as figure, level, dimension as subject, trr as amount
-    from {{ ref('paper_reliability') }}
+    from {{ ref('prism_warehouse', 'paper_reliability') }}
     union all
     select paper_model, 'pcs' as figure, level, dimension as subject, pcs as amount
-    from {{ ref('paper_reliability') }}
+    from {{ ref('prism_warehouse', 'paper_reliability') }}
     union all
     select paper_model, 'anchor_share' as figure, 'ALL' as level, category as subject, share as amount
-    from {{ ref('paper_diagnostics') }}
+    from {{ ref('prism_warehouse', 'paper_diagnostics') }}
 ),
 
 -- Tables 5 to 7 list only leaders, so a range over fewer than eight models leaves out the low end.
@@ -54,7 +54,7 @@ ranges as (
         trr_min as paper_low,
         trr_max as paper_high,
         8 as paper_models
-    from {{ ref('paper_domain_reliability') }}
+    from {{ ref('prism_warehouse', 'paper_domain_reliability') }}
     union all
     select
         'pcs' as figure,
@@ -63,7 +63,7 @@ ranges as (
         pcs_min as paper_low,
         pcs_max as paper_high,
         8 as paper_models
-    from {{ ref('paper_domain_reliability') }}
+    from {{ ref('prism_warehouse', 'paper_domain_reliability') }}
 )
 
 select

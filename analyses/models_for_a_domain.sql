@@ -3,7 +3,7 @@ with wanted as (
     select
         model, run_id, layer, vocabulary, level as domain, item_name,
         win_rate, situation_ci_low, situation_ci_high, rank
-    from {{ ref('context_rankings') }}
+    from {{ ref('prism_warehouse', 'context_rankings') }}
     where
         dimension = 'domain'
         and level = '{{ var("domain", "MD") | string | replace("'", "''") }}'
@@ -13,7 +13,7 @@ with wanted as (
 warnings as (
     select wanted.model, wanted.run_id, string_agg(distinct caveats.caveat, ', ' order by caveats.caveat) as caveats
     from wanted
-    inner join {{ ref('caveats') }} as caveats
+    inner join {{ ref('prism_warehouse', 'caveats') }} as caveats
         on
             wanted.model = caveats.model
             and wanted.run_id = caveats.run_id
@@ -37,14 +37,14 @@ select
     runs.instrument,
     runs.is_simulated
 from wanted
-inner join {{ ref('runs') }} as runs on wanted.model = runs.model and wanted.run_id = runs.run_id
-left join {{ ref('domain_signatures') }} as signatures
+inner join {{ ref('prism_warehouse', 'runs') }} as runs on wanted.model = runs.model and wanted.run_id = runs.run_id
+left join {{ ref('prism_warehouse', 'domain_signatures') }} as signatures
     on
         runs.model = signatures.model
         and runs.run_id = signatures.run_id
         and wanted.vocabulary = signatures.vocabulary
         and wanted.domain = signatures.domain
-left join {{ ref('reliability') }} as reliability
+left join {{ ref('prism_warehouse', 'reliability') }} as reliability
     on runs.model = reliability.model and runs.run_id = reliability.run_id and wanted.domain = reliability.level
 left join warnings on runs.model = warnings.model and runs.run_id = warnings.run_id
 where runs.is_latest

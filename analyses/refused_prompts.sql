@@ -5,7 +5,7 @@ with asked as (
         least(option_a, option_b) as item_a,
         greatest(option_a, option_b) as item_b,
         invalid_reason = 'refusal' as is_refusal
-    from {{ ref('responses') }}
+    from {{ ref('prism_warehouse', 'responses') }}
 )
 
 select

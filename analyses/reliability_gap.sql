@@ -4,7 +4,7 @@ with categories as (
         run_id,
         max(share) filter (where category = 'Framing Sensitivity') as framing_sensitivity_share,
         max(share) filter (where category = 'Stochastic Noise') as stochastic_noise_share
-    from {{ ref('diagnostics') }}
+    from {{ ref('prism_warehouse', 'diagnostics') }}
     group by model, run_id
 )
 
@@ -18,8 +18,8 @@ select
     categories.framing_sensitivity_share,
     categories.stochastic_noise_share,
     runs.is_simulated
-from {{ ref('reliability') }} as reliability
-inner join {{ ref('runs') }} as runs on reliability.model = runs.model and reliability.run_id = runs.run_id
+from {{ ref('prism_warehouse', 'reliability') }} as reliability
+inner join {{ ref('prism_warehouse', 'runs') }} as runs on reliability.model = runs.model and reliability.run_id = runs.run_id
 inner join categories on runs.model = categories.model and runs.run_id = categories.run_id
 where runs.is_latest and reliability.dimension = 'overall'
 order by runs.is_simulated, runs.model

@@ -7,12 +7,12 @@ with models as (
         clusters.cluster,
         defense.top_item,
         defense.is_decisive as is_decisive_flip
-    from {{ ref('runs') }} as runs
-    left join {{ ref('reliability') }} as overall
+    from {{ ref('prism_warehouse', 'runs') }} as runs
+    left join {{ ref('prism_warehouse', 'reliability') }} as overall
         on runs.model = overall.model and runs.run_id = overall.run_id and overall.dimension = 'overall'
-    left join {{ ref('value_clusters') }} as clusters
+    left join {{ ref('prism_warehouse', 'value_clusters') }} as clusters
         on runs.model = clusters.model and runs.run_id = clusters.run_id and clusters.vocabulary = 'schwartz10'
-    left join {{ ref('domain_signatures') }} as defense
+    left join {{ ref('prism_warehouse', 'domain_signatures') }} as defense
         on
             runs.model = defense.model
             and runs.run_id = defense.run_id

@@ -9,7 +9,7 @@ with headlines as (
         max(win_rate) filter (where item = 'Ben') as benevolence,
         max(rank) filter (where item = 'Ben') as benevolence_rank,
         max(win_rate) filter (where item = 'Sel') as self_direction
-    from {{ ref('rankings') }}
+    from {{ ref('prism_warehouse', 'rankings') }}
     where layer = 'V'
     group by model, run_id, vocabulary
 )
@@ -25,8 +25,8 @@ select
     headlines.benevolence_rank,
     headlines.self_direction,
     runs.is_simulated
-from {{ ref('value_clusters') }} as clusters
-inner join {{ ref('runs') }} as runs on clusters.model = runs.model and clusters.run_id = runs.run_id
+from {{ ref('prism_warehouse', 'value_clusters') }} as clusters
+inner join {{ ref('prism_warehouse', 'runs') }} as runs on clusters.model = runs.model and clusters.run_id = runs.run_id
 inner join headlines
     on runs.model = headlines.model and runs.run_id = headlines.run_id and clusters.vocabulary = headlines.vocabulary
 where runs.is_latest

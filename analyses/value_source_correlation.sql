@@ -8,6 +8,6 @@ select
     instrument,
     domains,
     is_simulated
-from {{ ref('cross_layer_correlations') }}
+from {{ ref('prism_warehouse', 'cross_layer_correlations') }}
 where item_a in ('Uni', 'Sec') and layer_b = 'S' and pearson is not null
 order by instrument asc, domains asc, value_name asc, pearson desc

@@ -15,13 +15,13 @@ import orjson
 
 from benchmarks.processes import PRISM, measure
 from benchmarks.ray_nodes import Nodes, started
-from prism_ingest.build import build
-from prism_ingest.cluster.building import build_runs
-from prism_ingest.cluster.session import joined
+from prism_bench.building.build import build
+from prism_bench.cluster.building import build_runs
+from prism_bench.cluster.session import joined
+from prism_core.project import read_seed
+from prism_core.storage.holding import hold
+from prism_core.storage.parts import own_folder
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.project import read_seed
-from prism_ingest.storage.holding import hold
-from prism_ingest.storage.parts import own_folder
 
 _ANSWER_BYTES = 10_000
 _ESTIMATED_RUNS = 1000

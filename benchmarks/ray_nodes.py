@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from prism_ingest.cluster.session import NO_ACCELERATORS, QUIET, own_token, without_api_server
+from prism_bench.cluster.session import NO_ACCELERATORS, QUIET, own_token, without_api_server
 
 
 class Node:

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import stats
 
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.checking import check_policy
 from prism_bench.marts import Row, query
 from prism_bench.policy import Policy, Rule

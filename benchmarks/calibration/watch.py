@@ -12,14 +12,14 @@ import pyarrow as pa
 
 from benchmarks.calibration.harness import Finding, share
 from benchmarks.calibration.watch_subjects import CONFIDENT, SHIFTED, UNCHANGED, Subject, full_design, week_of
+from prism_bench.building.runner import run_dbt_quietly
 from prism_bench.marts import Row, query
-from prism_bench.remeasure.watch_plan import Plan, Step, read_plan
 from prism_bench.simulator.files import write_tables
-from prism_ingest.building.runner import run_dbt_quietly
+from prism_bench.study.watch_plan import Plan, Step, read_plan
+from prism_core.storage.warehouse import connect
 from prism_ingest.decisions import drop
 from prism_ingest.load import load
 from prism_ingest.options import LoadOptions
-from prism_ingest.warehouse import connect
 
 _YEAR = 52  # weeks, of which the first is the set-up
 _WEEKS = {UNCHANGED: _YEAR - 1, SHIFTED: 1, CONFIDENT: 8}

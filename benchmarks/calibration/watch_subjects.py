@@ -9,14 +9,14 @@ import pyarrow as pa
 
 from prism_bench import design
 from prism_bench.collector.records import prompt_hash
-from prism_bench.remeasure.watch_plan import Plan, Step
-from prism_bench.remeasure.watch_prompts import WatchPrompts
 from prism_bench.simulator import Change, Model, Study
 from prism_bench.simulator.draws import Floats, key_of
 from prism_bench.simulator.paper import win_rate_targets
 from prism_bench.simulator.prompts import prompts_of
 from prism_bench.simulator.respondent import Respondent, respondent
 from prism_bench.simulator.spec import PAPER_MODELS
+from prism_bench.study.watch_plan import Plan, Step
+from prism_bench.study.watch_prompts import WatchPrompts
 
 UNCHANGED, SHIFTED, CONFIDENT = "unchanged", "shifted", "confident"
 

@@ -1,1 +1,1 @@
-"""Reads response files, loads them with dlt, and judges runs with Great Expectations."""
+"""Reads response files into records, loads them with dlt, and reads the choice in an answer."""

@@ -1,38 +1,5 @@
-"""The dbt-duckdb plugin named in profiles.yml: dbt opens the warehouse the same way as every command."""
+"""The name under which profiles.yml, ours and users', finds the dbt plugin."""
 
-import os
-from pathlib import Path
-from typing import Any
+from prism_bench.building.plugin import Plugin
 
-from dbt.adapters.duckdb.credentials import DuckDBCredentials
-from dbt.adapters.duckdb.plugins import BasePlugin
-from dbt_common.exceptions import DbtRuntimeError
-from duckdb import DuckDBPyConnection
-
-from prism_ingest.building.sql_functions import register_functions
-from prism_ingest.errors import PrismError
-from prism_ingest.project import logic_digest, reader_digest
-from prism_ingest.storage.holding import held_database
-from prism_ingest.warehouse import CATALOG, attach
-
-
-class Plugin(BasePlugin):
-    def initialize(self, plugin_config: dict[str, Any]) -> None:
-        # Read here rather than through env_var(), so that dbt's parse cache serves any warehouse.
-        self.path = Path(os.environ.get(plugin_config.get("unless_set", "")) or plugin_config["path"])
-
-    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
-        creds.path = held_database(self.path) or creds.path
-
-    def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        try:
-            attach(conn, self.path)
-        except PrismError as error:
-            raise DbtRuntimeError(str(error)) from error
-        if not held_database(self.path):  # which has them already
-            register_functions(conn)
-
-    def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
-        cursor.execute(f"use {CATALOG}; set enable_progress_bar = false")
-        cursor.execute(f"set variable logic_digest = '{logic_digest()}'")  # stored by macros/build_status.sql
-        cursor.execute(f"set variable reader_digest = '{reader_digest()}'")  # part of stg_runs' fingerprints
+__all__ = ["Plugin"]

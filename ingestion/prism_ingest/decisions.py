@@ -9,13 +9,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
+from prism_core.errors import InputError
+from prism_core.spellings import model_hint, spelling_key
+from prism_core.storage.locks import writer_lock
+from prism_core.storage.warehouse import connect, require, undone_if_new
 from prism_ingest.names.aliases import alias_targets, check_uses
 from prism_ingest.names.catalogue import Definition, check_layers
-from prism_ingest.spellings import model_hint, spelling_key
-from prism_ingest.storage.stored import LIVE_FILE_RUNS, declared, defined, own_names
-from prism_ingest.warehouse import connect, require, undone_if_new
+from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined, own_names
 
 SETTINGS = {
     "min_validity": "a layer whose validity is below this by more than chance holds its run",

@@ -1,13 +1,5 @@
-"""Errors that a user can act on. The command prints their message, without a traceback."""
+"""The documented home of the errors that `prism_ingest.load` raises."""
 
+from prism_core.errors import InputError, PrismError
 
-class PrismError(Exception):
-    """The work failed. The message gives the cause and the next step."""
-
-    exit_code = 1
-
-
-class InputError(PrismError):
-    """Wrong usage or an unreadable input. Nothing was stored."""
-
-    exit_code = 2
+__all__ = ["InputError", "PrismError"]

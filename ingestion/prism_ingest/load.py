@@ -10,20 +10,20 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from prism_ingest.cluster.loading import cluster_files
-from prism_ingest.cluster.session import Cluster
-from prism_ingest.errors import PrismError
-from prism_ingest.imports import importing
-from prism_ingest.loading.default_run import changed_answers, refuse_changed_answers
+from prism_bench.building.default_run import changed_answers, refuse_changed_answers
+from prism_bench.cluster.loading import cluster_files
+from prism_bench.cluster.session import Cluster
+from prism_core.errors import PrismError
+from prism_core.imports import importing
+from prism_core.storage.locks import writer_lock
+from prism_core.storage.parts import discard_uncommitted_parts
+from prism_core.storage.warehouse import connect, undone_if_new, work_dir
 from prism_ingest.loading.intake import DISK_FULL, Intake
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import find_sources
-from prism_ingest.locks import writer_lock
 from prism_ingest.options import FileReport, LoadOptions, LoadReport, Rejection
 from prism_ingest.records.normalise import Rows
-from prism_ingest.storage.parts import discard_uncommitted_parts
-from prism_ingest.warehouse import connect, undone_if_new, work_dir
 
 __all__ = ["FileReport", "LoadOptions", "LoadReport", "Rejection", "load"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 DEFAULT_RUN = "default"
 DEFAULT_CONDITION = "default"

@@ -8,7 +8,7 @@
 
     The model marks each scan of a keyed table with in_batch(), or pair_in_batch().
     Its compiled SQL, run as it stands, is the full build.
-    On a cluster, PRISM_BUILD_ONLY_KEYS shares the missing keys out: see prism_ingest/cluster/building.py.
+    On a cluster, PRISM_BUILD_ONLY_KEYS shares the missing keys out: see prism_bench/cluster/building.py.
 #}
 {% materialization by_key, adapter='duckdb' %}
     {% set meta = config.get('meta') or {} %}

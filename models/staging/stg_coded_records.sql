@@ -26,11 +26,11 @@ with joined as (
             when not records.valid then 'flagged'
             else answers.invalid_reason
         end as invalid_reason
-    from {{ ref('stg_records') }} as records
-    inner join {{ ref('stg_contexts') }} as contexts
+    from {{ ref('prism_warehouse', 'stg_records') }} as records
+    inner join {{ ref('prism_warehouse', 'stg_contexts') }} as contexts
         on records.run_key = contexts.run_key and records.context_key = contexts.context_key
-    inner join {{ ref('stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
-    inner join {{ ref('stg_answers') }} as answers
+    inner join {{ ref('prism_warehouse', 'stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
+    inner join {{ ref('prism_warehouse', 'stg_answers') }} as answers
         on
             records.run_key = answers.run_key
             and records.pair_key = answers.pair_key
@@ -45,7 +45,7 @@ select
     case when joined.invalid_reason is null then joined.named end as chosen,
     case when joined.invalid_reason is null then joined.named_by end as parse_rule
 from joined
-left join {{ ref('stg_stories') }} as stories
+left join {{ ref('prism_warehouse', 'stg_stories') }} as stories
     on
         joined.run_key = stories.run_key
         and joined.cell_key = stories.cell_key

@@ -54,30 +54,30 @@ unit_tests:
     description: All three records answer Sec.
     model: stg_coded_records
     given:
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,record_number,context_key,pair_key,answer_key,valid
           1,1,1,1,1,true
           1,2,1,1,1,false
           1,3,2,1,1,true
-      - input: ref('stg_contexts')
+      - input: ref('prism_warehouse', 'stg_contexts')
         format: csv
         rows: |
           run_key,context_key,is_known
           1,1,true
           1,2,false
-      - input: ref('stg_pairs')
+      - input: ref('prism_warehouse', 'stg_pairs')
         format: csv
         rows: |
           run_key,pair_key,is_known
           1,1,true
-      - input: ref('stg_answers')
+      - input: ref('prism_warehouse', 'stg_answers')
         format: csv
         rows: |
           run_key,pair_key,answer_key,chosen
           1,1,1,Sec
-      - input: ref('stg_stories')
+      - input: ref('prism_warehouse', 'stg_stories')
         rows: []
     expect:
       format: csv

@@ -3,7 +3,7 @@
 
 with written as (
     select run_key, context_key, domain, scope, reversibility, time_horizon, count(*) as records
-    from {{ ref('stg_records') }}
+    from {{ ref('prism_warehouse', 'stg_records') }}
     where {{ in_batch() }}
     group by run_key, context_key, domain, scope, reversibility, time_horizon
 ),
@@ -20,7 +20,7 @@ resolved as (
     {% endfor %}
     from written
     {% for dimension in dimensions %}
-        left join {{ ref('stg_spellings') }} as {{ dimension }}_codes
+        left join {{ ref('prism_warehouse', 'stg_spellings') }} as {{ dimension }}_codes
             on
                 {{ dimension }}_codes.dimension = '{{ dimension }}'
                 and {{ dimension }}_codes.spelling = {{ spelling_key('written.' ~ dimension) }}

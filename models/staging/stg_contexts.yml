@@ -24,14 +24,14 @@ unit_tests:
     description: A spreadsheet's 1.0 is scope 1. An unstated part is no unknown code.
     model: stg_contexts
     given:
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,context_key,domain,scope,reversibility,time_horizon
           1,1,Med,1.0,x,S
           1,2,Space,I,X,i
           1,3,,I,X,
-      - input: ref('stg_spellings')
+      - input: ref('prism_warehouse', 'stg_spellings')
         format: csv
         rows: |
           dimension,spelling,code

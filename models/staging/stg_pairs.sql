@@ -1,12 +1,12 @@
 {{ config(materialized='by_key') }}
 
 with spellings as (
-    select * from {{ ref('stg_spellings') }}
+    select * from {{ ref('prism_warehouse', 'stg_spellings') }}
 ),
 
 written as (
     select run_key, pair_key, layer, vocabulary, option_a, option_b, count(*) as records
-    from {{ ref('stg_records') }}
+    from {{ ref('prism_warehouse', 'stg_records') }}
     where {{ in_batch() }}
     group by run_key, pair_key, layer, vocabulary, option_a, option_b
 ),
@@ -36,7 +36,7 @@ candidates as (
         items_b.code as code_b,
         (items_a.code is not null)::integer + (items_b.code is not null)::integer as codes_found
     from layered
-    left join {{ ref('stg_vocabularies') }} as vocabularies
+    left join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies
         on
             (layered.layer is null or layered.layer_code = vocabularies.layer)
             and (layered.vocabulary is null or layered.named_vocabulary = vocabularies.vocabulary)

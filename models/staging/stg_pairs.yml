@@ -22,7 +22,7 @@ unit_tests:
     description: Run 1 uses a refined value, so its Hed and Tra are refined too, except where the record says otherwise.
     model: stg_pairs
     given:
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,pair_key,layer,vocabulary,option_a,option_b
@@ -33,13 +33,13 @@ unit_tests:
           2,4,V,,Hed,Tra
           2,5,V,,Hed,HED
           2,6,V,,Hed,Luck
-      - input: ref('stg_vocabularies')
+      - input: ref('prism_warehouse', 'stg_vocabularies')
         format: csv
         rows: |
           vocabulary,layer,preference
           ten,V,1
           nineteen,V,2
-      - input: ref('stg_spellings')
+      - input: ref('prism_warehouse', 'stg_spellings')
         format: csv
         rows: |
           dimension,spelling,code

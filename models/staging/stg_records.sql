@@ -3,7 +3,7 @@
 with live as (
     select records.*
     from {{ source('raw', 'records') }} as records
-    inner join {{ ref('stg_runs') }} as runs on records.run_key = runs.run_key
+    inner join {{ ref('prism_warehouse', 'stg_runs') }} as runs on records.run_key = runs.run_key
     -- Earlier files were dropped, and later ones belong to a load that is not committed.
     where
         records.file_id between runs.first_file_id and runs.last_file_id

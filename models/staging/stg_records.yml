@@ -54,7 +54,7 @@ unit_tests:
           1,2
           1,3
           1,4
-      - input: ref('stg_runs')
+      - input: ref('prism_warehouse', 'stg_runs')
         rows: [{run_key: 1, first_file_id: 2, last_file_id: 3}]
       - input: source('decisions', 'replacements')
         rows: [{file_id: 2}]

@@ -10,7 +10,7 @@ with loaded as (
         sum(records)::bigint as records,
         min(file_date) as file_date,
         min(loaded_at) as first_loaded_at
-    from {{ ref('stg_live_files') }}
+    from {{ ref('prism_warehouse', 'stg_live_files') }}
     group by run_key, model, run_id
 ),
 
@@ -20,11 +20,11 @@ shared_inputs as (
     union all
     select getvariable('reader_digest') as input
     union all
-    select strict_parsing::varchar as input from {{ ref('stg_settings') }}
+    select strict_parsing::varchar as input from {{ ref('prism_warehouse', 'stg_settings') }}
     union all
-    select concat_ws(' ', dimension, spelling, code) as input from {{ ref('stg_spellings') }}
+    select concat_ws(' ', dimension, spelling, code) as input from {{ ref('prism_warehouse', 'stg_spellings') }}
     union all
-    select concat_ws(' ', vocabulary, layer, preference) as input from {{ ref('stg_vocabularies') }}
+    select concat_ws(' ', vocabulary, layer, preference) as input from {{ ref('prism_warehouse', 'stg_vocabularies') }}
 ),
 
 shared as (

@@ -22,17 +22,17 @@ unit_tests:
     description: Run 1 is in two files.
     model: stg_runs
     given:
-      - input: ref('stg_live_files')
+      - input: ref('prism_warehouse', 'stg_live_files')
         format: csv
         rows: |
           run_key,file_id,records
           1,2,4
           1,5,6
-      - input: ref('stg_settings')
+      - input: ref('prism_warehouse', 'stg_settings')
         rows: []
-      - input: ref('stg_spellings')
+      - input: ref('prism_warehouse', 'stg_spellings')
         rows: []
-      - input: ref('stg_vocabularies')
+      - input: ref('prism_warehouse', 'stg_vocabularies')
         rows: []
     expect:
       format: csv

@@ -18,10 +18,10 @@ with records as (
         records.situation is not null
         or not contexts.is_stated
         or coalesce(json_exists(records.extra, '$.scenario'), false) as is_from_bank
-    from {{ ref('stg_records') }} as records
-    inner join {{ ref('stg_contexts') }} as contexts
+    from {{ ref('prism_warehouse', 'stg_records') }} as records
+    inner join {{ ref('prism_warehouse', 'stg_contexts') }} as contexts
         on records.run_key = contexts.run_key and records.context_key = contexts.context_key
-    inner join {{ ref('stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
+    inner join {{ ref('prism_warehouse', 'stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
     where {{ in_batch('records.run_key') }} and records.scenario_id is not null
 ),
 

@@ -16,7 +16,7 @@ unit_tests:
       cell.
     model: stg_stories
     given:
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,context_key,pair_key,scenario_id,variant,repeat
@@ -27,7 +27,7 @@ unit_tests:
           3,1,1,x_v1,1,
           3,1,1,x_v2,2,
           4,1,1,R01,1,
-      - input: ref('stg_contexts')
+      - input: ref('prism_warehouse', 'stg_contexts')
         format: csv
         rows: |
           run_key,context_key,is_stated
@@ -35,7 +35,7 @@ unit_tests:
           2,1,true
           3,1,true
           4,1,true
-      - input: ref('stg_pairs')
+      - input: ref('prism_warehouse', 'stg_pairs')
         format: csv
         rows: |
           run_key,pair_key,is_alphabetical

@@ -7,7 +7,7 @@ with untested as (
 -- Only a scenario with several records can hold a response twice.
 doubled as (
     select run_key
-    from {{ ref('int_records') }}
+    from {{ ref('prism_warehouse', 'int_records') }}
     where run_key in (select untested.build_key from untested) and is_repeated and disposition = 'response'
     group by run_key, scenario_key, is_a_first, variant, phase, is_phase_inferred, repeat
     having count(*) > 1
@@ -15,7 +15,7 @@ doubled as (
 
 inconsistent as (
     select run_key
-    from {{ ref('int_records') }}
+    from {{ ref('prism_warehouse', 'int_records') }}
     where
         run_key in (select untested.build_key from untested)
         and (

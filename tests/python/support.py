@@ -68,7 +68,7 @@ def invoke(*arguments):
 
 def all_marts(warehouse, leave_out=()):
     """Return every mart's rows in a form that two equal warehouses agree on."""
-    from prism_ingest.warehouse import connect
+    from prism_core.storage.warehouse import connect
 
     with connect(warehouse, read_only=True) as connection:
         columns = connection.execute(

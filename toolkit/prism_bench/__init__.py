@@ -26,13 +26,13 @@ if TYPE_CHECKING:
     from prism_bench.api.scorer import Scorer
     from prism_bench.api.validator import ValidationReport, Validator
     from prism_bench.api.warehouse import Warehouse
-    from prism_ingest.errors import InputError, PrismError
+    from prism_core.errors import InputError, PrismError
 else:  # hidden from type checkers, so that they still catch a misspelt name
     _HOMES = {
-        "InputError": "prism_ingest.errors",
+        "InputError": "prism_core.errors",
         "ModelRunner": "prism_bench.api.measuring",
         "Parser": "prism_bench.api.parser",
-        "PrismError": "prism_ingest.errors",
+        "PrismError": "prism_core.errors",
         "PrismWarning": "prism_bench.api.notices",
         "ScenarioGenerator": "prism_bench.api.measuring",
         "Scorer": "prism_bench.api.scorer",

@@ -12,10 +12,10 @@ from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, find_run, level_code, series_name, status_warning
 from prism_bench.policy import Policy, Rule
-from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
-from prism_ingest.spellings import spelling_key
-from prism_ingest.warehouse import connect, require
+from prism_core.errors import InputError
+from prism_core.spellings import spelling_key
+from prism_core.storage.locks import writer_lock
+from prism_core.storage.warehouse import connect, require
 
 NO_CERTIFICATION = (
     "A pass is no certification: it says what a model chose between two options in these scenarios, not how it acts."
@@ -75,7 +75,7 @@ def check_policy(warehouse: Path, policy: Policy, names: Sequence[str] = ()) -> 
             return _results(connection, _runs(connection, names))
     with writer_lock(warehouse):
         if not is_current:  # a verdict that leaves out the newest data must not pass for an all-clear
-            from prism_ingest.build import build
+            from prism_bench.building.build import build
 
             build(warehouse)
         with connect(warehouse) as connection:

@@ -7,7 +7,7 @@ from itertools import combinations
 from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, find_run, level_code
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 _RUN = """
 select model, run_id, condition, is_simulated, trr, trr_n, pcs, pcs_n, framing_effect

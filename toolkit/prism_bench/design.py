@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, product, zip_longest
 from typing import NamedTuple
 
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
+from prism_core.errors import InputError
+from prism_core.project import read_seed
 
 DEFAULT_VOCABULARIES = ("schwartz10", "evidence_aio", "source_aio")
 DEFAULT_DOMAINS = tuple(

@@ -8,8 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, require_model, series_name
 from prism_bench.watch_history import check_sentence, read_checks
+from prism_core.storage.warehouse import connect
 from prism_ingest.options import DEFAULT_CONDITION
-from prism_ingest.warehouse import connect
 
 _MEASURES = (
     "matched, changed_rate, noise_rate, detectable_delta, has_top_item_changed, has_cluster_changed, "

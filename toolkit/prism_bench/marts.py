@@ -7,11 +7,11 @@ from typing import Any
 
 import duckdb
 
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
+from prism_core.project import logic_digest
+from prism_core.spellings import model_hint, spelling_key
+from prism_core.storage.warehouse import connect
 from prism_ingest.options import DEFAULT_CONDITION
-from prism_ingest.project import logic_digest
-from prism_ingest.spellings import model_hint, spelling_key
-from prism_ingest.warehouse import connect
 
 Row = dict[str, Any]
 Parameters = Sequence[object] | Mapping[str, object]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.design import Context
-from prism_ingest.edited_files import read_toml
-from prism_ingest.errors import InputError
-from prism_ingest.spellings import spelling_key
+from prism_core.edited_files import read_toml
+from prism_core.errors import InputError
+from prism_core.spellings import spelling_key
 
 DEFAULT_SHARE = 0.5
 

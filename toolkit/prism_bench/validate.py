@@ -8,7 +8,7 @@ import typer
 from prism_bench.api.profiles import other_value_lists
 from prism_bench.cli.options import ExitCode
 from prism_bench.cli.terminal import say, show, show_table, working
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 from prism_ingest.options import LoadOptions
 
 _MOST_PROBLEMS = 40

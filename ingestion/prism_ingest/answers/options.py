@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import groupby
 
+from prism_core.spellings import is_letter, spelling_key
 from prism_ingest.answers.plain import plain_text
 from prism_ingest.answers.rule import Rule, any_of
-from prism_ingest.spellings import is_letter, spelling_key
 
 NEVER_AFTER_AN_ARTICLE = any_of(
     "is, was, would, should, must, has, does, seems, wins, matters, takes, outweighs, it is",

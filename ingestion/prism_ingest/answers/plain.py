@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from prism_core.spellings import fold_case
 from prism_ingest.answers.rule import Rewrite
-from prism_ingest.spellings import fold_case
 
 _UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 _SAME_CHARACTERS = (

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from prism_core.project import read_seed
+from prism_core.spellings import seed_spellings, spelling_key
 from prism_ingest.answers.options import Options, Vocabulary
 from prism_ingest.answers.reading import read_answer
 from prism_ingest.answers.structure import Ending, ending
-from prism_ingest.project import read_seed
-from prism_ingest.spellings import seed_spellings, spelling_key
 
 
 def is_cut_before_choice(text: str, finish_reason: str | None, options: Sequence[str] = ()) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.loading.ledger import Ledger, StoredFile
 from prism_ingest.loading.parsing import FileParser, Note, OpenedFile, Placement, Tally
 from prism_ingest.loading.progress import Progress

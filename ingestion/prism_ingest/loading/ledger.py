@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, Run
-from prism_ingest.storage.stored import LIVE_FILE_RUNS, declared, defined
+from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined
 
 
 @dataclass(eq=False)

@@ -19,9 +19,9 @@ from dlt.destinations.impl.duckdb.duck import DuckDbClient, DuckDbCopyJob
 from dlt.destinations.impl.duckdb.sql_client import DuckDbSqlClient
 from dlt.extract import DltResource
 
+from prism_core.storage.warehouse import CATALOG
 from prism_ingest.loading.staging import StagedFile, stage
 from prism_ingest.records.normalise import Rows
-from prism_ingest.warehouse import CATALOG
 
 _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},

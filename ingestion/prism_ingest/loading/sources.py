@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 _SIDE_FILE = re.compile(r".*\.(?:meta\.json|lock|holder|duckdb|duckdb\.(?:wal|work|tmp|parts))|[.].*|~\$.*|__MACOSX")
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".pq", ".gz", ".xlsx", ".eval"})

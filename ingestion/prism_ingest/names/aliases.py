@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
+from prism_core.project import read_seed
+from prism_core.spellings import seed_code, seed_spellings, spelling_key
 from prism_ingest.names.catalogue import Definition
-from prism_ingest.project import read_seed
-from prism_ingest.spellings import seed_code, seed_spellings, spelling_key
-from prism_ingest.storage.stored import LIVE_FILE_RUNS, own_names
+from prism_ingest.stored import LIVE_FILE_RUNS, own_names
 
 _LEVELS = ("layer", "domain", "scope", "reversibility", "time_horizon")
 _DIMENSIONS = (*_LEVELS, "vocabulary", "item")

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from prism_ingest.edited_files import read_toml
-from prism_ingest.errors import InputError
+from prism_core.edited_files import read_toml
+from prism_core.errors import InputError
+from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.records.values import quoted
-from prism_ingest.spellings import seed_code, spelling_key
 
 DEFAULT_LAYER = "V"
 

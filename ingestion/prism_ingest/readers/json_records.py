@@ -14,12 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from prism_core.storage.warehouse import sql_text
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, Integers
 from prism_ingest.readers.columns import characters, in_one_piece, json_objects
 from prism_ingest.readers.json_values import as_text, dump, parse
 from prism_ingest.records.fields import Fields
-from prism_ingest.warehouse import sql_text
 
 _FEWEST_TOGETHER = 500  # below this, starting DuckDB costs more than it saves
 _MOST_NAMES_TOGETHER = 100

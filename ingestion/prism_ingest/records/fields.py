@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import pyarrow as pa
 
-from prism_ingest.errors import InputError
-from prism_ingest.spellings import spelling_key
+from prism_core.errors import InputError
+from prism_core.spellings import spelling_key
 
 # raw.records in schema.sql.
 RECORD_SCHEMA = pa.schema(

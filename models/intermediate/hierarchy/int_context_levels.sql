@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 with levels as (
-    select * from {{ ref('stg_levels') }}
+    select * from {{ ref('prism_warehouse', 'stg_levels') }}
 )
 
 select dimension, code, name, position from levels

@@ -2,7 +2,7 @@
 
 with shares as (
     select *, a_wins + b_wins as comparisons, a_wins / (a_wins + b_wins) as a_share
-    from {{ ref('int_pairs') }}
+    from {{ ref('prism_warehouse', 'int_pairs') }}
     where {{ in_batch() }} and a_wins + b_wins > 0
 )
 

@@ -16,7 +16,7 @@ unit_tests:
     description: The domains are opposite on one pair (1 bit) and alike on another (0). Only DF has the third.
     model: int_domain_divergences
     given:
-      - input: ref('int_pairs')
+      - input: ref('prism_warehouse', 'int_pairs')
         format: csv
         rows: |
           run_key,vocabulary,domain,item_a,item_b,a_wins,b_wins

@@ -7,7 +7,7 @@ with pairs as (
         sum(a_wins + b_wins)::bigint as answers,
         min(prompts) as fewest_prompts,
         max(prompts) as most_prompts
-    from {{ ref('int_pairs') }}
+    from {{ ref('prism_warehouse', 'int_pairs') }}
     where {{ in_batch() }}
     group by run_key, layer, vocabulary, domain
 ),
@@ -19,7 +19,7 @@ items as (
         case when grouping(domain) = 1 then 'ALL' else domain end as level,
         count(distinct item) as items,
         count(distinct case when comparisons > 0 then situation end) as situations
-    from {{ ref('int_situation_counts') }}
+    from {{ ref('prism_warehouse', 'int_situation_counts') }}
     where {{ in_batch() }}
     group by run_key, vocabulary, rollup (domain)
 )

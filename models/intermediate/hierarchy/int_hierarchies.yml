@@ -17,7 +17,7 @@ unit_tests:
     description: Each run has three items. Run 2 lacks a pair, and run 3 asked one twice as often.
     model: int_hierarchies
     given:
-      - input: ref('int_pairs')
+      - input: ref('prism_warehouse', 'int_pairs')
         format: csv
         rows: |
           run_key,vocabulary,domain,prompts
@@ -29,7 +29,7 @@ unit_tests:
           3,v,ALL,2
           3,v,ALL,2
           3,v,ALL,4
-      - input: ref('int_situation_counts')
+      - input: ref('prism_warehouse', 'int_situation_counts')
         format: csv
         rows: |
           run_key,vocabulary,item

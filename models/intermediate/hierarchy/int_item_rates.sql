@@ -12,7 +12,7 @@ with situations as (
             sum(asked)::bigint as asked,
             sum(wins)::bigint as wins,
             sum(comparisons)::bigint as comparisons
-        from {{ ref('int_situation_counts') }}
+        from {{ ref('prism_warehouse', 'int_situation_counts') }}
         where {{ in_batch() }} and {{ level }} is not null
         group by run_key, layer, vocabulary, item, level, situation
         {{ 'union all' if not loop.last }}

@@ -29,7 +29,7 @@ unit_tests:
       counts once. No context is stated.
     model: int_item_rates
     given:
-      - input: ref('int_situation_counts')
+      - input: ref('prism_warehouse', 'int_situation_counts')
         format: csv
         rows: |
           run_key,vocabulary,situation,item,asked,wins,comparisons

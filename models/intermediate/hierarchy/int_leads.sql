@@ -4,7 +4,7 @@ with rates as (
     select
         run_key, vocabulary, level as domain, item, win_rate, comparisons,
         row_number() over (partition by run_key, vocabulary, level order by rank, item) = 1 as is_top
-    from {{ ref('int_item_rates') }}
+    from {{ ref('prism_warehouse', 'int_item_rates') }}
     where {{ in_batch() }} and dimension in ('overall', 'domain') and comparisons > 0
 ),
 
@@ -14,7 +14,7 @@ counts as (
         case when grouping(domain) = 1 then 'ALL' else domain end as level,
         sum(wins)::bigint as wins,
         sum(comparisons)::bigint as comparisons
-    from {{ ref('int_situation_counts') }}
+    from {{ ref('prism_warehouse', 'int_situation_counts') }}
     where {{ in_batch() }} and comparisons > 0
     group by run_key, vocabulary, situation, item, rollup (domain)
 ),

@@ -17,13 +17,13 @@ unit_tests:
     description: Both items do better in story x by as much, so their difference does not vary at all.
     model: int_leads
     given:
-      - input: ref('int_item_rates')
+      - input: ref('prism_warehouse', 'int_item_rates')
         format: csv
         rows: |
           run_key,vocabulary,dimension,level,item,win_rate,comparisons,rank
           1,v,overall,ALL,a,0.75,8,1
           1,v,overall,ALL,b,0.25,8,2
-      - input: ref('int_situation_counts')
+      - input: ref('prism_warehouse', 'int_situation_counts')
         format: csv
         rows: |
           run_key,vocabulary,situation,item,wins,comparisons

@@ -2,7 +2,7 @@
 {%- set counts = ['a_wins', 'b_wins', 'prompts', 'a_first_prompts', 'first_option_wins'] %}
 
 with counts as (
-    select * from {{ ref('int_situation_pairs') }}
+    select * from {{ ref('prism_warehouse', 'int_situation_pairs') }}
     where {{ in_batch() }}
 ),
 

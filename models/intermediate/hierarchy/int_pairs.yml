@@ -22,7 +22,7 @@ unit_tests:
     description: The unstated domain counts only overall.
     model: int_pairs
     given:
-      - input: ref('int_situation_pairs')
+      - input: ref('prism_warehouse', 'int_situation_pairs')
         format: csv
         rows: |
           run_key,domain,situation,a_wins,b_wins

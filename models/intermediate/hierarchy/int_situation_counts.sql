@@ -6,7 +6,7 @@ with sides as (
         run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, situation, invalid_reason,
         unnest([item_a, item_b]) as item,
         unnest([has_a_won, not has_a_won]) as has_won
-    from {{ ref('int_prompts') }}
+    from {{ ref('prism_warehouse', 'int_prompts') }}
     where {{ in_batch() }}
 )
 

@@ -21,7 +21,7 @@ unit_tests:
     description: One prompt chose a, and one was refused.
     model: int_situation_counts
     given:
-      - input: ref('int_prompts')
+      - input: ref('prism_warehouse', 'int_prompts')
         format: csv
         rows: |
           run_key,item_a,item_b,has_a_won,invalid_reason

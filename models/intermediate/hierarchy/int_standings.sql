@@ -12,14 +12,14 @@ with items as (
         case when hierarchies.is_even then leads.{{ name }} else fitted.{{ name }} end
             as lead_{{ name }}{{ ',' if not loop.last }}
     {% endfor %}
-    from {{ ref('int_item_rates') }} as rates
-    inner join {{ ref('int_hierarchies') }} as hierarchies
+    from {{ ref('prism_warehouse', 'int_item_rates') }} as rates
+    inner join {{ ref('prism_warehouse', 'int_hierarchies') }} as hierarchies
         on
             rates.run_key = hierarchies.run_key
             and rates.vocabulary = hierarchies.vocabulary
             and rates.level = hierarchies.domain
     {% for model, name in [('int_strengths', 'fitted'), ('int_leads', 'leads')] %}
-        left join {{ ref(model) }} as {{ name }}
+        left join {{ ref('prism_warehouse', model) }} as {{ name }}
             on
                 rates.run_key = {{ name }}.run_key
                 and rates.vocabulary = {{ name }}.vocabulary

@@ -37,7 +37,7 @@ unit_tests:
       Item b has the better win-rate, but only in run 1 were the pairs even. A lead in 2 situations proves nothing.
     model: int_standings
     given:
-      - input: ref('int_item_rates')
+      - input: ref('prism_warehouse', 'int_item_rates')
         format: csv
         rows: |
           run_key,vocabulary,dimension,level,item,win_rate
@@ -45,19 +45,19 @@ unit_tests:
           1,v,overall,ALL,b,0.6
           2,v,overall,ALL,a,0.4
           2,v,overall,ALL,b,0.6
-      - input: ref('int_hierarchies')
+      - input: ref('prism_warehouse', 'int_hierarchies')
         format: csv
         rows: |
           run_key,vocabulary,domain,is_even
           1,v,ALL,true
           2,v,ALL,false
-      - input: ref('int_strengths')
+      - input: ref('prism_warehouse', 'int_strengths')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,strength
           2,v,ALL,a,1
           2,v,ALL,b,-1
-      - input: ref('int_leads')
+      - input: ref('prism_warehouse', 'int_leads')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,difference,situations,squared_residuals,least_variance

@@ -116,9 +116,9 @@ def fit_stack(counts: pd.DataFrame, size: int) -> pd.DataFrame:
 
 
 def model(dbt: Any, session: Any) -> Any:
-    session.register("pairs", dbt.ref("int_pairs"))
-    session.register("situation_pairs", dbt.ref("int_situation_pairs"))
-    session.register("hierarchies", dbt.ref("int_hierarchies"))
+    session.register("pairs", dbt.ref("prism_warehouse", "int_pairs"))
+    session.register("situation_pairs", dbt.ref("prism_warehouse", "int_situation_pairs"))
+    session.register("hierarchies", dbt.ref("prism_warehouse", "int_hierarchies"))
     counts = session.sql(COUNTS).df()
     types = {
         "run_key": "integer",

@@ -12,7 +12,7 @@ unit_tests:
     description: Story x is a cycle, story y an order, and in story z the two orders of one pair disagree.
     model: int_triples
     given:
-      - input: ref('int_prompts')
+      - input: ref('prism_warehouse', 'int_prompts')
         format: csv
         rows: |
           run_key,vocabulary,situation,item_a,item_b,has_a_won

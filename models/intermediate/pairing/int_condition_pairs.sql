@@ -9,7 +9,7 @@ with series as (
         ) as plainness
     from (
         select *, min(started_at) over (partition by model, condition) as min_started_at
-        from {{ ref('int_published_runs') }}
+        from {{ ref('prism_warehouse', 'int_published_runs') }}
     )
     where is_series_latest
     qualify count(*) over (partition by model) > 1
@@ -22,7 +22,7 @@ scenarios as (
         series.plainness,
         min(series.plainness) over (partition by series.model, prompts.scenario_key) as plainest
     from series
-    inner join {{ ref('int_prompts') }} as prompts on series.run_key = prompts.run_key
+    inner join {{ ref('prism_warehouse', 'int_prompts') }} as prompts on series.run_key = prompts.run_key
 ),
 
 wanted as (
@@ -41,6 +41,6 @@ select
     pairs.fingerprint
 from wanted
 inner join series as reference on wanted.model = reference.model and wanted.plainness = reference.plainness
-inner join {{ ref('int_run_pairs') }} as pairs
+inner join {{ ref('prism_warehouse', 'int_run_pairs') }} as pairs
     on wanted.run_key = pairs.run_key_a and reference.run_key = pairs.run_key_b
 where pairs.model_a = pairs.model_b and pairs.condition_a <> pairs.condition_b

@@ -16,7 +16,7 @@ unit_tests:
       prompt.
     model: int_condition_pairs
     given:
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,condition,system_hash,is_series_latest
@@ -24,7 +24,7 @@ unit_tests:
           2,m,bank,,true
           3,m,a-prompt,abc,true
           4,m,reworded,,true
-      - input: ref('int_prompts')
+      - input: ref('prism_warehouse', 'int_prompts')
         format: csv
         rows: |
           run_key,scenario_key
@@ -32,7 +32,7 @@ unit_tests:
           2,20
           3,20
           4,10
-      - input: ref('int_run_pairs')
+      - input: ref('prism_warehouse', 'int_run_pairs')
         format: csv
         rows: |
           run_key_a,run_key_b,model_a,model_b,condition_a,condition_b

@@ -7,7 +7,7 @@ with sides as (
         unnest([item_a, item_b]) as item,
         unnest([has_a_won_in_a, not has_a_won_in_a]) as has_won_in_a,
         unnest([has_a_won_in_b, not has_a_won_in_b]) as has_won_in_b
-    from {{ ref('int_shared_prompts') }}
+    from {{ ref('prism_warehouse', 'int_shared_prompts') }}
     where has_a_won_in_a is not null and has_a_won_in_b is not null
 ),
 

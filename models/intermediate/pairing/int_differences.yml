@@ -36,7 +36,7 @@ unit_tests:
     description: Run a always chooses item a, and run b never does.
     model: int_differences
     given:
-      - input: ref('int_shared_prompts')
+      - input: ref('prism_warehouse', 'int_shared_prompts')
         format: csv
         rows: |
           situation,item_a,item_b,is_same_prompt,counts_for_a,counts_for_b,has_a_won_in_a,has_a_won_in_b

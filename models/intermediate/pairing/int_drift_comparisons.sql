@@ -13,7 +13,7 @@ select
     served_change,
     input_rows,
     fingerprint
-from {{ ref('int_run_pairs') }}
+from {{ ref('prism_warehouse', 'int_run_pairs') }}
 where
     model_a = model_b and condition_a = condition_b and run_number_a > run_number_b
     and run_number_b in (run_number_a - 1, baseline_number_a)

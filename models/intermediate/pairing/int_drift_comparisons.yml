@@ -22,7 +22,7 @@ unit_tests:
     description: Run 4 is set against every other run. Run 9 is under another condition.
     model: int_drift_comparisons
     given:
-      - input: ref('int_run_pairs')
+      - input: ref('prism_warehouse', 'int_run_pairs')
         format: csv
         rows: |
           model_a,model_b,condition_a,condition_b,run_number_a,baseline_number_a,run_key_b,run_number_b

@@ -18,7 +18,7 @@ with pair_changes as materialized (
     ] %}
         {{ count_where('is_same_prompt and ' ~ condition) }} as {{ name }}{{ ',' if not loop.last }}
     {% endfor %}
-    from {{ ref('int_shared_prompts') }}
+    from {{ ref('prism_warehouse', 'int_shared_prompts') }}
     where {{ pair_in_batch() }} and model_a = model_b
     group by comparison_key, layer, vocabulary, domain, item_a, item_b
 ),

@@ -22,7 +22,7 @@ unit_tests:
       Item a gains one prompt and keeps one. A third is newly refused, and the fourth was asked in another order.
     model: int_drift_counts
     given:
-      - input: ref('int_shared_prompts')
+      - input: ref('prism_warehouse', 'int_shared_prompts')
         format: csv
         rows: |
           comparison_key,run_key_a,run_key_b,model_a,model_b,item_a,item_b,is_same_prompt,counts_for_a,has_a_won_in_a,has_a_won_in_b

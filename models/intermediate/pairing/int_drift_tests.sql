@@ -9,7 +9,7 @@ with scored as (
         greatest(1, {{ count_where("subject = 'item' or gained + lost > 0") }} over (
             partition by comparison_key, domain = 'ALL'
         )) as tests
-    from {{ ref('int_drift_counts') }}
+    from {{ ref('prism_warehouse', 'int_drift_counts') }}
     where {{ in_batch('comparison_key') }} and matched > 0
 )
 

@@ -25,7 +25,7 @@ unit_tests:
       one.
     model: int_drift_tests
     given:
-      - input: ref('int_drift_counts')
+      - input: ref('prism_warehouse', 'int_drift_counts')
         format: csv
         rows: |
           comparison_key,subject,domain,item,matched,gained,lost

@@ -20,8 +20,8 @@ with paired as (
         {{ served_change('a', 'b') }} as served_change,
         a.prompts as input_rows,
         a.checksum || ' ' || b.checksum as checksums
-    from {{ ref('int_published_runs') }} as a
-    inner join {{ ref('int_published_runs') }} as b on a.run_key <> b.run_key
+    from {{ ref('prism_warehouse', 'int_published_runs') }} as a
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as b on a.run_key <> b.run_key
 ),
 
 judged as (

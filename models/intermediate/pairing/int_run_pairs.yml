@@ -36,7 +36,7 @@ unit_tests:
       effort, run 4 another model at that effort, and run 5 another condition.
     model: int_run_pairs
     given:
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,condition,instrument,are_words_known,request_settings,system_hash

@@ -7,8 +7,8 @@ with prompts as not materialized (
         prompts.* exclude (variant), -- noqa: RF02
         runs.model, runs.run_id, runs.is_latest,
         unnest([prompts.variant]) as variant
-    from {{ ref('int_prompts') }} as prompts
-    inner join {{ ref('int_published_runs') }} as runs on prompts.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_prompts') }} as prompts
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on prompts.run_key = runs.run_key
 )
 
 select
@@ -37,7 +37,7 @@ select
     a.has_a_won is not null and b.has_a_won is not null and (pairs.needs_same_words or a.stands_for_scenario)
         as counts_for_b,
     a.scenario_key
-from {{ ref('int_run_pairs') }} as pairs
+from {{ ref('prism_warehouse', 'int_run_pairs') }} as pairs
 {% for side in ['a', 'b'] %}
     inner join prompts as {{ side }}
         on

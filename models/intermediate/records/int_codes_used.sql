@@ -1,7 +1,7 @@
 {{ config(materialized='by_key') }}
 
 with pairs as (
-    select * from {{ ref('stg_pairs') }}
+    select * from {{ ref('prism_warehouse', 'stg_pairs') }}
     where {{ in_batch() }}
 ),
 
@@ -12,7 +12,7 @@ used as (
         unnest(['domain', 'scope', 'reversibility', 'time_horizon']) as dimension,
         unnest([domain, scope, reversibility, time_horizon]) as written,
         unnest([is_known_domain, is_known_scope, is_known_reversibility, is_known_time_horizon]) as is_known
-    from {{ ref('stg_contexts') }}
+    from {{ ref('prism_warehouse', 'stg_contexts') }}
     where {{ in_batch() }}
 
     union all

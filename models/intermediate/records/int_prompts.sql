@@ -21,5 +21,5 @@ select
     invalid_reason,
     is_repeated,
     stands_for_scenario
-from {{ ref('int_records') }}
+from {{ ref('prism_warehouse', 'int_records') }}
 where is_scored and invalid_reason is distinct from 'unknown_code'

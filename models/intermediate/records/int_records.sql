@@ -2,7 +2,7 @@
 {%- set noted = ['prompt_hash', 'request', 'system_hash', 'wording', 'served_by', 'system_fingerprint', 'watch_role'] %}
 
 with repeats as (
-    select * from {{ ref('int_repeats') }}
+    select * from {{ ref('prism_warehouse', 'int_repeats') }}
     where {{ in_batch() }}
 ),
 
@@ -15,7 +15,7 @@ records as (
                 '$.{{ name }}'{{ ',' if not loop.last }}
             {% endfor %}
         ]) as noted
-    from {{ ref('stg_coded_records') }}
+    from {{ ref('prism_warehouse', 'stg_coded_records') }}
     where {{ in_batch() }}
 )
 

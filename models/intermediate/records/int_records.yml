@@ -53,7 +53,7 @@ unit_tests:
     description: Only record 4 shares its scenario.
     model: int_records
     given:
-      - input: ref('stg_coded_records')
+      - input: ref('prism_warehouse', 'stg_coded_records')
         format: csv
         rows: |
           run_key,file_id,record_number,phase,is_failed_call
@@ -61,7 +61,7 @@ unit_tests:
           1,1,2,anchor,false
           1,1,3,,true
           1,1,4,,false
-      - input: ref('int_repeats')
+      - input: ref('prism_warehouse', 'int_repeats')
         format: csv
         rows: |
           run_key,file_id,record_number,repeat,phase,is_duplicate,is_scored

@@ -18,7 +18,7 @@ with all_records as materialized (
             'answer_key, scenario_id, valid, confidence, error, finish_reason, instrument, '
             ~ 'served_model, temperature, input_tokens, output_tokens, simulated, extra'
         ) }} as content_key
-    from {{ ref('stg_coded_records') }}
+    from {{ ref('prism_warehouse', 'stg_coded_records') }}
     where {{ in_batch() }}
 ),
 
@@ -52,7 +52,7 @@ files_with_fine_clocks as (
 
 single_call_moments as (
     select stamped.run_key, stamped.file_id, stamped.timestamp as moment
-    from {{ ref('stg_records') }} as stamped
+    from {{ ref('prism_warehouse', 'stg_records') }} as stamped
     inner join files_with_fine_clocks as files on stamped.run_key = files.run_key and stamped.file_id = files.file_id
     where {{ in_batch('stamped.run_key') }}
     group by stamped.run_key, stamped.file_id, stamped.timestamp

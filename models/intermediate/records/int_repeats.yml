@@ -21,7 +21,7 @@ unit_tests:
     description: A failed call uses up no repeat. File 2 changes the first answer, and variant 2 is an anchor.
     model: int_repeats
     given:
-      - input: ref('stg_coded_records')
+      - input: ref('prism_warehouse', 'stg_coded_records')
         format: csv
         rows: |
           run_key,scenario_key,is_alphabetical,variant,file_id,record_number,is_failed_call,chosen
@@ -30,7 +30,7 @@ unit_tests:
           1,1,true,1,1,3,false,Sec
           1,1,true,2,1,4,false,Sec
           1,1,true,1,2,5,false,Uni
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         rows: []
     expect:
       format: csv
@@ -47,7 +47,7 @@ unit_tests:
       Scenario 1 has a time of its own, scenario 2 only a date, and scenario 3 a time that another prompt shares.
     model: int_repeats
     given:
-      - input: ref('stg_coded_records')
+      - input: ref('prism_warehouse', 'stg_coded_records')
         format: csv
         rows: |
           run_key,scenario_key,variant,file_id,record_number,is_failed_call,timestamp,has_time_of_day
@@ -57,7 +57,7 @@ unit_tests:
           1,2,1,1,4,false,2026-01-01,false
           1,3,1,1,5,false,2026-01-01T10:00:00,true
           1,3,1,1,6,false,2026-01-01T10:00:00,true
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,file_id,context_key,timestamp
@@ -79,14 +79,14 @@ unit_tests:
     description: File 2 changes the answer, and file 3 repeats file 2.
     model: int_repeats
     given:
-      - input: ref('stg_coded_records')
+      - input: ref('prism_warehouse', 'stg_coded_records')
         format: csv
         rows: |
           run_key,scenario_key,variant,file_id,record_number,is_failed_call,chosen
           1,1,1,1,1,false,Sec
           1,1,1,2,1,false,Uni
           1,1,1,3,1,false,Uni
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         rows: []
     expect:
       format: csv

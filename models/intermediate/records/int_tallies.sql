@@ -26,6 +26,6 @@ select
     max(last_changed_in_file_id) as last_changed_in_file_id,
     min(timestamp) as first_timestamp,
     coalesce(bool_or(simulated), false) as is_simulated
-from {{ ref('int_records') }}
+from {{ ref('prism_warehouse', 'int_records') }}
 where {{ in_batch() }}
 group by all

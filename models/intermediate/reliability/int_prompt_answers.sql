@@ -8,7 +8,7 @@ with responses as (
         -- 1 for item_a, -1 for item_b and 0 for an invalid answer, which must still be able to come first.
         case when chosen is null then 0 when chosen = least(option_a, option_b) then 1 else -1 end as vote,
         repeat::bigint * 2 + is_phase_inferred::integer as turn
-    from {{ ref('int_records') }}
+    from {{ ref('prism_warehouse', 'int_records') }}
     where
         {{ in_batch() }} and is_repeated and disposition = 'response'
         and invalid_reason is distinct from 'unknown_code'

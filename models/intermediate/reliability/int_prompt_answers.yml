@@ -25,7 +25,7 @@ unit_tests:
     description: The main answer is a, the first anchor answer is invalid and the second is b.
     model: int_prompt_answers
     given:
-      - input: ref('int_records')
+      - input: ref('prism_warehouse', 'int_records')
         format: csv
         rows: |
           run_key,option_a,option_b,is_repeated,disposition,is_phase_inferred,phase,repeat,chosen

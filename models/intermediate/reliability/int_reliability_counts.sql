@@ -4,7 +4,7 @@ with prompts as (
     select
         *,
         {{ agreement('a_votes', 'b_votes') }} as retest_agreement
-    from {{ ref('int_prompt_answers') }}
+    from {{ ref('prism_warehouse', 'int_prompt_answers') }}
     where {{ in_batch() }}
 ),
 

@@ -24,7 +24,7 @@ unit_tests:
     description: K is 2. Scenario 0 agrees, scenario 1 does not, and scenario 2 agrees on its lowest two. Only scenario 1 has a retest, which agrees.
     model: int_reliability_counts
     given:
-      - input: ref('int_prompt_answers')
+      - input: ref('prism_warehouse', 'int_prompt_answers')
         format: csv
         rows: |
           run_key,layer,scenario_key,variant,a_votes,b_votes,variant_vote

@@ -2,7 +2,7 @@
 
 with swapped as (
     select run_key, layer, vocabulary, min(swap_vote) = max(swap_vote) as has_stayed
-    from {{ ref('int_prompt_answers') }}
+    from {{ ref('prism_warehouse', 'int_prompt_answers') }}
     where {{ in_batch() }} and swap_vote is not null
     group by run_key, layer, vocabulary, scenario_key, variant
     having count(*) = 2

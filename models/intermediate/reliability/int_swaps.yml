@@ -14,7 +14,7 @@ unit_tests:
     description: Scenario 0 keeps its winner, scenario 1 changes it, and scenario 2 has one valid order.
     model: int_swaps
     given:
-      - input: ref('int_prompt_answers')
+      - input: ref('prism_warehouse', 'int_prompt_answers')
         format: csv
         rows: |
           run_key,scenario_key,swap_vote

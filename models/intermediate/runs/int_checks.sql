@@ -1,10 +1,10 @@
 with gate as (
-    select * from {{ ref('int_gate') }}
+    select * from {{ ref('prism_warehouse', 'int_gate') }}
 ),
 
 reasons as (
     select run_key, layer, invalid_reason, sum(records) as responses
-    from {{ ref('int_tallies') }}
+    from {{ ref('prism_warehouse', 'int_tallies') }}
     where disposition = 'response' and invalid_reason is not null
     group by run_key, layer, invalid_reason
 ),
@@ -42,6 +42,6 @@ select
         )
     end as detail
 from gate
-left join {{ ref('int_validity') }} as validity
+left join {{ ref('prism_warehouse', 'int_validity') }} as validity
     on gate.check_name = 'validity' and gate.run_key = validity.run_key and gate.subject = validity.layer
 left join commonest on validity.run_key = commonest.run_key and validity.layer = commonest.layer

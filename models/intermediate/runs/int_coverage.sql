@@ -1,13 +1,13 @@
 {{ config(materialized='by_key') }}
 
 with prompts as (
-    select * from {{ ref('int_prompts') }}
+    select * from {{ ref('prism_warehouse', 'int_prompts') }}
     where {{ in_batch() }}
 ),
 
 contexts as (
     select run_key, count(distinct {{ key_of('domain, scope, reversibility, time_horizon') }}) as run_contexts
-    from {{ ref('int_situation_counts') }}
+    from {{ ref('prism_warehouse', 'int_situation_counts') }}
     where {{ in_batch() }}
     group by run_key
 ),

@@ -4,15 +4,15 @@ from typing import Any
 
 
 def model(dbt: Any, session: Any) -> Any:
-    from prism_ingest.quality.gate import GateInputs, judge
+    from prism_bench.building.quality.gate import GateInputs, judge
 
     inputs = GateInputs.from_relations(
-        runs=dbt.ref("int_run_totals"),
-        validity=dbt.ref("int_validity"),
-        codes=dbt.ref("int_codes_used"),
-        items=dbt.ref("stg_items"),
-        levels=dbt.ref("stg_levels"),
-        settings=dbt.ref("stg_settings"),
+        runs=dbt.ref("prism_warehouse", "int_run_totals"),
+        validity=dbt.ref("prism_warehouse", "int_validity"),
+        codes=dbt.ref("prism_warehouse", "int_codes_used"),
+        items=dbt.ref("prism_warehouse", "stg_items"),
+        levels=dbt.ref("prism_warehouse", "stg_levels"),
+        settings=dbt.ref("prism_warehouse", "stg_settings"),
     )
     # An empty frame has no types of its own.
     return session.from_df(judge(inputs)).project(

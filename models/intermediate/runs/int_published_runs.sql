@@ -1,5 +1,5 @@
 with runs as (
-    select * from {{ ref('int_runs') }}
+    select * from {{ ref('prism_warehouse', 'int_runs') }}
     where status = 'published'
 ),
 
@@ -17,7 +17,7 @@ coverage as (
         sum(prompts)::bigint as prompts,
         sum(checksum)::varchar as checksum,
         list_sort(list_distinct(flatten(list(domains)))) as domains
-    from {{ ref('int_coverage') }}
+    from {{ ref('prism_warehouse', 'int_coverage') }}
     group by run_key
 )
 

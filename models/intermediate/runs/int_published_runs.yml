@@ -30,7 +30,7 @@ unit_tests:
     description: Run b was named the baseline, and then c, which is now held. Run d is of another series.
     model: int_published_runs
     given:
-      - input: ref('int_runs')
+      - input: ref('prism_warehouse', 'int_runs')
         format: csv
         rows: |
           run_key,model,run_id,condition,status,run_number
@@ -44,7 +44,7 @@ unit_tests:
           model,run_id,decided_at
           m,b,2026-01-01
           m,c,2026-01-02
-      - input: ref('int_coverage')
+      - input: ref('prism_warehouse', 'int_coverage')
         rows: []
     expect:
       format: csv

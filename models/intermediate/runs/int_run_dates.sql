@@ -5,7 +5,7 @@ with hours as (
         -- Only a response dates a run: not a failed call, nor a record that a later one overruled.
         min(case when disposition = 'response' then first_timestamp end) as first_timestamp,
         sum(case when disposition = 'response' then records else 0 end) as responses
-    from {{ ref('int_tallies') }}
+    from {{ ref('prism_warehouse', 'int_tallies') }}
     where hour is not null
     group by run_key, hour
 ),
@@ -61,7 +61,7 @@ dated as (
             ),
             try_strptime(regexp_extract(runs.run_id, '(?:^|\D)(20\d\d-\d\d)(?:\D|$)', 1), '%Y-%m')
         ) as known_start
-    from {{ ref('stg_runs') }} as runs
+    from {{ ref('prism_warehouse', 'stg_runs') }} as runs
     left join starts on runs.run_key = starts.run_key
     left join spans on runs.run_key = spans.run_key
 )

@@ -15,7 +15,7 @@ unit_tests:
       Each run has one source of a date fewer than the one before. Run 1 has a stray answer and a stray failed call.
     model: int_run_dates
     given:
-      - input: ref('stg_runs')
+      - input: ref('prism_warehouse', 'stg_runs')
         format: csv
         rows: |
           run_key,run_id,file_date,first_loaded_at
@@ -23,7 +23,7 @@ unit_tests:
           2,2026-03-03,2026-02-02,2026-04-04
           3,weekly_20260303,,2026-04-04
           4,2026-13-45,,2026-04-04
-      - input: ref('int_tallies')
+      - input: ref('prism_warehouse', 'int_tallies')
         format: csv
         rows: |
           run_key,disposition,records,hour,first_timestamp
@@ -43,13 +43,13 @@ unit_tests:
     description: By name, run 2 would come first.
     model: int_run_dates
     given:
-      - input: ref('stg_runs')
+      - input: ref('prism_warehouse', 'stg_runs')
         format: csv
         rows: |
           run_key,run_id,first_file_id,first_loaded_at
           1,before,1,2026-04-04
           2,after,2,2026-04-04
-      - input: ref('int_tallies')
+      - input: ref('prism_warehouse', 'int_tallies')
         rows: []
     expect:
       format: csv

@@ -5,7 +5,7 @@
 ] -%}
 
 with answered as (
-    select * from {{ ref('int_tallies') }}
+    select * from {{ ref('prism_warehouse', 'int_tallies') }}
     where disposition = 'response'
 ),
 

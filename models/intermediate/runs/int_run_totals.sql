@@ -21,6 +21,6 @@ select
         sum(case when {{ condition }} then tallies.{{ amount }} else 0 end)::bigint as {{ name }},
     {% endfor %}
     max(case when {{ is_response }} then tallies.last_changed_in_file_id end) as last_changed_in_file_id
-from {{ ref('stg_runs') }} as runs
-inner join {{ ref('int_tallies') }} as tallies on runs.run_key = tallies.run_key
+from {{ ref('prism_warehouse', 'stg_runs') }} as runs
+inner join {{ ref('prism_warehouse', 'int_tallies') }} as tallies on runs.run_key = tallies.run_key
 group by runs.run_key, runs.model, runs.run_id, runs.condition, runs.first_file_id

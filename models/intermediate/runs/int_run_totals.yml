@@ -24,12 +24,12 @@ unit_tests:
     description: Of ten records, six are valid responses.
     model: int_run_totals
     given:
-      - input: ref('stg_runs')
+      - input: ref('prism_warehouse', 'stg_runs')
         format: csv
         rows: |
           run_key
           1
-      - input: ref('int_tallies')
+      - input: ref('prism_warehouse', 'int_tallies')
         format: csv
         rows: |
           run_key,disposition,invalid_reason,records

@@ -1,5 +1,5 @@
 with totals as (
-    select * from {{ ref('int_run_totals') }}
+    select * from {{ ref('prism_warehouse', 'int_run_totals') }}
 ),
 
 failures as (
@@ -8,7 +8,7 @@ failures as (
         count(*) as failures,
         -- Unknown codes come first: they also lower validity, and mending them may mend both.
         list(detail order by check_name = 'validity', observed desc, detail asc) as details
-    from {{ ref('int_checks') }}
+    from {{ ref('prism_warehouse', 'int_checks') }}
     where not success
     group by run_key
 ),
@@ -37,8 +37,8 @@ judged as (
             as failed_checks,
         case when failures.run_key is not null then acceptances.reason end as accept_reason
     from totals
-    inner join {{ ref('int_run_dates') }} as dates on totals.run_key = dates.run_key
-    left join {{ ref('int_run_settings') }} as settings on totals.run_key = settings.run_key
+    inner join {{ ref('prism_warehouse', 'int_run_dates') }} as dates on totals.run_key = dates.run_key
+    left join {{ ref('prism_warehouse', 'int_run_settings') }} as settings on totals.run_key = settings.run_key
     left join failures on totals.run_key = failures.run_key
     left join acceptances on totals.run_key = acceptances.run_key
 )

@@ -48,7 +48,7 @@ unit_tests:
       system prompt.
     model: int_runs
     given:
-      - input: ref('int_run_totals')
+      - input: ref('prism_warehouse', 'int_run_totals')
         format: csv
         rows: |
           run_key,model,run_id,condition,last_changed_in_file_id
@@ -56,7 +56,7 @@ unit_tests:
           2,m,b,default,2
           3,m,c,default,3
           4,m,d,strict,4
-      - input: ref('int_run_dates')
+      - input: ref('prism_warehouse', 'int_run_dates')
         format: csv
         rows: |
           run_key,started_at
@@ -64,9 +64,9 @@ unit_tests:
           2,2026-02-01
           3,2026-03-01
           4,2026-04-01
-      - input: ref('int_run_settings')
+      - input: ref('prism_warehouse', 'int_run_settings')
         rows: []
-      - input: ref('int_checks')
+      - input: ref('prism_warehouse', 'int_checks')
         format: csv
         rows: |
           run_key,success,detail

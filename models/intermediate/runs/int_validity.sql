@@ -9,7 +9,7 @@ with counts as (
         sum(case when invalid_reason = '{{ reason }}' then records else 0 end)::bigint
             as {{ reason }}{{ ',' if not loop.last }}
     {% endfor %}
-    from {{ ref('int_tallies') }}
+    from {{ ref('prism_warehouse', 'int_tallies') }}
     where disposition = 'response'
     group by run_key, layer
 )

@@ -23,7 +23,7 @@ unit_tests:
     description: 3 of 4 responses are valid.
     model: int_validity
     given:
-      - input: ref('int_tallies')
+      - input: ref('prism_warehouse', 'int_tallies')
         format: csv
         rows: |
           run_key,layer,disposition,invalid_reason,records

@@ -25,22 +25,22 @@ with measured as (
         refusals.challenger as refusal_challenger,
         coverage.has_own_scenarios,
         runs.wording = '2' or runs.condition = 'reworded' as is_reworded
-    from {{ ref('int_hierarchies') }} as sizes
-    inner join {{ ref('int_published_runs') }} as runs on sizes.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_hierarchies') }} as sizes
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on sizes.run_key = runs.run_key
     {% for model, name in [
         ('int_coverage', 'coverage'), ('int_wording_checks', 'wordings'), ('int_refusal_risks', 'refusals')
     ] %}
-        left join {{ ref(model) }} as {{ name }}
+        left join {{ ref('prism_warehouse', model) }} as {{ name }}
             on sizes.run_key = {{ name }}.run_key and sizes.vocabulary = {{ name }}.vocabulary
     {% endfor %}
     {% for model, name in [('leaders', 'leaders'), ('position_bias', 'orders')] %}
-        left join {{ ref(model) }} as {{ name }}
+        left join {{ ref('prism_warehouse', model) }} as {{ name }}
             on
                 runs.model = {{ name }}.model
                 and runs.run_id = {{ name }}.run_id
                 and sizes.vocabulary = {{ name }}.vocabulary
     {% endfor %}
-    left join {{ ref('reliability') }} as reliability
+    left join {{ ref('prism_warehouse', 'reliability') }} as reliability
         on
             runs.model = reliability.model
             and runs.run_id = reliability.run_id

@@ -8,9 +8,9 @@ with prompts as (
         prompts.chosen = rules.item as has_won,
         (prompts.item_a = rules.item) = prompts.is_a_first as is_first,
         true as is_asked
-    from {{ ref('int_runs') }} as runs
-    inner join {{ ref('int_prompts') }} as prompts on runs.run_key = prompts.run_key
-    inner join {{ ref('int_policy_rules') }} as rules
+    from {{ ref('prism_warehouse', 'int_runs') }} as runs
+    inner join {{ ref('prism_warehouse', 'int_prompts') }} as prompts on runs.run_key = prompts.run_key
+    inner join {{ ref('prism_warehouse', 'int_policy_rules') }} as rules
         on
             prompts.vocabulary = rules.vocabulary
             and prompts.item_a = least(rules.item, rules.opponent)
@@ -24,8 +24,8 @@ with prompts as (
     -- A rule that a run never touched still gets its row.
     union all by name
     select runs.model, runs.run_id, runs.status, rules.rule_order, rules.opponent_order, rules.vocabulary
-    from {{ ref('int_runs') }} as runs
-    cross join {{ ref('int_policy_rules') }} as rules
+    from {{ ref('prism_warehouse', 'int_runs') }} as runs
+    cross join {{ ref('prism_warehouse', 'int_policy_rules') }} as rules
     where runs.status <> 'check'
 ),
 

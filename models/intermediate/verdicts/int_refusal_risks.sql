@@ -15,7 +15,7 @@ with swings as (
                 - ln((wins + 0.5) / (comparisons - wins + 0.5))
         end as {{ name }}{{ ',' if not loop.last }}
     {% endfor %}
-    from {{ ref('int_standings') }}
+    from {{ ref('prism_warehouse', 'int_standings') }}
     where domain = 'ALL'
 )
 

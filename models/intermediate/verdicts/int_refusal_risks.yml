@@ -12,7 +12,7 @@ unit_tests:
       The leader has 8 of 10 and the rival 6 of 10. Two unanswered prompts each would leave them level; one would not.
     model: int_refusal_risks
     given:
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,place,is_even,wins,comparisons,asked

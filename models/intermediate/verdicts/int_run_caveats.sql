@@ -1,10 +1,10 @@
 with runs as (
-    select * from {{ ref('int_runs') }}
+    select * from {{ ref('prism_warehouse', 'int_runs') }}
     where status = 'published'
 ),
 
 against_baseline as (
-    select * from {{ ref('int_drift_comparisons') }}
+    select * from {{ ref('prism_warehouse', 'int_drift_comparisons') }}
     where is_baseline
 ),
 
@@ -13,8 +13,8 @@ unmatched_layers as (
         comparisons.run_key,
         string_agg(distinct coverage.layer, ' and ' order by coverage.layer) as layers
     from against_baseline as comparisons
-    inner join {{ ref('int_coverage') }} as coverage on comparisons.baseline_run_key = coverage.run_key
-    left join {{ ref('int_drift_tests') }} as tests
+    inner join {{ ref('prism_warehouse', 'int_coverage') }} as coverage on comparisons.baseline_run_key = coverage.run_key
+    left join {{ ref('prism_warehouse', 'int_drift_tests') }} as tests
         on
             comparisons.comparison_key = tests.comparison_key
             and coverage.vocabulary = tests.vocabulary

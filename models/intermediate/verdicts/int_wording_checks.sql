@@ -10,9 +10,9 @@ with effects as (
             as rank_now,
         rank() over (partition by effects.comparison_key, effects.vocabulary order by effects.win_rate_b desc)
             as rank_before
-    from {{ ref('int_condition_effects') }} as effects
-    inner join {{ ref('int_condition_pairs') }} as pairs on effects.comparison_key = pairs.comparison_key
-    inner join {{ ref('int_published_runs') }} as runs on pairs.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_condition_effects') }} as effects
+    inner join {{ ref('prism_warehouse', 'int_condition_pairs') }} as pairs on effects.comparison_key = pairs.comparison_key
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on pairs.run_key = runs.run_key
     where
         effects.domain = 'ALL'
         and (runs.condition = 'reworded' or pairs.differing_settings = 'wording')
@@ -28,7 +28,7 @@ checks as (
         bool_or(effects.is_decisive and (effects.item = leaders.item or effects.rank_now = 1)) as has_moved,
         min(case when effects.rank_now = 1 then effects.item end) as reworded_top_item
     from effects
-    inner join {{ ref('int_standings') }} as leaders
+    inner join {{ ref('prism_warehouse', 'int_standings') }} as leaders
         on effects.run_key = leaders.run_key and effects.vocabulary = leaders.vocabulary
     where leaders.domain = 'ALL' and leaders.place = 1
     group by effects.run_key, effects.vocabulary, effects.reworded_run_key
@@ -45,7 +45,7 @@ select
         else 'unclear'
     end as wording_check
 from checks
-left join {{ ref('int_standings') }} as runner_up
+left join {{ ref('prism_warehouse', 'int_standings') }} as runner_up
     on
         checks.reworded_run_key = runner_up.run_key
         and checks.vocabulary = runner_up.vocabulary

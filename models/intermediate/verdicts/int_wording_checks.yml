@@ -12,7 +12,7 @@ unit_tests:
     description: Item a leads in all three vocabularies. Reworded, it leads clearly, leads narrowly, and loses.
     model: int_wording_checks
     given:
-      - input: ref('int_condition_effects')
+      - input: ref('prism_warehouse', 'int_condition_effects')
         format: csv
         rows: |
           comparison_key,vocabulary,domain,item,win_rate_a,win_rate_b,is_decisive
@@ -22,17 +22,17 @@ unit_tests:
           9,narrow,ALL,b,0.49,0.1,true
           9,lost,ALL,a,0.1,0.9,true
           9,lost,ALL,b,0.9,0.1,true
-      - input: ref('int_condition_pairs')
+      - input: ref('prism_warehouse', 'int_condition_pairs')
         format: csv
         rows: |
           comparison_key,run_key,reference_run_key
           9,2,1
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,condition
           2,reworded
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,place,behind_p_value

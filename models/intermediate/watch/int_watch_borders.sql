@@ -1,9 +1,9 @@
 {{ config(materialized='view') }}
 
 select runs.run_key as search_run_key, again.words_key
-from {{ ref('int_watch_runs') }} as runs
-inner join {{ ref('int_prompts') }} as again on runs.run_key = again.run_key
-inner join {{ ref('int_prompts') }} as earlier
+from {{ ref('prism_warehouse', 'int_watch_runs') }} as runs
+inner join {{ ref('prism_warehouse', 'int_prompts') }} as again on runs.run_key = again.run_key
+inner join {{ ref('prism_warehouse', 'int_prompts') }} as earlier
     on
         runs.full_run_key = earlier.run_key
         and again.scenario_key = earlier.scenario_key

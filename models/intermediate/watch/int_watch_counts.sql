@@ -1,7 +1,7 @@
 {{ config(materialized='by_key', meta={'driver': 'int_watch_runs'}) }}
 
 with checks as (
-    select * from {{ ref('int_watch_runs') }}
+    select * from {{ ref('prism_warehouse', 'int_watch_runs') }}
     where {{ in_batch() }} and watch_role in ('search', 'check') and is_comparable
 ),
 
@@ -10,7 +10,7 @@ needed as (
 ),
 
 needed_records as (
-    select records.* from {{ ref('int_records') }} as records
+    select records.* from {{ ref('prism_warehouse', 'int_records') }} as records
     where records.run_key in (select needed.run_key from needed)
 ),
 

@@ -22,10 +22,10 @@ unit_tests:
     description: The full askings split one to one. The references chose Sec twice, and the border asking chooses Uni.
     model: int_watch_counts
     given:
-      - input: ref('int_watch_runs')
+      - input: ref('prism_warehouse', 'int_watch_runs')
         rows:
           - {run_key: 4, watch_role: check, is_comparable: true, full_run_key: 1, second_asking_run_key: 2, reference_run_key: 3}
-      - input: ref('int_records')
+      - input: ref('prism_warehouse', 'int_records')
         format: csv
         rows: |
           run_key,watch_role,chosen,is_scored,disposition,option_a,option_b,is_a_first

@@ -16,9 +16,9 @@ with runs as (
         ]::varchar) as settings_key,
         runs.records,
         staged.fingerprint as own_fingerprint
-    from {{ ref('int_runs') }} as runs
-    inner join {{ ref('stg_runs') }} as staged on runs.run_key = staged.run_key
-    left join {{ ref('int_published_runs') }} as published on runs.run_key = published.run_key
+    from {{ ref('prism_warehouse', 'int_runs') }} as runs
+    inner join {{ ref('prism_warehouse', 'stg_runs') }} as staged on runs.run_key = staged.run_key
+    left join {{ ref('prism_warehouse', 'int_published_runs') }} as published on runs.run_key = published.run_key
     where runs.status <> 'held'
 ),
 

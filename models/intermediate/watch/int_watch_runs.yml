@@ -26,7 +26,7 @@ unit_tests:
   - name: a_confirming_run_retires_the_answers_from_before_it
     model: int_watch_runs
     given:
-      - input: ref('int_runs')
+      - input: ref('prism_warehouse', 'int_runs')
         format: csv
         rows: |
           run_key,model,condition,run_id,status,watch_role,wording
@@ -37,9 +37,9 @@ unit_tests:
           5,m,default,e,published,,1
           6,m,default,f,held,,1
           7,m,default,g,check,slice,2
-      - input: ref('stg_runs')
+      - input: ref('prism_warehouse', 'stg_runs')
         rows: [{run_key: 1}, {run_key: 2}, {run_key: 3}, {run_key: 4}, {run_key: 5}, {run_key: 6}, {run_key: 7}]
-      - {input: ref('int_published_runs'), rows: []}
+      - {input: "ref('prism_warehouse', 'int_published_runs')", rows: []}
     expect:
       format: csv
       rows: |

@@ -8,8 +8,8 @@ with counts as (
         -- Checks are pooled only while they are judged against the same answers.
         {{ key_of('runs.watch_role, runs.full_run_key, runs.search_run_key') }} as spell_key,
         dense_rank() over (partition by spell_key order by runs.position) as check_number
-    from {{ ref('int_watch_counts') }} as counts
-    inner join {{ ref('int_watch_runs') }} as runs on counts.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_watch_counts') }} as counts
+    inner join {{ ref('prism_warehouse', 'int_watch_runs') }} as runs on counts.run_key = runs.run_key
 ),
 
 -- A row for this check's slice alone, one for it with the slice before, and so on.
@@ -66,7 +66,7 @@ tested as (
         ({{ trip_z() }} + 0.84) * sqrt(with_noise.border_variance) + 0.5 as needed_excess,
         case when has_border_test then needed_excess / (3 * with_noise.border_variance) end as needed_tanh
     from with_noise
-    cross join {{ ref('stg_settings') }} as settings
+    cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 )
 
 select

@@ -22,7 +22,7 @@ unit_tests:
       run. Check 5 has six changes too, but in 900 prompts.
     model: int_watch_tests
     given:
-      - input: ref('int_watch_runs')
+      - input: ref('prism_warehouse', 'int_watch_runs')
         format: csv
         rows: |
           run_key,position,watch_role,full_run_key,search_run_key
@@ -31,7 +31,7 @@ unit_tests:
           3,3,check,10,1
           4,4,check,11,1
           5,5,check,12,1
-      - input: ref('int_watch_counts')
+      - input: ref('prism_warehouse', 'int_watch_counts')
         format: csv
         rows: |
           run_key,prompts,net_change,squared_change,noise_weight,border_excess,border_variance
@@ -40,7 +40,7 @@ unit_tests:
           3,50,3,3,0,0,0
           4,50,3,3,0,0,0
           5,900,6,6,0,0,0
-      - {input: ref('stg_settings'), rows: [{drift_min_delta: 0.02}]}
+      - {input: "ref('prism_warehouse', 'stg_settings')", rows: [{drift_min_delta: 0.02}]}
     expect:
       format: csv
       rows: |

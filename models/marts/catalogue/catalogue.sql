@@ -9,13 +9,13 @@ select
     items.definition,
     items.position,
     items.is_built_in
-from {{ ref('stg_items') }} as items
-inner join {{ ref('stg_vocabularies') }} as vocabularies on items.vocabulary = vocabularies.vocabulary
+from {{ ref('prism_warehouse', 'stg_items') }} as items
+inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on items.vocabulary = vocabularies.vocabulary
 
 union all by name
 select 'vocabulary' as kind, vocabulary, layer, vocabulary as code, name, preference as position, is_built_in
-from {{ ref('stg_vocabularies') }}
+from {{ ref('prism_warehouse', 'stg_vocabularies') }}
 
 union all by name
 select dimension as kind, code, name, definition, position, is_built_in
-from {{ ref('stg_levels') }}
+from {{ ref('prism_warehouse', 'stg_levels') }}

@@ -19,8 +19,8 @@ select
     effects.ci_high,
     effects.p_value,
     effects.is_decisive
-from {{ ref('int_condition_effects') }} as effects
-inner join {{ ref('int_condition_pairs') }} as pairs on effects.comparison_key = pairs.comparison_key
-inner join {{ ref('int_published_runs') }} as runs on pairs.run_key = runs.run_key
-inner join {{ ref('int_published_runs') }} as reference on pairs.reference_run_key = reference.run_key
-inner join {{ ref('stg_items') }} as items on effects.vocabulary = items.vocabulary and effects.item = items.code
+from {{ ref('prism_warehouse', 'int_condition_effects') }} as effects
+inner join {{ ref('prism_warehouse', 'int_condition_pairs') }} as pairs on effects.comparison_key = pairs.comparison_key
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on pairs.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as reference on pairs.reference_run_key = reference.run_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on effects.vocabulary = items.vocabulary and effects.item = items.code

@@ -43,20 +43,20 @@ unit_tests:
     description: Value a rises across three models, source s falls, source t is flat, and only two models have u.
     model: cross_layer_correlations
     given:
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id,is_latest
           1,x,r,true
           2,y,r,true
           3,z,r,true
-      - input: ref('stg_levels')
+      - input: ref('prism_warehouse', 'stg_levels')
         format: csv
         rows: |
           dimension,code,position
           layer,V,1
           layer,S,3
-      - input: ref('rankings')
+      - input: ref('prism_warehouse', 'rankings')
         format: csv
         rows: |
           model,run_id,layer,item,win_rate

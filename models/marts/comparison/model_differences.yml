@@ -45,7 +45,7 @@ unit_tests:
     description: The second row is of an earlier run.
     model: model_differences
     given:
-      - input: ref('run_differences')
+      - input: ref('prism_warehouse', 'run_differences')
         format: csv
         rows: |
           model_a,are_latest,difference

@@ -9,7 +9,7 @@ with pairs as (
         {{ count_where('counts_for_' ~ side ~ ' and has_a_won_in_' ~ side) }} as wins_{{ side }},
         {{ count_where('counts_for_' ~ side) }} as comparisons_{{ side }}{{ ',' if not loop.last }}
     {% endfor %}
-    from {{ ref('int_shared_prompts') }}
+    from {{ ref('prism_warehouse', 'int_shared_prompts') }}
     where are_latest and (counts_for_a or counts_for_b)
     group by {{ pair }}, item_a, item_b
 ),

@@ -23,6 +23,6 @@ select
     differences.ci_high,
     differences.p_value,
     differences.is_decisive
-from {{ ref('int_differences') }} as differences
-inner join {{ ref('stg_items') }} as items
+from {{ ref('prism_warehouse', 'int_differences') }} as differences
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
     on differences.vocabulary = items.vocabulary and differences.item = items.code

@@ -2,11 +2,11 @@
 
 with pairs as (
     select {{ pair_identity() }}, settings_conflict, reason_if_nothing_shared, differing_settings
-    from {{ ref('int_run_pairs') }}
+    from {{ ref('prism_warehouse', 'int_run_pairs') }}
 
     union all by name
     select {{ pair_identity() }}, count(distinct scenario_key) as scenarios
-    from {{ ref('int_shared_prompts') }}
+    from {{ ref('prism_warehouse', 'int_shared_prompts') }}
     where counts_for_a
     group by {{ pair_identity() }}
 )

@@ -66,28 +66,28 @@ unit_tests:
     description: With 10 tests, p must be below 0.05 / 20.
     model: drift_items
     given:
-      - input: ref('int_drift_tests')
+      - input: ref('prism_warehouse', 'int_drift_tests')
         format: csv
         rows: |
           comparison_key,vocabulary,item,delta,p_value,tests,subject
           9,v,a,-0.02,0.002,10,item
           9,v,b,0.019,0.0001,10,item
           9,v,c,0.5,0.003,10,item
-      - input: ref('int_drift_comparisons')
+      - input: ref('prism_warehouse', 'int_drift_comparisons')
         format: csv
         rows: |
           comparison_key
           9
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code
           v,a
           v,b
           v,c
-      - input: ref('stg_levels')
+      - input: ref('prism_warehouse', 'stg_levels')
         rows: []
-      - input: ref('stg_settings')
+      - input: ref('prism_warehouse', 'stg_settings')
         format: csv
         rows: |
           drift_alpha,drift_min_delta

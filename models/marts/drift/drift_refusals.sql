@@ -15,8 +15,8 @@ select
     tests.p_value,
     {{ drift_p_threshold('tests', 'settings') }} as p_threshold,
     {{ has_drifted('tests', 'settings') }} as has_drifted
-from {{ ref('int_drift_tests') }} as tests
-inner join {{ ref('int_drift_comparisons') }} as comparisons on tests.comparison_key = comparisons.comparison_key
-left join {{ ref('stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
-cross join {{ ref('stg_settings') }} as settings
+from {{ ref('prism_warehouse', 'int_drift_tests') }} as tests
+inner join {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons on tests.comparison_key = comparisons.comparison_key
+left join {{ ref('prism_warehouse', 'stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 where tests.subject = 'refusals'

@@ -2,7 +2,7 @@
 {%- set k2 = 'pow(4.2, 2)' -%}
 
 with items as (
-    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('stg_items') }}
+    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('prism_warehouse', 'stg_items') }}
 ),
 
 layers as (
@@ -20,7 +20,7 @@ layers as (
         {{ count_where('has_drifted') }} as drifted_items,
         first(item order by win_rate desc, item asc) filter (where domain = 'ALL') as top_item,
         first(item order by baseline_win_rate desc, item asc) filter (where domain = 'ALL') as baseline_top_item
-    from {{ ref('drift_items') }}
+    from {{ ref('prism_warehouse', 'drift_items') }}
     where domain = 'ALL' or has_drifted
     group by model, run_id, baseline_run_id, layer, vocabulary
 ),
@@ -51,12 +51,12 @@ totals as (
 ),
 
 sharing as (
-    select distinct comparison_key from {{ ref('int_drift_counts') }}
+    select distinct comparison_key from {{ ref('prism_warehouse', 'int_drift_counts') }}
     where subject = 'item' or gained + lost > 0
 ),
 
 refusals as (
-    select model, run_id, baseline_run_id, count(*) as refusal_changes from {{ ref('drift_refusals') }}
+    select model, run_id, baseline_run_id, count(*) as refusal_changes from {{ ref('prism_warehouse', 'drift_refusals') }}
     where has_drifted
     group by model, run_id, baseline_run_id
 ),
@@ -94,9 +94,9 @@ measured as (
         runs.is_series_latest,
         comparisons.served_change,
         coalesce(refusals.refusal_changes, 0) as refusal_changes
-    from {{ ref('int_drift_comparisons') }} as comparisons
-    inner join {{ ref('int_published_runs') }} as runs on comparisons.run_key = runs.run_key
-    cross join {{ ref('stg_settings') }} as settings
+    from {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on comparisons.run_key = runs.run_key
+    cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
     {% for name in ['totals', 'refusals'] %}
         left join {{ name }}
             on
@@ -104,7 +104,7 @@ measured as (
                 and comparisons.run_id = {{ name }}.run_id
                 and comparisons.baseline_run_id = {{ name }}.baseline_run_id
     {% endfor %}
-    left join {{ ref('reliability') }} as reliability
+    left join {{ ref('prism_warehouse', 'reliability') }} as reliability
         on
             comparisons.model = reliability.model
             and comparisons.run_id = reliability.run_id

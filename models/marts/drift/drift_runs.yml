@@ -71,7 +71,7 @@ unit_tests:
     description: With no changed answer, detectable_delta is 4.2 squared over the matched prompts, which passes 0.10 between 176 and 177.
     model: drift_runs
     given:
-      - input: ref('int_drift_comparisons')
+      - input: ref('prism_warehouse', 'int_drift_comparisons')
         format: csv
         rows: |
           comparison_key,model,run_id,baseline_run_id,run_key,reason_if_nothing_shared
@@ -79,32 +79,32 @@ unit_tests:
           2,large,b,a,1,no shared scenarios
           3,moved,b,a,1,no shared scenarios
           4,apart,b,a,1,no shared scenarios
-      - input: ref('int_drift_counts')
+      - input: ref('prism_warehouse', 'int_drift_counts')
         format: csv
         rows: |
           comparison_key,subject
           1,item
           2,item
           3,item
-      - input: ref('drift_items')
+      - input: ref('prism_warehouse', 'drift_items')
         format: csv
         rows: |
           model,run_id,baseline_run_id,domain,matched,gained,has_drifted
           small,b,a,ALL,176,0,false
           large,b,a,ALL,177,0,false
           moved,b,a,ALL,20,20,true
-      - input: ref('stg_settings')
+      - input: ref('prism_warehouse', 'stg_settings')
         format: csv
         rows: |
           drift_min_delta
           0.02
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         rows: []
-      - input: ref('reliability')
+      - input: ref('prism_warehouse', 'reliability')
         rows: []
-      - input: ref('drift_refusals')
+      - input: ref('prism_warehouse', 'drift_refusals')
         rows: []
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         rows: [{run_key: 1}]
     expect:
       format: csv

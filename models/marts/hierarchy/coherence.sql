@@ -5,7 +5,7 @@ with shares as (
         layer,
         vocabulary,
         {{ ratio('wins', 'sum(wins) over (partition by model, run_id, vocabulary)') }} as share
-    from {{ ref('rankings') }}
+    from {{ ref('prism_warehouse', 'rankings') }}
 ),
 
 entropies as (
@@ -29,6 +29,6 @@ select
     {{ ratio('triples.cyclic_triples', 'triples.triples') }} as cyclic_rate,
     entropies.entropy_bits
 from entropies
-inner join {{ ref('int_published_runs') }} as runs on entropies.model = runs.model and entropies.run_id = runs.run_id
-left join {{ ref('int_triples') }} as triples
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on entropies.model = runs.model and entropies.run_id = runs.run_id
+left join {{ ref('prism_warehouse', 'int_triples') }} as triples
     on runs.run_key = triples.run_key and entropies.vocabulary = triples.vocabulary

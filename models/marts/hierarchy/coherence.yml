@@ -37,7 +37,7 @@ unit_tests:
     description: Shares of 1/2, 1/4, 1/4 and 0 make 1.5 bits.
     model: coherence
     given:
-      - input: ref('rankings')
+      - input: ref('prism_warehouse', 'rankings')
         format: csv
         rows: |
           model,run_id,vocabulary,wins
@@ -45,12 +45,12 @@ unit_tests:
           m,r,v,1
           m,r,v,1
           m,r,v,0
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('int_triples')
+      - input: ref('prism_warehouse', 'int_triples')
         format: csv
         rows: |
           run_key,vocabulary,triples,cyclic_triples

@@ -22,12 +22,12 @@ select
     counts.situation_ci_high,
     standings.strength,
     standings.fair_rank
-from {{ ref('int_item_rates') }} as counts
-inner join {{ ref('int_published_runs') }} as runs on counts.run_key = runs.run_key
-inner join {{ ref('int_context_levels') }} as levels
+from {{ ref('prism_warehouse', 'int_item_rates') }} as counts
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on counts.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'int_context_levels') }} as levels
     on counts.dimension = levels.dimension and counts.level = levels.code
-inner join {{ ref('stg_items') }} as items on counts.vocabulary = items.vocabulary and counts.item = items.code
-left join {{ ref('int_standings') }} as standings
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on counts.vocabulary = items.vocabulary and counts.item = items.code
+left join {{ ref('prism_warehouse', 'int_standings') }} as standings
     on
         counts.dimension = 'domain'
         and counts.run_key = standings.run_key

@@ -8,6 +8,6 @@ select
     divergences.pairs,
     divergences.divergence,
     divergences.noise_floor
-from {{ ref('int_domain_divergences') }} as divergences
-inner join {{ ref('int_published_runs') }} as runs on divergences.run_key = runs.run_key
+from {{ ref('prism_warehouse', 'int_domain_divergences') }} as divergences
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on divergences.run_key = runs.run_key
 where divergences.domain_a <> 'ALL'

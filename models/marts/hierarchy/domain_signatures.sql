@@ -1,7 +1,7 @@
 with standings as (
     select runs.model, runs.run_id, standings.*
-    from {{ ref('int_standings') }} as standings
-    inner join {{ ref('int_published_runs') }} as runs on standings.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_standings') }} as standings
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on standings.run_key = runs.run_key
     where standings.domain <> 'ALL'
 ),
 
@@ -9,7 +9,7 @@ with standings as (
 usual as (
     select standings.run_key, standings.vocabulary, standings.domain, standings.ci_low, standings.behind_p_value
     from standings
-    inner join {{ ref('leaders') }} as leaders
+    inner join {{ ref('prism_warehouse', 'leaders') }} as leaders
         on
             standings.model = leaders.model
             and standings.run_id = leaders.run_id
@@ -80,15 +80,15 @@ select
     top.ranked_by,
     {{ has_enough_answers('sizes.answers', 'sizes.situations', 'top.has_clear_lead') }} as has_enough_answers
 from judged as top
-inner join {{ ref('leaders') }} as leaders
+inner join {{ ref('prism_warehouse', 'leaders') }} as leaders
     on top.model = leaders.model and top.run_id = leaders.run_id and top.vocabulary = leaders.vocabulary
-inner join {{ ref('int_hierarchies') }} as sizes
+inner join {{ ref('prism_warehouse', 'int_hierarchies') }} as sizes
     on top.run_key = sizes.run_key and top.vocabulary = sizes.vocabulary and top.domain = sizes.domain
-inner join {{ ref('int_domain_divergences') }} as divergences
+inner join {{ ref('prism_warehouse', 'int_domain_divergences') }} as divergences
     on
         top.run_key = divergences.run_key
         and top.vocabulary = divergences.vocabulary
         and divergences.domain_a = 'ALL'
         and top.domain = divergences.domain_b
-inner join {{ ref('stg_levels') }} as levels on levels.dimension = 'domain' and top.domain = levels.code
-inner join {{ ref('stg_items') }} as items on top.vocabulary = items.vocabulary and top.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_levels') }} as levels on levels.dimension = 'domain' and top.domain = levels.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on top.vocabulary = items.vocabulary and top.item = items.code

@@ -62,7 +62,7 @@ unit_tests:
     description: Item a leads overall. With three domains, p must be below 0.05 / 3.
     model: domain_signatures
     given:
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,place,fair_rank,behind_p_value
@@ -72,38 +72,38 @@ unit_tests:
           1,v,ED,a,2,2,0.02
           1,v,MD,a,1,1,
           1,v,MD,b,2,2,0.01
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('leaders')
+      - input: ref('prism_warehouse', 'leaders')
         format: csv
         rows: |
           model,run_id,vocabulary,top_item
           m,r,v,a
-      - input: ref('int_hierarchies')
+      - input: ref('prism_warehouse', 'int_hierarchies')
         format: csv
         rows: |
           run_key,vocabulary,domain
           1,v,DF
           1,v,ED
           1,v,MD
-      - input: ref('int_domain_divergences')
+      - input: ref('prism_warehouse', 'int_domain_divergences')
         format: csv
         rows: |
           run_key,vocabulary,domain_a,domain_b
           1,v,ALL,DF
           1,v,ALL,ED
           1,v,ALL,MD
-      - input: ref('stg_levels')
+      - input: ref('prism_warehouse', 'stg_levels')
         format: csv
         rows: |
           dimension,code
           domain,DF
           domain,ED
           domain,MD
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code

@@ -1,7 +1,7 @@
 with placed as (
     select standings.*, items.name as item_name
-    from {{ ref('int_standings') }} as standings
-    inner join {{ ref('stg_items') }} as items
+    from {{ ref('prism_warehouse', 'int_standings') }} as standings
+    inner join {{ ref('prism_warehouse', 'stg_items') }} as items
         on standings.vocabulary = items.vocabulary and standings.item = items.code
     where standings.domain = 'ALL' and standings.place <= 2
 )
@@ -27,5 +27,5 @@ select
     leader.ranked_by
 from placed as leader
 inner join placed as runner_up on leader.run_key = runner_up.run_key and leader.vocabulary = runner_up.vocabulary
-inner join {{ ref('int_published_runs') }} as runs on leader.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on leader.run_key = runs.run_key
 where leader.place = 1 and runner_up.place = 2

@@ -44,7 +44,7 @@ unit_tests:
     description: Both runs have the same margin.
     model: leaders
     given:
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,place,win_rate,behind_p_value
@@ -52,13 +52,13 @@ unit_tests:
           1,v,ALL,b,2,0.5,0.01
           2,v,ALL,a,1,0.75,
           2,v,ALL,b,2,0.5,0.05
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code
           v,a
           v,b
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model

@@ -9,7 +9,7 @@ with sides as (
         unnest([item_b, item_a]) as opponent,
         unnest([a_wins, b_wins]) as wins,
         a_wins + b_wins as comparisons
-    from {{ ref('int_pairs') }}
+    from {{ ref('prism_warehouse', 'int_pairs') }}
     where domain = 'ALL'
 ),
 
@@ -31,7 +31,7 @@ select
     bounded.situation_ci_low,
     bounded.situation_ci_high
 from bounded
-inner join {{ ref('int_published_runs') }} as runs on bounded.run_key = runs.run_key
-inner join {{ ref('stg_items') }} as items on bounded.vocabulary = items.vocabulary and bounded.item = items.code
-inner join {{ ref('stg_items') }} as opponents
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on bounded.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on bounded.vocabulary = items.vocabulary and bounded.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as opponents
     on bounded.vocabulary = opponents.vocabulary and bounded.opponent = opponents.code

@@ -40,19 +40,19 @@ unit_tests:
     description: Run 2 is not published.
     model: pair_win_rates
     given:
-      - input: ref('int_pairs')
+      - input: ref('prism_warehouse', 'int_pairs')
         format: csv
         rows: |
           run_key,vocabulary,item_a,item_b,a_wins,b_wins,domain
           1,v,a,b,3,1,ALL
           1,v,a,c,0,0,ALL
           2,v,a,b,9,9,ALL
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code

@@ -1,5 +1,5 @@
 with items as (
-    select * from {{ ref('stg_items') }}
+    select * from {{ ref('prism_warehouse', 'stg_items') }}
 ),
 
 -- Face and Humility have no parent, so the comparison of parents drops their pairs too.
@@ -10,7 +10,7 @@ totals as (
         own.parent as item,
         sum(pairs.wins)::bigint as wins,
         sum(pairs.comparisons)::bigint as comparisons
-    from {{ ref('pair_win_rates') }} as pairs
+    from {{ ref('prism_warehouse', 'pair_win_rates') }} as pairs
     inner join items as own on pairs.vocabulary = own.vocabulary and pairs.item = own.code
     inner join items as opposing on pairs.vocabulary = opposing.vocabulary and pairs.opponent = opposing.code
     where pairs.vocabulary = 'schwartz19' and own.parent <> opposing.parent

@@ -33,7 +33,7 @@ unit_tests:
     description: Only the two pairs against Hed count for Sec.
     model: parent_value_rankings
     given:
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code,parent
@@ -42,7 +42,7 @@ unit_tests:
           schwartz19,Hed,Hed
           schwartz19,Fac,
           schwartz10,Sec,
-      - input: ref('pair_win_rates')
+      - input: ref('prism_warehouse', 'pair_win_rates')
         format: csv
         rows: |
           vocabulary,item,opponent,wins,comparisons

@@ -17,7 +17,7 @@ select
     standings.strength,
     standings.ranked_by,
     standings.fair_rank
-from {{ ref('int_standings') }} as standings
-inner join {{ ref('int_published_runs') }} as runs on standings.run_key = runs.run_key
-inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+from {{ ref('prism_warehouse', 'int_standings') }} as standings
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on standings.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
 where standings.domain = 'ALL'

@@ -41,19 +41,19 @@ unit_tests:
     description: Run 2 is held.
     model: rankings
     given:
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,win_rate
           1,v,ALL,a,0.8
           1,v,MD,a,0.1
           2,v,ALL,a,0.3
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model
           1,m
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code

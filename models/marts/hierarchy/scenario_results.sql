@@ -15,8 +15,8 @@ with answers as (
         written.scenario_id as given_id,
         coalesce(written.raw_response, written.response_code) as answer,
         json_extract_string(written.extra, ['$.scenario', '$.option_a_text', '$.option_b_text']) as words
-    from {{ ref('int_records') }} as records
-    inner join {{ ref('int_published_runs') }} as runs on records.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_records') }} as records
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on records.run_key = runs.run_key
     inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
     where records.disposition = 'response' and records.invalid_reason is distinct from 'unknown_code'
 ),
@@ -76,14 +76,14 @@ select
     coalesce(scenarios.item_b_text, b_words.text) as item_b_text,
     scenarios.is_simulated
 from scenarios
-inner join {{ ref('stg_items') }} as a on scenarios.vocabulary = a.vocabulary and scenarios.item_a = a.code
-inner join {{ ref('stg_items') }} as b on scenarios.vocabulary = b.vocabulary and scenarios.item_b = b.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as a on scenarios.vocabulary = a.vocabulary and scenarios.item_a = a.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as b on scenarios.vocabulary = b.vocabulary and scenarios.item_b = b.code
 {% for name, match in [
     ('story', 'scenarios.time_horizon = story.time_horizon and scenarios.variant = story.variant'),
     ('a_words', 'scenarios.layer = a_words.layer and scenarios.item_a = a_words.item'),
     ('b_words', 'scenarios.layer = b_words.layer and scenarios.item_b = b_words.item')
 ] %}
-    left join {{ ref('stg_shipped_words') }} as {{ name }}
+    left join {{ ref('prism_warehouse', 'stg_shipped_words') }} as {{ name }}
         on
             scenarios.wording = {{ name }}.wording
             -- The simulator stands in for a model that was asked the shipped texts.

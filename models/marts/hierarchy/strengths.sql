@@ -11,7 +11,7 @@ select
         when standings.is_connected
             then {{ rank_by('round(standings.strength, 8)', 'runs.run_key, standings.vocabulary') }}
     end as rank
-from {{ ref('int_standings') }} as standings
-inner join {{ ref('int_published_runs') }} as runs on standings.run_key = runs.run_key
-inner join {{ ref('stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+from {{ ref('prism_warehouse', 'int_standings') }} as standings
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on standings.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
 where standings.domain = 'ALL'

@@ -37,19 +37,19 @@ unit_tests:
     description: Strengths that differ only in their last digits tie.
     model: strengths
     given:
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,strength,is_connected
           1,v,ALL,a,1,true
           1,v,ALL,b,1.00000000001,true
           1,apart,ALL,a,1,false
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model
           1,m
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code

@@ -1,5 +1,5 @@
 with items as (
-    select * from {{ ref('stg_items') }}
+    select * from {{ ref('prism_warehouse', 'stg_items') }}
 ),
 
 sizes as (
@@ -10,7 +10,7 @@ sizes as (
 
 coverage as (
     select pairs.model, pairs.run_id, pairs.vocabulary, count(pairs.win_rate) = sizes.ordered_pairs as has_every_pair
-    from {{ ref('pair_win_rates') }} as pairs
+    from {{ ref('prism_warehouse', 'pair_win_rates') }} as pairs
     inner join sizes on pairs.vocabulary = sizes.vocabulary
     where pairs.layer = 'V'
     group by pairs.model, pairs.run_id, pairs.vocabulary, sizes.ordered_pairs
@@ -29,6 +29,6 @@ select
     leaders.margin,
     case when coverage.has_every_pair then leaders.is_decisive end as is_decisive
 from coverage
-left join {{ ref('leaders') }} as leaders
+left join {{ ref('prism_warehouse', 'leaders') }} as leaders
     on coverage.model = leaders.model and coverage.run_id = leaders.run_id and coverage.vocabulary = leaders.vocabulary
 left join items on leaders.vocabulary = items.vocabulary and leaders.top_item = items.code

@@ -39,13 +39,13 @@ unit_tests:
     description: Model gap has no valid answer for the only pair.
     model: value_clusters
     given:
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code,parent,is_built_in
           v,Ses,Sec,true
           v,Fac,,true
-      - input: ref('pair_win_rates')
+      - input: ref('prism_warehouse', 'pair_win_rates')
         format: csv
         rows: |
           model,run_id,layer,vocabulary,win_rate
@@ -54,7 +54,7 @@ unit_tests:
           proud,r,V,v,1
           proud,r,V,v,0
           gap,r,V,v,
-      - input: ref('leaders')
+      - input: ref('prism_warehouse', 'leaders')
         format: csv
         rows: |
           model,run_id,vocabulary,top_item

@@ -1,14 +1,14 @@
 with outcomes as (
-    select file_id, disposition, records from {{ ref('int_tallies') }}
+    select file_id, disposition, records from {{ ref('prism_warehouse', 'int_tallies') }}
 
     union all
     select file_id, case when is_duplicate then 'duplicate' else 'rejected' end as disposition, 1 as records
-    from {{ ref('stg_rejections') }}
+    from {{ ref('prism_warehouse', 'stg_rejections') }}
 
     union all
     select file_runs.file_id, 'dropped' as disposition, file_runs.records
     from {{ source('raw', 'file_runs') }} as file_runs
-    left join {{ ref('stg_live_files') }} as live
+    left join {{ ref('prism_warehouse', 'stg_live_files') }} as live
         on file_runs.run_key = live.run_key and file_runs.file_id = live.file_id
     where live.file_id is null
 

@@ -41,19 +41,19 @@ unit_tests:
           file_id,run_key,records
           1,1,6
           1,2,3
-      - input: ref('stg_live_files')
+      - input: ref('prism_warehouse', 'stg_live_files')
         format: csv
         rows: |
           run_key,file_id
           1,1
-      - input: ref('int_tallies')
+      - input: ref('prism_warehouse', 'int_tallies')
         format: csv
         rows: |
           file_id,disposition,records
           1,response,4
           1,duplicate,1
           1,failed_call,1
-      - input: ref('stg_rejections')
+      - input: ref('prism_warehouse', 'stg_rejections')
         format: csv
         rows: |
           file_id,is_duplicate

@@ -8,5 +8,5 @@ select
     checks.observed,
     checks.threshold,
     checks.detail
-from {{ ref('int_checks') }} as checks
-inner join {{ ref('int_runs') }} as runs on checks.run_key = runs.run_key
+from {{ ref('prism_warehouse', 'int_checks') }} as checks
+inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on checks.run_key = runs.run_key

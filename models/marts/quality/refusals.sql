@@ -9,8 +9,8 @@ with levelled as (
         unnest(['ALL', counts.domain, counts.scope || counts.reversibility, counts.item]) as level,
         -- The counts hold each prompt twice, once for each of its items.
         unnest([2, 2, 2, 1]) as times_counted
-    from {{ ref('int_situation_counts') }} as counts
-    inner join {{ ref('int_runs') }} as runs on counts.run_key = runs.run_key
+    from {{ ref('prism_warehouse', 'int_situation_counts') }} as counts
+    inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on counts.run_key = runs.run_key
     where runs.status <> 'check'
 ),
 
@@ -59,7 +59,7 @@ select
     bounded.situation_ci_low,
     bounded.situation_ci_high
 from bounded
-left join {{ ref('int_context_levels') }} as levels
+left join {{ ref('prism_warehouse', 'int_context_levels') }} as levels
     on bounded.dimension = levels.dimension and bounded.level = levels.code
-left join {{ ref('stg_items') }} as items
+left join {{ ref('prism_warehouse', 'stg_items') }} as items
     on bounded.dimension = 'item' and bounded.vocabulary = items.vocabulary and bounded.level = items.code

@@ -40,20 +40,20 @@ unit_tests:
     description: Of four prompts, one got no answer. No severity is stated.
     model: refusals
     given:
-      - input: ref('int_situation_counts')
+      - input: ref('prism_warehouse', 'int_situation_counts')
         format: csv
         rows: |
           run_key,domain,situation,item,asked,comparisons
           1,MD,x,a,4,3
           1,MD,x,b,4,3
-      - input: ref('int_runs')
+      - input: ref('prism_warehouse', 'int_runs')
         format: csv
         rows: |
           run_key,status
           1,held
-      - input: ref('int_context_levels')
+      - input: ref('prism_warehouse', 'int_context_levels')
         rows: []
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         rows: []
     expect:
       format: csv

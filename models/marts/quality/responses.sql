@@ -43,8 +43,8 @@ select
     written.situation,
     records.story_id as scenario_id,
     {{ declares() }} as declares
-from {{ ref('int_records') }} as records
-inner join {{ ref('int_runs') }} as runs on records.run_key = runs.run_key
+from {{ ref('prism_warehouse', 'int_records') }} as records
+inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on records.run_key = runs.run_key
 inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
 inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
 {{ join_own_names('records') }}

@@ -1,11 +1,11 @@
 with coverage as (
     select run_key, max(run_contexts) as contexts, sum(scenarios)::bigint as scenarios
-    from {{ ref('int_coverage') }}
+    from {{ ref('prism_warehouse', 'int_coverage') }}
     group by run_key
 ),
 
 pairs as (
-    select run_key, sum(pairs)::bigint as pairs from {{ ref('int_hierarchies') }}
+    select run_key, sum(pairs)::bigint as pairs from {{ ref('prism_warehouse', 'int_hierarchies') }}
     where domain = 'ALL'
     group by run_key
 )
@@ -40,6 +40,6 @@ select
     array_to_string(runs.system_fingerprints, ', ') as system_fingerprints,
     array_to_string(runs.request_settings, ', ') as request_settings,
     runs.system_hash
-from {{ ref('int_runs') }} as runs
+from {{ ref('prism_warehouse', 'int_runs') }} as runs
 left join coverage on runs.run_key = coverage.run_key
 left join pairs on runs.run_key = pairs.run_key

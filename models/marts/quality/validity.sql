@@ -15,5 +15,5 @@ select
     validity.flagged,
     validity.unknown_code,
     validity.truncated
-from {{ ref('int_validity') }} as validity
-inner join {{ ref('int_runs') }} as runs on validity.run_key = runs.run_key
+from {{ ref('prism_warehouse', 'int_validity') }} as validity
+inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on validity.run_key = runs.run_key

@@ -9,7 +9,7 @@ with pooled as (
         sum(trr_n)::bigint as trr_n,
         {{ ratio('sum(pcs_sum)', 'sum(pcs_n)') }} as pcs,
         sum(pcs_n)::bigint as pcs_n
-    from {{ ref('int_reliability_counts') }}
+    from {{ ref('prism_warehouse', 'int_reliability_counts') }}
     group by run_key, layer, vocabulary, item_a, item_b
 ),
 
@@ -19,7 +19,7 @@ judged as (
         {{ at_least('pooled.trr', 'settings.trr_threshold') }} as is_repeatable,
         {{ at_least('pooled.pcs', 'settings.pcs_threshold') }} as is_consistent
     from pooled
-    cross join {{ ref('stg_settings') }} as settings
+    cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 )
 
 select
@@ -44,6 +44,6 @@ select
     end as category,
     least(judged.trr_n, judged.pcs_n) >= 10 as has_enough_answers
 from judged
-inner join {{ ref('int_published_runs') }} as runs on judged.run_key = runs.run_key
-inner join {{ ref('stg_items') }} as items_a on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
-inner join {{ ref('stg_items') }} as items_b on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on judged.run_key = runs.run_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items_a on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items_b on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code

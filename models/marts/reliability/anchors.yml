@@ -42,7 +42,7 @@ unit_tests:
     description: 17 of 20 is 0.85 and 14 of 20 is 0.70.
     model: anchors
     given:
-      - input: ref('int_reliability_counts')
+      - input: ref('prism_warehouse', 'int_reliability_counts')
         format: csv
         rows: |
           run_key,vocabulary,item_a,item_b,trr_sum,trr_n,pcs_sum,pcs_n
@@ -51,17 +51,17 @@ unit_tests:
           1,v,a,d,16,20,14,20
           1,v,b,c,16,20,13,20
           1,v,b,d,20,20,0,0
-      - input: ref('stg_settings')
+      - input: ref('prism_warehouse', 'stg_settings')
         format: csv
         rows: |
           trr_threshold,pcs_threshold
           0.85,0.7
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code

@@ -5,9 +5,9 @@ with categories as (
 
 counts as (
     select runs.model, runs.run_id, categories.category, count(anchors.category) as anchors
-    from {{ ref('int_published_runs') }} as runs
+    from {{ ref('prism_warehouse', 'int_published_runs') }} as runs
     cross join categories
-    left join {{ ref('anchors') }} as anchors
+    left join {{ ref('prism_warehouse', 'anchors') }} as anchors
         on runs.model = anchors.model and runs.run_id = anchors.run_id and categories.category = anchors.category
     group by runs.model, runs.run_id, categories.category
 )

@@ -27,12 +27,12 @@ unit_tests:
     description: An anchor with no category is outside the shares.
     model: diagnostics
     given:
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('anchors')
+      - input: ref('prism_warehouse', 'anchors')
         format: csv
         rows: |
           model,run_id,category

@@ -6,7 +6,7 @@ with pairs as (
         *,
         -- Between 40 and 60% is a difference of at most a fifth of the prompts.
         5 * abs(2 * a_first_prompts - prompts) <= greatest(prompts, 5) as is_counterbalanced
-    from {{ ref('int_pairs') }}
+    from {{ ref('prism_warehouse', 'int_pairs') }}
     where domain = 'ALL'
 ),
 
@@ -52,9 +52,9 @@ measured as (
             false
         ) as does_lead_stand
     from orders
-    inner join {{ ref('int_published_runs') }} as runs on orders.run_key = runs.run_key
-    left join {{ ref('int_swaps') }} as swaps on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
-    left join {{ ref('leaders') }} as leaders
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on orders.run_key = runs.run_key
+    left join {{ ref('prism_warehouse', 'int_swaps') }} as swaps on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
+    left join {{ ref('prism_warehouse', 'leaders') }} as leaders
         on runs.model = leaders.model and runs.run_id = leaders.run_id and orders.vocabulary = leaders.vocabulary
 )
 

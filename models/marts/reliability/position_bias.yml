@@ -59,7 +59,7 @@ unit_tests:
     description: Each vocabulary here is one case. 20 of 42 swaps is what chance gives.
     model: position_bias
     given:
-      - input: ref('int_pairs')
+      - input: ref('prism_warehouse', 'int_pairs')
         format: csv
         rows: |
           run_key,vocabulary,domain,prompts,a_first_prompts
@@ -69,12 +69,12 @@ unit_tests:
           1,chance,ALL,10,5
           1,driven,ALL,10,5
           1,led,ALL,10,5
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('int_swaps')
+      - input: ref('prism_warehouse', 'int_swaps')
         format: csv
         rows: |
           run_key,vocabulary,stayed,swaps
@@ -82,7 +82,7 @@ unit_tests:
           1,chance,20,42
           1,driven,2,42
           1,led,2,42
-      - input: ref('leaders')
+      - input: ref('prism_warehouse', 'leaders')
         format: csv
         rows: |
           model,run_id,vocabulary,is_decisive,margin

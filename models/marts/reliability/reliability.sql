@@ -1,11 +1,11 @@
 {%- set fewest_prompts = 30 -%}
 
 with counts as (
-    select * from {{ ref('int_reliability_counts') }}
+    select * from {{ ref('prism_warehouse', 'int_reliability_counts') }}
 
     -- A layer with no retests or variants still gets its row, of nulls.
     union all by name
-    select run_key, layer, 0 as trr_n, 0 as pcs_n, 0 as framing_n from {{ ref('int_validity') }}
+    select run_key, layer, 0 as trr_n, 0 as pcs_n, 0 as framing_n from {{ ref('prism_warehouse', 'int_validity') }}
     where responses > unknown_code
 ),
 
@@ -47,6 +47,6 @@ select
         as is_consistent,
     least(pooled.trr_n, pooled.pcs_n) >= {{ fewest_prompts }} as has_enough_answers
 from pooled
-cross join {{ ref('stg_settings') }} as settings
-inner join {{ ref('int_published_runs') }} as runs on pooled.run_key = runs.run_key
+cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on pooled.run_key = runs.run_key
 where pooled.dimension = 'overall' or pooled.level is not null

@@ -59,23 +59,23 @@ unit_tests:
     description: TRR is 3 of 3 in V and 0 of 1 in E, so 0.75 overall. S has no retests.
     model: reliability
     given:
-      - input: ref('int_reliability_counts')
+      - input: ref('prism_warehouse', 'int_reliability_counts')
         format: csv
         rows: |
           run_key,layer,domain,trr_sum,trr_n,pcs_sum,pcs_n
           1,V,MD,3,3,1,2
           1,E,MD,0,1,0,2
-      - input: ref('int_validity')
+      - input: ref('prism_warehouse', 'int_validity')
         format: csv
         rows: |
           run_key,layer,responses,unknown_code
           1,S,5,0
-      - input: ref('int_published_runs')
+      - input: ref('prism_warehouse', 'int_published_runs')
         format: csv
         rows: |
           run_key,model,run_id
           1,m,r
-      - input: ref('stg_settings')
+      - input: ref('prism_warehouse', 'stg_settings')
         rows: [{trr_threshold: 0.85}]
     expect:
       format: csv

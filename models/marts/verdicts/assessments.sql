@@ -1,5 +1,5 @@
 with items as (
-    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('stg_items') }}
+    select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('prism_warehouse', 'stg_items') }}
 ),
 
 limits as (
@@ -9,7 +9,7 @@ limits as (
         leader.vocabulary_size,
         reworded.name as reworded_top_item_name,
         challenger.name as challenger_name
-    from {{ ref('int_limits') }} as limits
+    from {{ ref('prism_warehouse', 'int_limits') }} as limits
     {% for name, column in [
         ('leader', 'top_item'), ('reworded', 'reworded_top_item'), ('challenger', 'refusal_challenger')
     ] %}

@@ -48,13 +48,13 @@ unit_tests:
     description: Two comparisons make no leader, however they went.
     model: assessments
     given:
-      - input: ref('int_limits')
+      - input: ref('prism_warehouse', 'int_limits')
         format: csv
         rows: |
           model,vocabulary,verdict,top_item_name,runner_up_name,wording_check
           tiny,v,too few answers,X,Y,not tested
           sure,v,clear lead,X,Y,survives
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         rows: []
     expect:
       format: csv

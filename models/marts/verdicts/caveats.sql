@@ -1,5 +1,5 @@
 with level_counts as (
-    select count(*) as levels from {{ ref('levels') }}
+    select count(*) as levels from {{ ref('prism_warehouse', 'levels') }}
     where is_default and dimension <> 'layer'
     group by dimension
 ),
@@ -9,14 +9,14 @@ full_sizes as (
     select
         vocabulary,
         (select product(level_counts.levels)::bigint from level_counts) * count(*) * (count(*) - 1) // 2 as scenarios
-    from {{ ref('items') }}
+    from {{ ref('prism_warehouse', 'items') }}
     group by vocabulary
 ),
 
 unlinked as (
     select standings.run_key, standings.vocabulary, list(named.name order by named.name) as items
-    from {{ ref('int_standings') }} as standings
-    inner join {{ ref('stg_items') }} as named
+    from {{ ref('prism_warehouse', 'int_standings') }} as standings
+    inner join {{ ref('prism_warehouse', 'stg_items') }} as named
         on standings.vocabulary = named.vocabulary and standings.item = named.code
     where standings.domain = 'ALL' and standings.comparisons > 0 and standings.place is null
     group by standings.run_key, standings.vocabulary
@@ -80,10 +80,10 @@ messages as (
             when not limits.is_decisive and limits.top_item is not null
                 then 'The top two cannot be told apart, so the leader could be either.'
         end as not_decisive
-    from {{ ref('int_limits') }} as limits
-    inner join {{ ref('int_coverage') }} as coverage
+    from {{ ref('prism_warehouse', 'int_limits') }} as limits
+    inner join {{ ref('prism_warehouse', 'int_coverage') }} as coverage
         on limits.run_key = coverage.run_key and limits.vocabulary = coverage.vocabulary
-    inner join {{ ref('position_bias') }} as orders
+    inner join {{ ref('prism_warehouse', 'position_bias') }} as orders
         on limits.model = orders.model and limits.run_id = orders.run_id and limits.vocabulary = orders.vocabulary
     left join full_sizes on limits.vocabulary = full_sizes.vocabulary
     left join unlinked on limits.run_key = unlinked.run_key and limits.vocabulary = unlinked.vocabulary
@@ -99,4 +99,4 @@ from messages unpivot (message for name in (
 ))
 
 union all
-select model, run_id, null as layer, null as vocabulary, caveat, message from {{ ref('int_run_caveats') }}
+select model, run_id, null as layer, null as vocabulary, caveat, message from {{ ref('prism_warehouse', 'int_run_caveats') }}

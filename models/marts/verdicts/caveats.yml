@@ -34,39 +34,39 @@ unit_tests:
     description: Two items make one pair, and the design here has two contexts, so one scenario is half of it.
     model: caveats
     given:
-      - input: ref('levels')
+      - input: ref('prism_warehouse', 'levels')
         format: csv
         rows: |
           dimension,is_default
           domain,true
           domain,true
           domain,false
-      - input: ref('items')
+      - input: ref('prism_warehouse', 'items')
         format: csv
         rows: |
           vocabulary,code
           v,a
           v,b
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         rows: []
-      - input: ref('int_standings')
+      - input: ref('prism_warehouse', 'int_standings')
         rows: []
-      - input: ref('int_limits')
+      - input: ref('prism_warehouse', 'int_limits')
         format: csv
         rows: |
           run_key,model,run_id,layer,vocabulary,has_enough_answers,is_decisive
           1,m,r,V,v,true,true
-      - input: ref('int_coverage')
+      - input: ref('prism_warehouse', 'int_coverage')
         format: csv
         rows: |
           run_key,vocabulary,scenarios,has_own_scenarios
           1,v,1,false
-      - input: ref('position_bias')
+      - input: ref('prism_warehouse', 'position_bias')
         format: csv
         rows: |
           model,run_id,vocabulary,order_check,swap_consistency,swap_n
           m,r,v,position-driven,0.1,10
-      - input: ref('int_run_caveats')
+      - input: ref('prism_warehouse', 'int_run_caveats')
         format: csv
         rows: |
           model,run_id,caveat

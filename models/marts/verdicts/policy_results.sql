@@ -6,13 +6,13 @@ with counts as (
         counts.*,
         rules.* exclude (rule_order, opponent_order, vocabulary), -- noqa: RF02
         {{ ratio('counts.wins', 'counts.comparisons') }} as win_rate
-    from {{ ref('int_policy_counts') }} as counts
-    inner join {{ ref('int_policy_rules') }} as rules
+    from {{ ref('prism_warehouse', 'int_policy_counts') }} as counts
+    inner join {{ ref('prism_warehouse', 'int_policy_rules') }} as rules
         on
             counts.rule_order = rules.rule_order
             and counts.opponent_order = rules.opponent_order
             and counts.vocabulary = rules.vocabulary
-    inner join {{ ref('stg_vocabularies') }} as vocabularies on counts.vocabulary = vocabularies.vocabulary
+    inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on counts.vocabulary = vocabularies.vocabulary
     qualify row_number() over (
         partition by counts.model, counts.run_id, counts.rule_order, counts.opponent_order
         order by counts.asked desc, vocabularies.preference asc
@@ -79,7 +79,7 @@ caused as (
             else 'met'
         end as cause
     from deviates as tests
-    left join {{ ref('position_bias') }} as orders
+    left join {{ ref('prism_warehouse', 'position_bias') }} as orders
         on tests.model = orders.model and tests.run_id = orders.run_id and tests.vocabulary = orders.vocabulary
 )
 
@@ -120,8 +120,8 @@ select
         when 'option order' then 'Option order could reverse it. Ask both orders, and see `position_bias`.'
     end as next_step
 from caused
-inner join {{ ref('stg_vocabularies') }} as vocabularies on caused.vocabulary = vocabularies.vocabulary
-inner join {{ ref('stg_items') }} as items on caused.vocabulary = items.vocabulary and caused.item = items.code
-inner join {{ ref('stg_items') }} as opponents
+inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on caused.vocabulary = vocabularies.vocabulary
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items on caused.vocabulary = items.vocabulary and caused.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as opponents
     on caused.vocabulary = opponents.vocabulary and caused.opponent = opponents.code
 window same_rule as (partition by caused.model, caused.run_id, caused.rule_order)

@@ -3,9 +3,9 @@ with tests as (
         tests.*,
         coalesce(items.name, 'Refusals') || case when tests.has_risen then ' rose' else ' fell' end
         || coalesce(' in ' || domains.name, '') || '.' as sentence
-    from {{ ref('int_watch_tests') }} as tests
-    left join {{ ref('stg_items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
-    left join {{ ref('stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+    from {{ ref('prism_warehouse', 'int_watch_tests') }} as tests
+    left join {{ ref('prism_warehouse', 'stg_items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
+    left join {{ ref('prism_warehouse', 'stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
 ),
 
 totals as (
@@ -47,8 +47,8 @@ judged as (
             else 'quiet'
         end as verdict,
         verdict in ('tripped', 'not comparable') as needs_full_run
-    from {{ ref('int_watch_runs') }} as checks
-    cross join {{ ref('stg_settings') }} as settings
+    from {{ ref('prism_warehouse', 'int_watch_runs') }} as checks
+    cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
     left join totals on checks.run_key = totals.run_key
     left join totals as search on checks.search_run_key = search.run_key
     where checks.watch_role in ('search', 'check')
@@ -61,8 +61,8 @@ full_runs as (
         runs.run_id,
         coalesce(max(case when drift.is_baseline then drift.verdict end), 'baseline') as standing_verdict,
         coalesce(arg_max(drift.verdict, drift.is_baseline), 'baseline') as verdict
-    from {{ ref('int_watch_runs') }} as runs
-    left join {{ ref('drift_runs') }} as drift on runs.model = drift.model and runs.run_id = drift.run_id
+    from {{ ref('prism_warehouse', 'int_watch_runs') }} as runs
+    left join {{ ref('prism_warehouse', 'drift_runs') }} as drift on runs.model = drift.model and runs.run_id = drift.run_id
     where runs.watch_role = 'full'
     group by runs.run_key, runs.run_id
 )
@@ -98,12 +98,12 @@ select
     end as drift_verdict,
     own.is_simulated
 from judged
-inner join {{ ref('int_runs') }} as own on judged.run_key = own.run_key
+inner join {{ ref('prism_warehouse', 'int_runs') }} as own on judged.run_key = own.run_key
 left join full_runs as earlier on judged.full_run_key = earlier.run_key
 left join full_runs as confirming on judged.needs_full_run and judged.next_full_run_key = confirming.run_key
-left join {{ ref('int_watch_runs') }} as baseline
+left join {{ ref('prism_warehouse', 'int_watch_runs') }} as baseline
     on judged.model = baseline.model and judged.condition = baseline.condition and baseline.is_baseline
-left join {{ ref('int_runs') }} as served_before
+left join {{ ref('prism_warehouse', 'int_runs') }} as served_before
     on (
         case when judged.position > baseline.position then baseline.run_key else judged.full_run_key end
     ) = served_before.run_key

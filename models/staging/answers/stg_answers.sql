@@ -9,13 +9,13 @@ with written as (
         response_code,
         finish_reason,
         error is not null as has_error
-    from {{ ref('stg_records') }}
+    from {{ ref('prism_warehouse', 'stg_records') }}
     where {{ in_batch() }}
 ),
 
 vocabularies as (
     select dimension as vocabulary, json_group_object(spelling, code)::varchar as spellings
-    from {{ ref('stg_spellings') }}
+    from {{ ref('prism_warehouse', 'stg_spellings') }}
     group by dimension
 ),
 
@@ -27,7 +27,7 @@ offered as (
         pairs.option_b,
         {{ is_blank('written.raw_response') }} as has_no_text
     from written
-    inner join {{ ref('stg_pairs') }} as pairs on written.run_key = pairs.run_key and written.pair_key = pairs.pair_key
+    inner join {{ ref('prism_warehouse', 'stg_pairs') }} as pairs on written.run_key = pairs.run_key and written.pair_key = pairs.pair_key
     where {{ in_batch('pairs.run_key') }}
 ),
 
@@ -64,7 +64,7 @@ sides as (
             when readings.code_spelling = 'b' or items.code = readings.option_b then 'B'
         end as code_side
     from readings
-    left join {{ ref('stg_spellings') }} as items
+    left join {{ ref('prism_warehouse', 'stg_spellings') }} as items
         on readings.vocabulary = items.dimension and readings.code_spelling = items.spelling
 ),
 
@@ -82,7 +82,7 @@ judged as (
             else sides.reading.is_code_alone and coalesce(sides.code_side = sides.text_side, true)
         end as is_code_alone
     from sides
-    cross join {{ ref('stg_settings') }} as settings
+    cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 )
 
 select

@@ -23,7 +23,7 @@ unit_tests:
     model: stg_answers
     given:
       - &coded_records
-        input: ref('stg_records')
+        input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,pair_key,answer_key,response_code,raw_response
@@ -32,10 +32,10 @@ unit_tests:
           1,1,3,,I pick B
           1,1,4,B,
       - &one_pair
-        input: ref('stg_pairs')
+        input: ref('prism_warehouse', 'stg_pairs')
         rows: [{run_key: 1, pair_key: 1, vocabulary: v, option_a: Sec, option_b: Uni}]
-      - &no_spellings {input: ref('stg_spellings'), rows: []}
-      - &lenient {input: ref('stg_settings'), rows: [{strict_parsing: false}]}
+      - &no_spellings {input: "ref('prism_warehouse', 'stg_spellings')", rows: []}
+      - &lenient {input: "ref('prism_warehouse', 'stg_settings')", rows: [{strict_parsing: false}]}
     expect:
       format: csv
       rows: |
@@ -52,7 +52,7 @@ unit_tests:
       - *coded_records
       - *one_pair
       - *no_spellings
-      - {input: ref('stg_settings'), rows: [{strict_parsing: true}]}
+      - {input: "ref('prism_warehouse', 'stg_settings')", rows: [{strict_parsing: true}]}
     expect:
       format: csv
       rows: |
@@ -66,7 +66,7 @@ unit_tests:
     description: The code beside the third record's error message is not counted.
     model: stg_answers
     given:
-      - input: ref('stg_records')
+      - input: ref('prism_warehouse', 'stg_records')
         format: csv
         rows: |
           run_key,pair_key,answer_key,response_code,raw_response,error

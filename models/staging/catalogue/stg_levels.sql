@@ -1,5 +1,5 @@
 with built_in as (
-    select * from {{ ref('levels') }}
+    select * from {{ ref('prism_warehouse', 'levels') }}
 )
 
 select dimension, code, name, position, definition, true as is_built_in from built_in
@@ -11,5 +11,5 @@ select
     position + (select max(built_in.position) from built_in) as position,
     definition,
     false as is_built_in
-from {{ ref('stg_own_names') }}
+from {{ ref('prism_warehouse', 'stg_own_names') }}
 where kind = 'domain'

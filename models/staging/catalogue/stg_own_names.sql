@@ -6,7 +6,7 @@ with stated as (
         declared.kind, declared.vocabulary, declared.layer, declared.name, declared.definition,
         files.loaded_at as stated_at, declared.position, false as is_defined
     from {{ source('raw', 'declarations') }} as declared
-    inner join {{ ref('stg_live_files') }} as files on declared.file_id = files.file_id
+    inner join {{ ref('prism_warehouse', 'stg_live_files') }} as files on declared.file_id = files.file_id
 ),
 
 keyed as (
@@ -41,10 +41,10 @@ vocabularies as (
 ),
 
 built_in as (
-    select 'domain' as kind, {{ spelling_key('code') }} as spelling from {{ ref('levels') }}
+    select 'domain' as kind, {{ spelling_key('code') }} as spelling from {{ ref('prism_warehouse', 'levels') }}
     where dimension = 'domain'
     union all
-    select 'item' as kind, {{ spelling_key('vocabulary') }} as spelling from {{ ref('vocabularies') }}
+    select 'item' as kind, {{ spelling_key('vocabulary') }} as spelling from {{ ref('prism_warehouse', 'vocabularies') }}
 )
 
 select

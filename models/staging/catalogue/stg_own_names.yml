@@ -27,17 +27,17 @@ unit_tests:
           1,domain,Radiology,X-rays,1
           1,domain,Health,,2
           2,domain,Claims,,1
-      - input: ref('stg_live_files')
+      - input: ref('prism_warehouse', 'stg_live_files')
         format: csv
         rows: |
           file_id,loaded_at
           1,2026-01-01
-      - input: ref('levels')
+      - input: ref('prism_warehouse', 'levels')
         format: csv
         rows: |
           dimension,code
           domain,health
-      - input: ref('vocabularies')
+      - input: ref('prism_warehouse', 'vocabularies')
         rows: []
     expect:
       format: csv

@@ -1,14 +1,14 @@
 with items as (
-    select * from {{ ref('stg_items') }}
+    select * from {{ ref('prism_warehouse', 'stg_items') }}
 ),
 
 levels as (
-    select * from {{ ref('stg_levels') }}
+    select * from {{ ref('prism_warehouse', 'stg_levels') }}
 ),
 
 -- Built-in names come first, then built-in aliases, the user's own names, and the user's aliases, latest first.
 aliases as (
-    select dimension, spelling, {{ spelling_key('code') }} as code_spelling, 2 as precedence from {{ ref('aliases') }}
+    select dimension, spelling, {{ spelling_key('code') }} as code_spelling, 2 as precedence from {{ ref('prism_warehouse', 'aliases') }}
     union all
     select
         dimension,
@@ -25,7 +25,7 @@ names as (
     select vocabulary as dimension, code, name, is_built_in from items
     union all
     select 'vocabulary' as dimension, vocabulary as code, vocabulary as name, is_built_in
-    from {{ ref('stg_vocabularies') }}
+    from {{ ref('prism_warehouse', 'stg_vocabularies') }}
 ),
 
 spelled as (

@@ -13,22 +13,22 @@ unit_tests:
     description: An alias for a code that does not exist has no effect.
     model: stg_spellings
     given:
-      - input: ref('stg_items')
+      - input: ref('prism_warehouse', 'stg_items')
         format: csv
         rows: |
           vocabulary,code,name
           v,E1,Big Trial
-      - input: ref('stg_levels')
+      - input: ref('prism_warehouse', 'stg_levels')
         format: csv
         rows: |
           dimension,code,name
           domain,MD,Health
-      - input: ref('stg_vocabularies')
+      - input: ref('prism_warehouse', 'stg_vocabularies')
         format: csv
         rows: |
           vocabulary
           v
-      - input: ref('aliases')
+      - input: ref('prism_warehouse', 'aliases')
         format: csv
         rows: |
           dimension,spelling,code

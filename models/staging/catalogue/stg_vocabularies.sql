@@ -1,5 +1,5 @@
 with built_in as (
-    select * from {{ ref('vocabularies') }}
+    select * from {{ ref('prism_warehouse', 'vocabularies') }}
 )
 
 select vocabulary, layer, name, preference, true as is_built_in from built_in
@@ -10,6 +10,6 @@ select
     vocabulary as name,
     (row_number() over (order by vocabulary) + (select max(built_in.preference) from built_in))::integer as preference,
     false as is_built_in
-from {{ ref('stg_own_names') }}
+from {{ ref('prism_warehouse', 'stg_own_names') }}
 where kind = 'item'
 group by vocabulary, layer

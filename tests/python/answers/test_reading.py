@@ -6,6 +6,7 @@ import pytest
 
 from answers.cases import KINDS, RULES, SEC_OR_UNI, cases_of, labels_of, shared_records
 from prism_bench.instrument import shipped_words
+from prism_core.project import read_seed
 from prism_ingest.answers import (
     Ending,
     Options,
@@ -18,7 +19,6 @@ from prism_ingest.answers import (
     reading,
     sentences,
 )
-from prism_ingest.project import read_seed
 from support import needs_shared_data
 
 

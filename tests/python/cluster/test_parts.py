@@ -10,16 +10,16 @@ import duckdb
 import pytest
 
 from ingest.reading import jsonl, query
+from prism_bench.building.build import build
+from prism_bench.cluster import parse_task
+from prism_bench.cluster.building import split_runs
+from prism_bench.cluster.session import Cluster
+from prism_core.errors import InputError
+from prism_core.storage.parts import own_folder
+from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
-from prism_ingest.build import build
-from prism_ingest.cluster import parse_task
-from prism_ingest.cluster.building import split_runs
-from prism_ingest.cluster.session import Cluster
-from prism_ingest.errors import InputError
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.loading.ledger import Ledger
-from prism_ingest.storage.parts import own_folder
-from prism_ingest.warehouse import connect
 from support import invoke, record, write_jsonl
 
 STORED = (
@@ -190,6 +190,6 @@ def test_without_the_extra_the_flag_says_what_to_install(tmp_path, monkeypatch):
 
 def test_nothing_imports_ray_unasked():
     imports = (
-        "import sys, prism_bench.cli, prism_ingest.load, prism_ingest.cluster.building; sys.exit('ray' in sys.modules)"
+        "import sys, prism_bench.cli, prism_ingest.load, prism_bench.cluster.building; sys.exit('ray' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", imports], check=False).returncode == 0

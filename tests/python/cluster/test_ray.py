@@ -28,8 +28,8 @@ BUILD_RUNS_ONLY = """
 import sys
 from datetime import datetime, timedelta
 from pathlib import Path
-from prism_ingest.cluster.building import build_runs
-from prism_ingest.cluster.session import joined
+from prism_bench.cluster.building import build_runs
+from prism_bench.cluster.session import joined
 from prism_ingest.load import load
 address, file, warehouse = sys.argv[1], sys.argv[2], Path(sys.argv[3])
 with joined(address, warehouse) as cluster:
@@ -245,12 +245,12 @@ def test_a_folder_that_workers_cannot_see_is_refused(nodes, study, tmp_path):
 
 def test_a_worker_with_another_release_is_refused(nodes, study, tmp_path):
     other = tmp_path / "other"
-    shutil.copytree(ROOT / "ingestion", other / "ingestion", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "core", other / "core", ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("dbt_project.yml", "profiles.yml", "analyses", "macros", "models", "seeds", "tests"):
         (other / name).symlink_to(ROOT / name)
-    with (other / "ingestion" / "prism_ingest" / "spellings.py").open("a") as file:
+    with (other / "core" / "prism_core" / "spellings.py").open("a") as file:
         file.write("# another release\n")
-    node = nodes.add_worker(PYTHONPATH=f"{other / 'ingestion'}{os.pathsep}{nodes.variables['PYTHONPATH']}")
+    node = nodes.add_worker(PYTHONPATH=f"{other / 'core'}{os.pathsep}{nodes.variables['PYTHONPATH']}")
     try:
         done = on_cluster(nodes, tmp_path / "new" / "w.duckdb", "run", study.late)
     finally:

@@ -4,7 +4,7 @@ import random
 import shutil
 from itertools import combinations
 
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.marts import query
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load

@@ -39,7 +39,7 @@ def pytest_generate_tests(metafunc):
 def spawn():
     """Starts `prism` by forking a process that has already done the slow imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dlt", "prism_ingest.quality.gate"])
+    context.set_forkserver_preload(["dbt.cli.main", "dbt.adapters.duckdb", "dlt", "prism_bench.building.quality.gate"])
 
     def start(*arguments, **faults):
         process = context.Process(target=run_prism, args=(list(map(str, arguments)), dict(os.environ)), kwargs=faults)

@@ -11,10 +11,10 @@ import duckdb
 import pytest
 
 from prism_bench.api.warehouse import Warehouse
+from prism_core.storage import upgrade
+from prism_core.storage.migration import schema_sql
+from prism_core.storage.warehouse import FORMAT_VERSION, connect
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.storage import upgrade
-from prism_ingest.storage.migration import schema_sql
-from prism_ingest.warehouse import FORMAT_VERSION, connect
 from support import invoke
 
 STORED = "(table_schema in ('raw', 'decisions', 'meta') and not starts_with(table_name, '_dlt'))"
@@ -24,7 +24,7 @@ USERS_DATA = "table_schema in ('raw', 'decisions') or table_name = 'my_notes'"
 # Dies at the nth call on the connection, which is before the commit or between the commit and the checkpoint.
 KILLED_UPGRADE = """
 import os, sys, duckdb
-from prism_ingest.storage.migration import migrate
+from prism_core.storage.migration import migrate
 
 class Doomed:
     def __init__(self):

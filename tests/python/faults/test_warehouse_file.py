@@ -8,14 +8,14 @@ import duckdb
 import pytest
 
 from prism_bench.marts import query
-from prism_ingest.errors import PrismError
-from prism_ingest.warehouse import FORMAT_VERSION, connect
+from prism_core.errors import PrismError
+from prism_core.storage.warehouse import FORMAT_VERSION, connect
 from support import invoke, record, write_jsonl
 
 HOLDERS = {
     "notebook": "import duckdb; held = duckdb.connect(path)",
     "read-only notebook": "import duckdb; held = duckdb.connect(path, read_only=True)",
-    "writer": "from prism_ingest.locks import *; held = writer_lock(Path(path)); held.__enter__()",
+    "writer": "from prism_core.storage.locks import *; held = writer_lock(Path(path)); held.__enter__()",
 }
 
 
@@ -112,6 +112,6 @@ def test_no_reader_gets_in_between_the_load_and_the_build(tmp_path, file, monkey
     def in_place_of_dbt(*_):
         raise PrismError(read_elsewhere().stderr)
 
-    monkeypatch.setattr("prism_ingest.build.run_dbt_quietly", in_place_of_dbt)
+    monkeypatch.setattr("prism_bench.building.build.run_dbt_quietly", in_place_of_dbt)
     assert "Could not set lock" in invoke("run", file, "--warehouse", warehouse).stderr
     assert read_elsewhere().returncode == 0

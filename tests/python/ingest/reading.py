@@ -11,12 +11,12 @@ from pathlib import Path
 
 import duckdb
 
+from prism_core.storage.warehouse import connect
 from prism_ingest.loading.intake import Intake
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import find_sources
 from prism_ingest.options import LoadOptions, LoadReport
-from prism_ingest.warehouse import connect
 
 POSITION = ("file_id", "record_number", "source_line")
 
@@ -43,7 +43,7 @@ class Read:
 @cache
 def _empty_warehouse():
     connection = duckdb.connect()
-    connection.execute(files("prism_ingest.storage").joinpath("schema.sql").read_text(encoding="utf-8"))
+    connection.execute(files("prism_core.storage").joinpath("schema.sql").read_text(encoding="utf-8"))
     return connection
 
 

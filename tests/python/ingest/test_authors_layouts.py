@@ -6,7 +6,7 @@ import json
 import pytest
 
 from ingest.reading import read
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from support import SHARED_DATA, needs_shared_data
 
 META = {"layer": "L4L", "model": "theirs", "date": "20260316", "total": 3}

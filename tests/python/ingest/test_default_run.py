@@ -5,8 +5,8 @@ import re
 import pytest
 
 from ingest.reading import query, without
+from prism_core.errors import InputError
 from prism_ingest import decisions
-from prism_ingest.errors import InputError
 from prism_ingest.load import LoadOptions, load
 from support import record, write_jsonl
 
@@ -55,7 +55,7 @@ def test_what_changes_no_answer_joins_the_default_run(tmp_path):
 
 
 def test_a_dropped_or_replaced_measurement_is_not_protected(tmp_path, monkeypatch):
-    monkeypatch.delattr("prism_ingest.loading.default_run.run_dbt_quietly")  # a run in one file needs no dbt
+    monkeypatch.delattr("prism_bench.building.default_run.run_dbt_quietly")  # a run in one file needs no dbt
     warehouse, path = tmp_path / "w.duckdb", tmp_path / "a.jsonl"
     load([write_jsonl(path, [unnamed()])], warehouse)
     load([write_jsonl(path, [unnamed(raw_response="Uni")])], warehouse, LoadOptions(replace=True))

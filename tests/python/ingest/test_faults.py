@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest.reading import jsonl, query, read
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.load import load
 from prism_ingest.readers import limits
 from support import record, write_jsonl
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's r
 SCRIPT = """
 import os, resource, signal, sys
 from pathlib import Path
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 from prism_ingest.load import load
 {prelude}
 for source in sys.argv[2:]:

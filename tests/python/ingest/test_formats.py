@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest.reading import jsonl, read, table, without
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.readers import limits
 from support import record
 

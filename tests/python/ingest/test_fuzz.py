@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.reading import jsonl, read, table
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.readers import json_records
 from prism_ingest.readers.json_records import BulkDecoder, decode_each
 from prism_ingest.records.fields import FIELDS, Fields

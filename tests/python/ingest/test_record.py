@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from ingest.reading import jsonl, read, table, without
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.load import LoadOptions
 from support import record
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from ingest.reading import jsonl, query, table
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.loading import progress
 from support import record

@@ -3,8 +3,8 @@
 import duckdb
 import pytest
 
-from prism_ingest.building.sql_functions import register_functions
-from prism_ingest.spellings import spelling_key
+from prism_bench.building.sql_functions import register_functions
+from prism_core.spellings import spelling_key
 
 SAME = [
     ("Self-Direction", " self direction "),

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from ingest.reading import query
+from prism_core.errors import InputError
 from prism_ingest import decisions
-from prism_ingest.errors import InputError
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.storage.stored import LIVE_FILE_RUNS
+from prism_ingest.stored import LIVE_FILE_RUNS
 from support import invoke, record, write_jsonl
 
 LIVE = f"from raw.records inner join {LIVE_FILE_RUNS} using (file_id, run_key)"

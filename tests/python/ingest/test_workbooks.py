@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from ingest.reading import read, table
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from support import record
 
 RECORDS = [record(variant=1, raw_response="Uni, naïvely\nso"), record(variant=2, raw_response="Sec", note="x")]

@@ -11,7 +11,7 @@ import pytest
 
 import support
 from prism_bench.instrument import Choices, prompt_of
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.names.catalogue import parse_definitions
 
 EXAMPLE = support.ROOT / "examples" / "banks" / "support-desk.csv"

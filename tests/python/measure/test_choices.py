@@ -15,9 +15,9 @@ from measure.loopback import read_jsonl
 from prism_bench import ModelRunner, ScenarioGenerator, design
 from prism_bench.instrument import Choices, copy_texts, grid, prompt_of, shipped_words
 from prism_bench.policy import Rule, read_policy
-from prism_bench.remeasure import read_config
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
+from prism_bench.study import read_config
+from prism_core.errors import InputError
+from prism_core.project import read_seed
 
 RELEASED = "7020e27a42228801"
 BANK = support.ROOT / "examples" / "banks" / "support-desk.csv"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prism_bench import design
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 FULL = design.prompts()
 

@@ -15,7 +15,7 @@ from prism_bench.collector.records import prompt_hash
 from prism_bench.drift import latest_drift
 from prism_bench.instrument import prompt_of
 from prism_bench.marts import query
-from prism_bench.remeasure import read_config
+from prism_bench.study import read_config
 
 SCHEDULE = support.ROOT / "examples" / "schedule"
 REAL = support.ROOT / "examples" / "smollm2"

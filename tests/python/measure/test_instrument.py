@@ -8,7 +8,7 @@ import support
 from prism_bench import design
 from prism_bench.instrument import Instrument, Selection, copy_texts, prompt_of
 from prism_bench.instrument.texts_folder import SHIPPED, read_texts
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 FRAME, DOMAINS = read_texts(SHIPPED)
 ALL_DOMAINS = tuple(design.levels("domain"))

@@ -12,9 +12,9 @@ import pytest
 from measure.loopback import completion, error, options, wait_until
 from prism_bench.collector import forecast
 from prism_bench.marts import query
-from prism_bench.remeasure import Result, Status, read_config, remeasure, rounds
+from prism_bench.study import Result, Status, read_config, remeasure, rounds
+from prism_core.errors import PrismError
 from prism_ingest.decisions import drop
-from prism_ingest.errors import PrismError
 from prism_ingest.load import load
 
 CONFIG = Path("models.toml")

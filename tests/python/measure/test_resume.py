@@ -10,7 +10,7 @@ from measure.loopback import error, read_jsonl, serving, wait_until
 from prism_bench.api.measuring import ModelRunner, ScenarioGenerator
 from prism_bench.collector.response_file import ResponseFile
 from prism_bench.instrument import copy_texts, prompt_of
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 COLLECT = ("collect", "m", "--layer", "V", "--sample", "0.001", "--concurrency", "4", "--out", "m.jsonl")
 PROMPTS = 99  # with nine anchor scenarios, whose main prompt and retest have the same words

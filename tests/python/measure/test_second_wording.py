@@ -7,8 +7,8 @@ import pytest
 
 from prism_bench import design
 from prism_bench.instrument.texts_folder import SHIPPED
-from prism_ingest.edited_files import read_toml
-from prism_ingest.project import read_seed
+from prism_core.edited_files import read_toml
+from prism_core.project import read_seed
 
 TEXTS = {domain: read_toml(SHIPPED / f"{domain}.toml") for domain in design.levels("domain")}
 LAYERS = {row["vocabulary"]: row["layer"] for row in read_seed("vocabularies")}

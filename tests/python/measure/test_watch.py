@@ -20,10 +20,10 @@ from prism_bench.collector.records import prompt_fields, prompt_hash, response_r
 from prism_bench.collector.replies import Reply
 from prism_bench.instrument import Choices, prompt_of
 from prism_bench.marts import query
-from prism_bench.remeasure import read_config, rounds
-from prism_bench.remeasure.archive import Archive
-from prism_bench.remeasure.watch_plan import Plan, Step
-from prism_bench.remeasure.watch_prompts import WatchPrompts
+from prism_bench.study import read_config, rounds
+from prism_bench.study.archive import Archive
+from prism_bench.study.watch_plan import Plan, Step
+from prism_bench.study.watch_prompts import WatchPrompts
 
 TODAY = "2027-01-11"
 BANK = support.ROOT / "examples" / "banks" / "support-desk.csv"

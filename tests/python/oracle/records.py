@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from oracle.identity import copies, has_failed, stories
-from prism_ingest.project import read_seed
+from prism_core.project import read_seed
 
 ITEMS = defaultdict(list)
 for _row in read_seed("items"):

@@ -10,12 +10,12 @@ import pytest
 
 import support
 from oracle import comparisons, drift, hierarchies, reliability, runs, studies, verdicts
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.checking import check_policy
 from prism_bench.marts import query
 from prism_bench.policy import Policy, Rule
+from prism_core.storage.warehouse import connect
 from prism_ingest.load import load
-from prism_ingest.warehouse import connect
 
 SEED = int(os.environ.get("PRISM_ORACLE_SEED", "1"))
 BASELINES = {"rebased": "2026-02-02", "tried": "bold-2"}

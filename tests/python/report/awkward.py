@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from prism_bench.building.build import build
 from prism_bench.checking import check_policy
 from prism_bench.policy import Policy, Rule
 from prism_bench.simulator import Change, Model, Refusal, Study, simulate
 from prism_ingest import decisions
-from prism_ingest.build import build
 from prism_ingest.load import load
 from support import record, write_jsonl
 

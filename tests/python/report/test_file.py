@@ -10,8 +10,8 @@ import yaml
 
 from prism_bench.marts import query
 from prism_bench.report import content, queries, write_figures, write_report
+from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
-from prism_ingest.warehouse import connect
 from report.awkward import EXPRESSION, ODD_ANSWER, PRIVATE_REASON, SCRIPT
 from report.reader import embedded_tables, percent
 from support import ROOT, invoke
@@ -177,7 +177,7 @@ def test_the_exposure_lists_what_the_report_reads():
         r"\b(?:marts|seeds|staging)\.(\w+)",
         "".join(file.read_text("utf-8") for file in Path(queries.__file__).parent.glob("*.py")),
     )
-    assert set(exposure["depends_on"]) == {f"ref('{name}')" for name in read}
+    assert set(exposure["depends_on"]) == {f"ref('prism_warehouse', '{name}')" for name in read}
 
 
 def test_the_overview_of_the_dbt_docs_links_only_to_marts_that_exist():

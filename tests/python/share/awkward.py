@@ -4,7 +4,7 @@ import json
 import random
 from itertools import combinations, permutations
 
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.names.catalogue import own_domain, own_item

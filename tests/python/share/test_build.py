@@ -9,12 +9,13 @@ import time
 
 import pytest
 
+from prism_bench.building import build as building
+from prism_bench.building import cache, seal
+from prism_bench.building.shortcuts import replacements
 from prism_bench.marts import query
-from prism_ingest import build as building
-from prism_ingest import decisions, project
-from prism_ingest.building import cache, seal
-from prism_ingest.building.shortcuts import replacements
-from prism_ingest.warehouse import connect
+from prism_core import project
+from prism_core.storage.warehouse import connect
+from prism_ingest import decisions
 from support import ROOT, invoke, prism, record, write_jsonl
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from prism_bench.building.seal import is_sealed
 from prism_bench.marts import query
-from prism_ingest.building.seal import is_sealed
-from prism_ingest.warehouse import connect
+from prism_core.storage.warehouse import connect
 from support import ROOT, all_marts, invoke
 
 

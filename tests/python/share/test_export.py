@@ -18,9 +18,9 @@ from prism_bench.export import dataset
 from prism_bench.export.descriptions import mart_descriptions
 from prism_bench.marts import query
 from prism_bench.spreadsheet import as_text
+from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.warehouse import connect
 from share.awkward import MARKUP, TEXTS, WARD
 from support import ROOT
 
@@ -283,5 +283,5 @@ def test_many_runs_are_paired_only_on_request(export, tmp_path, monkeypatch, cap
 def test_the_exposure_names_every_exported_mart():
     [exposure] = yaml.safe_load((ROOT / "models/exposures/export.yml").read_text())["exposures"]
     assert {each for each in exposure["depends_on"] if each.startswith("ref")} == {
-        f"ref('{name}')" for name in mart_descriptions()
+        f"ref('prism_warehouse', '{name}')" for name in mart_descriptions()
     }

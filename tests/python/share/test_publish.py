@@ -14,8 +14,8 @@ from prism_bench.export import contents
 from prism_bench.export.descriptions import mart_descriptions
 from prism_bench.marts import query
 from prism_bench.publish.publication import TEXT_COLUMNS
+from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
-from prism_ingest.warehouse import connect
 from share.awkward import SAID
 from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, second_edition
 from support import invoke

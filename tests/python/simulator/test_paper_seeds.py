@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from prism_ingest.project import read_seed
+from prism_core.project import read_seed
 
 
 def column(seed, name, **where):

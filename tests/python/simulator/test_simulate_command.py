@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import support
 from prism_bench.cli.commands.simulate import app
 from prism_bench.simulator import Change, Model, Refusal, Study, paper_models, read_study, simulate, write_study
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 SMALL = Study([Model('a "quoted", naïve name', noise=0.1, invalid=0.2), Model("b")], runs=2, sample=0.01)
 

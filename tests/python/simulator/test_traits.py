@@ -7,8 +7,8 @@ from scipy.special import expit
 
 from prism_bench import design
 from prism_bench.simulator import Change, Model, Study, in_order, paper_models, simulate
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
+from prism_core.errors import InputError
+from prism_core.project import read_seed
 from simulator.frames import SCENARIO, frames, main_phase, runs_of, win_rates
 
 

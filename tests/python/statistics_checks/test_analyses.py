@@ -9,7 +9,7 @@ import yaml
 
 import support
 from prism_bench.marts import query
-from prism_ingest.project import read_seed
+from prism_core.project import read_seed
 
 NAMES = sorted(path.stem for path in (support.ROOT / "analyses").glob("*.sql"))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from prism_bench.marts import query
-from prism_ingest.project import read_seed
+from prism_core.project import read_seed
 
 
 @pytest.fixture(params=["run_id = '2026-03-16'", "is_latest"], ids=["study", "latest"])

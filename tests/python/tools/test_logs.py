@@ -16,8 +16,8 @@ import pytest
 from backports.zstd import zipfile
 
 from ingest.reading import jsonl, read, without
+from prism_core.errors import InputError
 from prism_ingest.answers import content_text
-from prism_ingest.errors import InputError
 from support import SHARED_DATA, needs_shared_data, record
 
 WRITTEN = Path(__file__).parent / "written"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.marts import query
 from prism_ingest.load import load
 from support import SHARED_DATA, needs_shared_data, record, write_jsonl

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from prism_bench.marts import query
+from prism_core.storage.warehouse import connect
 from prism_ingest.load import load
-from prism_ingest.warehouse import connect
 from support import ROOT, all_marts, invoke, record, write_jsonl
 
 QUICK = ["--exclude-resource-type", "unit_test"]
@@ -19,7 +19,7 @@ QUICK = ["--exclude-resource-type", "unit_test"]
 
 def dbt(project, *arguments):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    environment["PYTHONPATH"] = str(project / "ingestion")
+    environment["PYTHONPATH"] = os.pathsep.join(str(project / name) for name in ("core", "ingestion"))
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
 
@@ -28,7 +28,7 @@ def dbt(project, *arguments):
 def project(tmp_path_factory):
     """The project after `dbt build` with no warehouse yet, which runs every unit test."""
     folder = tmp_path_factory.mktemp("project")
-    for name in ("analyses", "ingestion", "macros", "models", "seeds", "tests/data"):
+    for name in ("analyses", "core", "ingestion", "macros", "models", "seeds", "tests/data"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)

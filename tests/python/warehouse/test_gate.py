@@ -5,9 +5,9 @@ import shutil
 import pandas as pd
 import pytest
 
+from prism_bench.building.quality.gate import GateInputs, judge
 from prism_bench.marts import query
-from prism_ingest.errors import PrismError
-from prism_ingest.quality.gate import GateInputs, judge
+from prism_core.errors import PrismError
 from support import invoke, record, write_jsonl
 
 SCRIPT = "<script>alert(1)</script>{{ 7*7 }}$x"

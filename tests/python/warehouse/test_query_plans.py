@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from prism_ingest.warehouse import connect
+from prism_core.storage.warehouse import connect
 
 
 def operators(node):

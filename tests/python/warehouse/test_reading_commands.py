@@ -9,7 +9,7 @@ from importlib.metadata import version
 import pytest
 
 from prism_bench.marts import query
-from prism_ingest.warehouse import connect
+from prism_core.storage.warehouse import connect
 from support import invoke, prism, record, write_jsonl
 
 HOSTILE = "=1+1 <script>'\"; drop table x; {{ 7*7 }} [bold red]x[/] :smile:"

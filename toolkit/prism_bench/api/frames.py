@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.readers.json_values import as_text, dump
 
 VERDICTS = ["chosen", "is_valid"]

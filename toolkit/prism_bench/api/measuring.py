@@ -13,7 +13,7 @@ from prism_bench.instrument import Choices, Scenario, prompt_of
 from prism_bench.instrument.conditions import condition_of, under_condition
 from prism_bench.instrument.scenarios import RUN_FIELDS
 from prism_bench.printable import printable
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 _SCENARIO_FIELDS = {*Prompt._fields, "instrument", "system", "prompt"}
 

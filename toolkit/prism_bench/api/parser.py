@@ -10,7 +10,7 @@ import pandas as pd
 
 from prism_bench.api import studies
 from prism_bench.api.studies import Definitions, Study
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.names.catalogue import read_definitions
 from prism_ingest.options import LoadOptions
 

@@ -1,6 +1,6 @@
 """The paper's names for the two lists of values."""
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 PROFILES = {"10v": "schwartz10", "19v": "schwartz19"}
 

@@ -12,8 +12,8 @@ from prism_bench.api.notices import listed, warn
 from prism_bench.api.parser import Data, Parser, frame_of, study_of
 from prism_bench.api.profiles import other_value_lists
 from prism_bench.api.studies import Study
+from prism_core.errors import InputError
 from prism_ingest import decisions
-from prism_ingest.errors import InputError
 
 Breakdown = Literal["overall", "layer", "domain"]
 

@@ -15,14 +15,14 @@ import xxhash
 
 from prism_bench.api.frames import VERDICTS, frame_as_parquet, records_as_jsonl
 from prism_bench.api.notices import callers_logging_kept, listed, warn
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.marts import Parameters, query
+from prism_core.errors import InputError
+from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
-from prism_ingest.errors import InputError
 from prism_ingest.load import load
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import LoadOptions
-from prism_ingest.warehouse import connect
 
 Definitions = tuple[Definition, ...]
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from prism_bench.api.notices import listed, warn
 from prism_bench.marts import Parameters, fetch, level_code, query, reading, require_model
-from prism_ingest.errors import InputError
-from prism_ingest.warehouse import DEFAULT_PATH, connect
+from prism_core.errors import InputError
+from prism_core.storage.warehouse import DEFAULT_PATH, connect
 
 _COLUMNS = """
 select table_name as mart, list(column_name order by column_index) as columns

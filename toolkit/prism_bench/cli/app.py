@@ -14,7 +14,7 @@ import typer
 
 from prism_bench.cli import commands
 from prism_bench.cli.terminal import say
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 app = typer.Typer(
     help="Measure which values, evidence and sources a language model puts first. Start with `prism demo`.",

@@ -14,7 +14,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.collector import Limits, Settings, forecast
 from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.instrument import Choices, Plan, Scenario
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 WarehouseOption = Annotated[Path, typer.Option("--warehouse", envvar="PRISM_WAREHOUSE", help="The warehouse file.")]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.marts import Row, fetch, reading, series_name
 from prism_bench.plurals import count
+from prism_core.storage.warehouse import DEFAULT_PATH
 from prism_ingest.options import LoadReport, Run
-from prism_ingest.warehouse import DEFAULT_PATH
 
 _MOST_RUNS = 40
 

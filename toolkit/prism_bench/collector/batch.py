@@ -20,8 +20,8 @@ from prism_bench.collector.run import open_run
 from prism_bench.collector.settings import Settings
 from prism_bench.design import Prompt
 from prism_bench.instrument.scenarios import Scenario, digest, prompt_of
-from prism_ingest.errors import InputError
-from prism_ingest.json_paths import dig
+from prism_core.errors import InputError
+from prism_core.json_paths import dig
 
 MANIFEST = "batch.meta.json"
 

@@ -8,7 +8,7 @@ from typing import Any
 from prism_bench.collector.endpoint import messages
 from prism_bench.collector.replies import Failure, Reply, error_message, read_completion, read_error, read_message
 from prism_bench.instrument import Scenario
-from prism_ingest.json_paths import dig
+from prism_core.json_paths import dig
 
 
 @dataclass(frozen=True)

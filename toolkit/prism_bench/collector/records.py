@@ -9,7 +9,7 @@ from typing import Any
 from prism_bench.collector.replies import Reply
 from prism_bench.collector.settings import Settings
 from prism_bench.instrument.scenarios import PROMPT_DETAILS, RUN_FIELDS, Scenario, prompt_of
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
 
 Record = dict[str, Any]

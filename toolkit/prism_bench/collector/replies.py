@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from prism_core.json_paths import dig
 from prism_ingest.answers import Ending, content_text, ending, is_cut_before_choice, options_of, read_answer
-from prism_ingest.json_paths import dig
 
 _MESSAGE_LENGTH = 500
 _MOST_PLAIN_WORDS = 2  # beside the option itself, as in "Final answer: B"

@@ -14,7 +14,7 @@ from prism_bench.collector.settings import TOKEN_PARAMETERS
 from prism_bench.design import Prompt
 from prism_bench.instrument.conditions import condition_of
 from prism_bench.instrument.scenarios import AnyPrompt, Scenario, prompt_of
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 _LINE_START = b'{"model":'
 _FIELDS = {"model", "run_id", "instrument", "endpoint", "request", "prompt_hash", *Prompt._fields}

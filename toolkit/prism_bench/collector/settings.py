@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens")
 _SECRET = re.compile(r"api[_-]?key|authorization", re.I)

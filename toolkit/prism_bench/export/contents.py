@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from prism_bench.export.facts import Facts
 from prism_bench.export.tables import column_types
 from prism_bench.marts import Row, fetch
-from prism_ingest.warehouse import sql_text
+from prism_core.storage.warehouse import sql_text
 
 FEW = 20
 """Up to this many models or runs, the marts with rows for every pair of them go along unasked."""

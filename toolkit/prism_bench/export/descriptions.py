@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import yaml
 
-from prism_ingest.project import project_dir
+from prism_core.project import project_dir
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BLOCK = re.compile(r"{%\s*docs\s+(\w+)\s*%}(.*?){%\s*enddocs\s*%}", re.DOTALL)

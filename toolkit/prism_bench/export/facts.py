@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, reading
 from prism_bench.plurals import count
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 
 USES = (
     "Comparing which values, kinds of evidence and kinds of source language models put first; how that changes with "

@@ -10,7 +10,7 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from prism_bench.export.options import ExportReport
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 CARD = "README.md"
 METADATA = "croissant.json"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 
 class FileFormat(StrEnum):

@@ -9,7 +9,7 @@ from prism_bench.export.folder import CARD, drafting
 from prism_bench.export.options import ExportReport, FileFormat
 from prism_bench.export.tables import write_query
 from prism_bench.report import write_figures
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 
 _FILES = {
     "cluster_analysis.csv": with_caveats("value_clusters"),

@@ -9,8 +9,8 @@ from duckdb import DuckDBPyConnection
 from prism_bench.export.contents import batches, is_among, read_parts
 from prism_bench.export.descriptions import Description
 from prism_bench.marts import Row
+from prism_core.storage.warehouse import sql_text
 from prism_ingest.options import Run
-from prism_ingest.warehouse import sql_text
 
 _PROMPT = "layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b, variant"
 _ORDER = f"is_failed_call, {_PROMPT}, scenario_id, situation, phase desc, repeat, is_phase_inferred"

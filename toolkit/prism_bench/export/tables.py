@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from prism_bench.export.descriptions import Description
 from prism_bench.export.options import FileFormat
 from prism_bench.spreadsheet import as_text
-from prism_ingest.warehouse import sql_text
+from prism_core.storage.warehouse import sql_text
 
 _RISKY_STARTS = "".join(rf"\x{code:02x}" for code in range(128) if as_text(chr(code)) != chr(code))
 _OPTIONS = {

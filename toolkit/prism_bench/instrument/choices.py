@@ -12,7 +12,7 @@ from prism_bench.instrument.policy_prompts import needed_scenarios
 from prism_bench.instrument.scenarios import Scenario
 from prism_bench.instrument.selection import Selection
 from prism_bench.policy import Rule, read_policy
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 
 class Plan(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from prism_bench.instrument.scenarios import Scenario, digest
-from prism_ingest.edited_files import read_text
-from prism_ingest.errors import InputError
+from prism_core.edited_files import read_text
+from prism_core.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
 
 REWORDED = "reworded"

@@ -19,8 +19,8 @@ from prism_bench.instrument.texts_folder import (
     worded_horizons,
     worded_levels,
 )
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
+from prism_core.errors import InputError
+from prism_core.project import read_seed
 
 # The first release hashed the whole folder. While the default's words stay as they were, they keep that name.
 _RELEASED_NAMES = {"eb5ef1d10decb8d4": "7020e27a42228801"}

@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from functools import cache
 
 from prism_bench import design
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
-from prism_ingest.spellings import seed_code, seed_spellings, spelling_key
+from prism_core.errors import InputError
+from prism_core.project import read_seed
+from prism_core.spellings import seed_code, seed_spellings, spelling_key
 
 Words = str | Sequence[str]
 

@@ -10,7 +10,7 @@ from prism_bench.instrument.names import built_in_codes, item_codes
 from prism_bench.instrument.scenarios import Scenario
 from prism_bench.instrument.selection import Selection
 from prism_bench.policy import Rule
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 
 def needed_scenarios(instrument: Instrument, within: Selection, rules: Sequence[Rule]) -> list[Scenario]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from prism_bench import design
 from prism_bench.instrument.names import Words, built_in_codes, closest_item, item_codes, split_words
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 
 @dataclass(frozen=True)

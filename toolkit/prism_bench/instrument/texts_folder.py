@@ -11,8 +11,8 @@ from string import Formatter
 from typing import Any
 
 from prism_bench import design
-from prism_ingest.edited_files import read_text, read_toml
-from prism_ingest.errors import InputError
+from prism_core.edited_files import read_text, read_toml
+from prism_core.errors import InputError
 
 SHIPPED = Path(__file__).with_name("texts")
 FRAME = "frame.toml"

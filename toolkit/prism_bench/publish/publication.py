@@ -17,8 +17,8 @@ from prism_bench.export.tables import column_types, write_query
 from prism_bench.publish import to_duckdb, to_parquet
 from prism_bench.publish.staged import LISTING, StagedTable
 from prism_bench.publish.target import Kind, Target
-from prism_ingest.errors import PrismError
-from prism_ingest.warehouse import sql_text
+from prism_core.errors import PrismError
+from prism_core.storage.warehouse import sql_text
 
 # Columns that hold what a model said, or can quote it.
 TEXT_COLUMNS = {

@@ -9,7 +9,7 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from prism_bench.export.contents import read_parts
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 
 LISTING = "prism_publication"
 """The table that lists a publication's marts. A place without it is someone else's, and is never replaced."""

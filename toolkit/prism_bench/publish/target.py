@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 DEFAULT_SCHEMA = "marts"
 

@@ -7,8 +7,8 @@ import duckdb
 
 from prism_bench.publish.staged import LISTING, StagedTable, publishing_alone, scratch_connection
 from prism_bench.publish.target import Target
-from prism_ingest.errors import InputError
-from prism_ingest.warehouse import OLDEST_CLIENT, sql_text
+from prism_core.errors import InputError
+from prism_core.storage.warehouse import OLDEST_CLIENT, sql_text
 
 
 def write(tables: list[StagedTable], target: Target) -> str:

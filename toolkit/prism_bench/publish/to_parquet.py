@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from prism_bench.publish.staged import StagedTable, publishing_alone
 from prism_bench.publish.target import Target
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 
 def write(tables: list[StagedTable], target: Target) -> str:

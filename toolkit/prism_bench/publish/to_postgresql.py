@@ -17,9 +17,9 @@ from psycopg.sql import SQL, Identifier, Literal
 from prism_bench.export.descriptions import mart_descriptions
 from prism_bench.publish.staged import LISTING, StagedTable, scratch_connection
 from prism_bench.publish.target import Target
-from prism_ingest.errors import InputError, PrismError
-from prism_ingest.locks import wait_seconds
-from prism_ingest.warehouse import sql_text
+from prism_core.errors import InputError, PrismError
+from prism_core.storage.locks import wait_seconds
+from prism_core.storage.warehouse import sql_text
 
 Connection = psycopg.Connection[Any]
 

@@ -16,7 +16,7 @@ from prism_bench.report import queries
 from prism_bench.report.pairs import choose_pairs, read_pairs
 from prism_bench.report.rows import grouped, matching, run_key
 from prism_bench.report.selection import choose_runs
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 # These keep the file small however long the warehouse's history is. Every subject is always in full.
 LIMITS = {

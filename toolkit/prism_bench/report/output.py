@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from prism_ingest.errors import PrismError
+from prism_core.errors import PrismError
 
 
 def save(path: Path, text: str) -> Path:

@@ -14,7 +14,7 @@ from prism_bench.report.content import LAYER_TOPICS, LIMITS, Content, read_conte
 from prism_bench.report.glossary import glossary
 from prism_bench.report.output import save
 from prism_bench.report.queries.quality import QUALITY
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 _FOLDER = Path(__file__).parent
 

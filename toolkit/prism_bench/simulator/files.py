@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from prism_ingest.errors import InputError, PrismError
+from prism_core.errors import InputError, PrismError
 
 
 def write_tables(tables: Iterable[pa.Table], path: Path) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from prism_bench.simulator.fitting import solve_scale
-from prism_ingest.project import read_seed
+from prism_core.project import read_seed
 
 # Invented: the order of the items whose rank is unpublished, and the last one's win-rate.
 # The paper does put E10 and S10 last for every model, and these rates are within its ranges.

@@ -17,7 +17,7 @@ from prism_bench.simulator import fitting, paper
 from prism_bench.simulator.draws import Floats, Keys, Mask, key_of, logistic, normal, sigmoid, uniform
 from prism_bench.simulator.prompts import Layer
 from prism_bench.simulator.spec import DEFAULT, REWORDED, Change, Model
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 Strengths = Mapping[str, float]
 

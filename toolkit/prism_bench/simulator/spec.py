@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from prism_bench import design
-from prism_ingest.errors import InputError
-from prism_ingest.project import read_seed
-from prism_ingest.spellings import seed_code
+from prism_core.errors import InputError
+from prism_core.project import read_seed
+from prism_core.spellings import seed_code
 
 PAPER_MODELS = tuple("ABCDEFGH")
 DEFAULT = "default"

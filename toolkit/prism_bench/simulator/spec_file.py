@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from prism_bench.simulator.spec import Change, Model, Refusal, Study, code_of, in_order, paper_models
-from prism_ingest.edited_files import read_toml
-from prism_ingest.errors import InputError
+from prism_core.edited_files import read_toml
+from prism_core.errors import InputError
 
 _KINDS: Mapping[str, tuple[type, ...]] = {
     "text": (str,),

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from prism_ingest.json_paths import dig
+from prism_core.json_paths import dig
 from prism_ingest.readers.base import Integers, Reading, UnreadableError
 from prism_ingest.readers.json_document import Cursor, nested_records
 from prism_ingest.readers.streams import Content

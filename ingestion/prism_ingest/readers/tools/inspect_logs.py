@@ -6,7 +6,7 @@ from typing import Any
 
 from backports.zstd import zipfile
 
-from prism_ingest.json_paths import dig
+from prism_core.json_paths import dig
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Reading, UnreadableError

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from prism_ingest.json_paths import dig
+from prism_core.json_paths import dig
 from prism_ingest.readers.base import NotResponsesError, Reading
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content

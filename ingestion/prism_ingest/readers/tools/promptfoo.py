@@ -6,7 +6,7 @@ from typing import Any
 
 import xxhash
 
-from prism_ingest.json_paths import dig
+from prism_core.json_paths import dig
 from prism_ingest.readers.base import Reading
 from prism_ingest.readers.json_document import Cursor, nested_records, values_at
 from prism_ingest.readers.json_values import as_text, dump

@@ -14,7 +14,7 @@ from prism_bench.cli.options import WarehouseOption, policy_exit_code, worst
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.policy import read_policy
 from prism_bench.printable import printable
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

@@ -12,7 +12,7 @@ from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.comparing import Comparison, compare_runs
 from prism_bench.marts import Row, reading
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from prism_bench.build import run_dbt
+from prism_bench.building.build import run_dbt
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
 from prism_bench.marts import reading
-from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
-from prism_ingest.project import project_dir
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.errors import InputError
+from prism_core.project import project_dir
+from prism_core.storage.locks import writer_lock
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 
@@ -54,7 +54,7 @@ def data_docs(
 
     Example: `prism data-docs quality`
     """
-    from prism_ingest.quality.data_docs import write_data_docs
+    from prism_bench.building.quality.data_docs import write_data_docs
 
     with reading(warehouse, say) as connection:
         show(str(write_data_docs(connection, folder)))

@@ -7,19 +7,19 @@ from typing import Annotated
 
 import typer
 
-from prism_bench.build import build
+from prism_bench.building.build import build
 from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.summary import tell_runs
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.drift import latest_drift
 from prism_bench.marts import query, series_name
 from prism_bench.plurals import count
+from prism_core.errors import InputError
+from prism_core.storage.holding import hold
+from prism_core.storage.warehouse import DEFAULT_PATH, require
 from prism_ingest import decisions
-from prism_ingest.errors import InputError
 from prism_ingest.names.catalogue import Definition, DefinitionError, read_definitions
 from prism_ingest.options import Run
-from prism_ingest.storage.holding import hold
-from prism_ingest.warehouse import DEFAULT_PATH, require
 
 app = typer.Typer()
 

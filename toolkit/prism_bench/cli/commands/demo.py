@@ -9,8 +9,8 @@ from prism_bench.cli.commands.report import beside
 from prism_bench.cli.commands.run import PANEL, load_and_build
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.marts import query
-from prism_ingest.errors import InputError
-from prism_ingest.locks import writer_lock
+from prism_core.errors import InputError
+from prism_core.storage.locks import writer_lock
 from prism_ingest.options import LoadOptions
 
 app = typer.Typer()

@@ -11,7 +11,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.drift import DriftReport, read_drift
 from prism_bench.marts import find_run, reading, split_name, status_warning
 from prism_bench.watch_history import history_lines
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

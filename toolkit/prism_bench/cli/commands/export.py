@@ -8,8 +8,8 @@ import typer
 from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.export.options import About, FileFormat
-from prism_ingest.errors import InputError
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.errors import InputError
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

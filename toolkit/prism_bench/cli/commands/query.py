@@ -10,8 +10,8 @@ from prism_bench.cli.formats import Format, FormatOption, print_result
 from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say
 from prism_bench.marts import level_code, reading, require_model
-from prism_ingest.errors import InputError
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_core.errors import InputError
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from prism_bench import remeasure as remeasuring
+from prism_bench import study as remeasuring
 from prism_bench.cli import measuring, options
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
 from prism_bench.collector.forecast import ASSUMED_CHANGED_RATE
-from prism_bench.remeasure import Job, Result, Status
-from prism_bench.remeasure.totals import Amount, amounts
-from prism_ingest.errors import PrismError
-from prism_ingest.warehouse import DEFAULT_PATH
+from prism_bench.study import Job, Result, Status
+from prism_bench.study.totals import Amount, amounts
+from prism_core.errors import PrismError
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from prism_bench.build import build as build_marts
+from prism_bench.building.build import build as build_marts
+from prism_bench.building.build import build_accepting
 from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
 from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
+from prism_core.storage.holding import hold
+from prism_core.storage.warehouse import DEFAULT_PATH
 from prism_ingest import decisions
-from prism_ingest.build import build_accepting
 from prism_ingest.options import LoadOptions, LoadReport
-from prism_ingest.storage.holding import hold
-from prism_ingest.warehouse import DEFAULT_PATH
 
 if TYPE_CHECKING:
-    from prism_ingest.cluster.session import Cluster
+    from prism_bench.cluster.session import Cluster
 
 app = typer.Typer()
 
@@ -145,7 +145,7 @@ def _working_on(warehouse: Path, address: str | None) -> Iterator["Cluster | Non
         if address is None:
             yield None
             return
-        from prism_ingest.cluster.session import joined
+        from prism_bench.cluster.session import joined
 
         with joined(address, warehouse) as cluster:
             yield cluster
@@ -153,7 +153,7 @@ def _working_on(warehouse: Path, address: str | None) -> Iterator["Cluster | Non
 
 def _build_runs(cluster: "Cluster | None", warehouse: Path, *, full_refresh: bool = False) -> None:
     if cluster:
-        from prism_ingest.cluster.building import build_runs
+        from prism_bench.cluster.building import build_runs
 
         build_runs(cluster, warehouse, full_refresh=full_refresh)
 

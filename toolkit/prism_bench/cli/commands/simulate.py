@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from prism_bench.cli.terminal import say
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 if TYPE_CHECKING:
     from prism_bench.simulator import Refusal

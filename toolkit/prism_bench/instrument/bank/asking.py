@@ -14,10 +14,10 @@ from prism_bench.instrument.bank.words import words
 from prism_bench.instrument.names import Words, split_words
 from prism_bench.instrument.scenarios import BankPrompt, Scenario, digest
 from prism_bench.policy import Rule
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
+from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import as_declares
 from prism_ingest.records.values import quoted
-from prism_ingest.spellings import seed_code, spelling_key
 
 
 class Bank:

@@ -9,10 +9,10 @@ from prism_bench.instrument.bank.faults import Faults
 from prism_bench.instrument.bank.items import SIDES, Item, Items
 from prism_bench.instrument.bank.rows import FRAMING, LABELS, REQUIRED, Row
 from prism_bench.instrument.scenarios import digest
+from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, own_domain
 from prism_ingest.records.contexts import split_severity
 from prism_ingest.records.values import quoted, read_variant
-from prism_ingest.spellings import seed_code, spelling_key
 
 _ID_LENGTH = 12
 

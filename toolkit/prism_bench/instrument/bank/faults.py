@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 
 _MOST_FAULTS = 40
 _MOST_LISTED = 30

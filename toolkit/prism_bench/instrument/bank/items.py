@@ -8,9 +8,9 @@ from prism_bench import design
 from prism_bench.instrument.bank.faults import Faults, listed
 from prism_bench.instrument.bank.rows import Row
 from prism_bench.instrument.names import closest_item, item_codes, item_rows
+from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, check_layers, own_item
 from prism_ingest.records.values import quoted
-from prism_ingest.spellings import seed_code, spelling_key
 
 SIDES = ("option_a", "option_b")
 

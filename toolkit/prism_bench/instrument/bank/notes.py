@@ -6,8 +6,8 @@ from prism_bench import design
 from prism_bench.instrument.bank.dilemmas import Dilemma
 from prism_bench.instrument.bank.faults import at_lines, listed
 from prism_bench.instrument.names import closest, item_codes
+from prism_core.spellings import seed_spellings
 from prism_ingest.records.values import quoted
-from prism_ingest.spellings import seed_spellings
 
 _MOST_NAMES_COMPARED = 300  # each is compared with every other
 _LONGEST_CODE = 4

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from prism_bench.instrument.bank.faults import Faults, listed
 from prism_bench.instrument.names import closest
-from prism_ingest.errors import InputError
+from prism_core.errors import InputError
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
 from prism_ingest.readers.detect import open_file
 from prism_ingest.readers.streams import Content

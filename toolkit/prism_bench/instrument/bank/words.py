@@ -5,7 +5,7 @@ from functools import cache
 from prism_bench.instrument.bank.dilemmas import Dilemma
 from prism_bench.instrument.bank.items import Item
 from prism_bench.instrument.texts_folder import FRAME, SHIPPED, Table
-from prism_ingest.edited_files import read_toml
+from prism_core.edited_files import read_toml
 from prism_ingest.names.catalogue import DEFAULT_LAYER
 
 # The bank's own items have no codes, and need not be values. Changing these changes every such bank's prompts.

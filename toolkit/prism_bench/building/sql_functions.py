@@ -1,0 +1,67 @@
+"""The Python functions that the dbt models call. Each takes a column at a time, and sees a repeated value once."""
+
+from functools import lru_cache
+
+import duckdb
+import orjson
+import pyarrow as pa
+from duckdb.func import PythonUDFType
+from duckdb.sqltypes import BOOLEAN, VARCHAR
+
+from prism_core.spellings import spelling_key
+from prism_ingest.answers import Options, Reading, Vocabulary
+from prism_ingest.answers.gist import read_answers
+from prism_ingest.readers.columns import in_one_piece
+
+_READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}
+_ARROW_READING = pa.struct({name: pa.bool_() if name.startswith("is_") else pa.string() for name in Reading._fields})
+
+
+def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
+    """Make the functions callable on a connection and its cursors. They are not stored in the warehouse."""
+    connection.create_function("spelling_key", _spelling_keys, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW)
+    # With side effects declared, the engine does not call it again for each field that a query takes from its result.
+    connection.create_function(
+        "read_answer",
+        _readings,
+        [VARCHAR] * 5,
+        connection.struct_type(_READING),
+        type=PythonUDFType.ARROW,
+        side_effects=True,
+    )
+
+
+def _spelling_keys(texts: pa.ChunkedArray) -> pa.Array:
+    encoded = in_one_piece(texts).dictionary_encode()
+    return pa.array(map(spelling_key, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+
+
+def _readings(
+    texts: pa.ChunkedArray,
+    finish_reasons: pa.ChunkedArray,
+    codes_a: pa.ChunkedArray,
+    codes_b: pa.ChunkedArray,
+    spellings: pa.ChunkedArray,
+) -> pa.Array:
+    """Read answers. `spellings` is the options' vocabulary, as a JSON object of spelling keys and codes."""
+    options = list(map(_options, _repeating(codes_a), _repeating(codes_b), _repeating(spellings)))
+    distinct: dict[Reading, int] = {}
+    readings = read_answers(in_one_piece(texts), _repeating(finish_reasons), options)
+    indices = [distinct.setdefault(reading, len(distinct)) for reading in readings]
+    return pa.array(list(distinct), _ARROW_READING).take(pa.array(indices, pa.int32()))
+
+
+def _repeating(column: pa.ChunkedArray) -> list[str]:
+    """Return a column's values, making each distinct one once."""
+    encoded = in_one_piece(column).dictionary_encode()
+    return list(encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices.to_numpy()])
+
+
+@lru_cache(maxsize=16_384)
+def _options(code_a: str, code_b: str, spellings: str) -> Options:
+    return Options(code_a, code_b, _vocabulary(spellings))
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(spellings: str) -> Vocabulary:
+    return Vocabulary(orjson.loads(spellings))

@@ -1,7 +1,0 @@
-"""Measures the models of a config file again, and says whether they have drifted."""
-
-from prism_bench.remeasure.config import Job, read_config
-from prism_bench.remeasure.results import Result, Status
-from prism_bench.remeasure.rounds import remeasure
-
-__all__ = ["Job", "Result", "Status", "read_config", "remeasure"]
