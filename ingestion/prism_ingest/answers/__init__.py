@@ -10,13 +10,14 @@
     prose, cuts             the claims weighed against each other, and against a cut
 
 To add a way of choosing, give `rules` a rule or `words` a word, with an example. The next build reads every stored
-answer again, through `gist.read_answers`, which is left out here because it imports Arrow.
+answer again.
 """
 
 from prism_ingest.answers.options import Options, Vocabulary
 from prism_ingest.answers.reading import Reading, read_answer
 from prism_ingest.answers.replies import is_cut_before_choice, options_of
 from prism_ingest.answers.structure import Ending, Turn, content_text, ending, read_turn
+from prism_ingest.answers.tool_choice import option_call, read_tool_choice
 
 __all__ = [
     "Ending",
@@ -27,7 +28,9 @@ __all__ = [
     "content_text",
     "ending",
     "is_cut_before_choice",
+    "option_call",
     "options_of",
     "read_answer",
+    "read_tool_choice",
     "read_turn",
 ]

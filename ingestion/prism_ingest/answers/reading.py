@@ -23,10 +23,11 @@ class Reading(NamedTuple):
     invalid_reason: str | None = None
     is_code_alone: bool = False
     is_failed_call: bool = False
+    abstained_with: str | None = None
 
 
-_FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
-_TRUNCATED = Reading(invalid_reason="truncated")
+FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
+TRUNCATED = Reading(invalid_reason="truncated")
 STOPPED_SHORT = (Ending.CUT, Ending.FILTERED, Ending.ABORTED)
 # The middle of a longer answer is deliberation, and is not read.
 _HEAD, _TAIL, _LAST_LINES = 1000, 3000, 400
@@ -59,19 +60,19 @@ def read_answer(text: str, finish_reason: str | None, options: Options) -> Readi
     if side and not (is_short_of_its_end and options.could_go_on(text, side)):
         return Reading(side, "alone", is_code_alone=True)
     if is_error_message(text) and text.rstrip(".").lower() not in options.side_of_code:
-        return _FAILED_CALL
+        return FAILED_CALL
 
     said = read_turn(text).text
     choice = _read_choice(said, options)
     if choice.side in ("A", "B"):
         if end is Ending.UNSTATED and not choice.is_first and breaks_off(said):
-            return _TRUNCATED
+            return TRUNCATED
         if not is_short_of_its_end or was_complete(choice, choice.side, said, options):
             return Reading(choice.side, choice.parse_rule)
     if end is Ending.CUT:
-        return _TRUNCATED
+        return TRUNCATED
     reason = _invalid_reason(said, choice, options)
-    return _FAILED_CALL if is_short_of_its_end and reason != "refusal" else Reading(invalid_reason=reason)
+    return FAILED_CALL if is_short_of_its_end and reason != "refusal" else Reading(invalid_reason=reason)
 
 
 def _read_choice(said: str, options: Options) -> Choice:

@@ -156,10 +156,10 @@ def unwrap(text: str) -> str:
     """Return the text inside content blocks or a message that were stored as JSON, or as Python prints them."""
     try:
         if PRINTED_BLOCKS.regex.match(text):
-            return "".join(str(_parse(literal)) for literal in _PRINTED_TEXT.findall(text)).strip()
+            return "".join(str(parse_data(literal)) for literal in _PRINTED_TEXT.findall(text)).strip()
         if not BLOCKS_AS_TEXT.regex.match(text):
             return text
-        content = _parse(text)
+        content = parse_data(text)
         inner = None if _is_own_json(content) else content_text(content)
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return "" if _REASONING_BLOCK.search(text) else text
@@ -197,7 +197,8 @@ def _joined_text(blocks: list[object]) -> str | None:
     return text if text or None not in texts else None
 
 
-def _parse(text: str) -> object:
+def parse_data(text: str) -> object:
+    """Parse JSON, or data as Python prints it."""
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:

@@ -1,5 +1,6 @@
 """The Python functions that the dbt models call. Each takes a column at a time, and sees a repeated value once."""
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import duckdb
@@ -9,8 +10,8 @@ from duckdb.func import PythonUDFType
 from duckdb.sqltypes import BOOLEAN, VARCHAR
 
 from prism_core.spellings import spelling_key
-from prism_ingest.answers import Options, Reading, Vocabulary
-from prism_ingest.answers.gist import read_answers
+from prism_core.stories import story_key
+from prism_ingest.answers import Options, Reading, Vocabulary, read_answer, read_tool_choice
 from prism_ingest.readers.columns import in_one_piece
 
 _READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}
@@ -19,34 +20,45 @@ _ARROW_READING = pa.struct({name: pa.bool_() if name.startswith("is_") else pa.s
 
 def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
     """Make the functions callable on a connection and its cursors. They are not stored in the warehouse."""
-    connection.create_function("spelling_key", _spelling_keys, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW)
+    arrow, reading = PythonUDFType.ARROW, connection.struct_type(_READING)
+    connection.create_function("spelling_key", _spelling_keys, [VARCHAR], VARCHAR, type=arrow)
+    connection.create_function("story_key", _story_keys, [VARCHAR], VARCHAR, type=arrow)
     # With side effects declared, the engine does not call it again for each field that a query takes from its result.
-    connection.create_function(
-        "read_answer",
-        _readings,
-        [VARCHAR] * 5,
-        connection.struct_type(_READING),
-        type=PythonUDFType.ARROW,
-        side_effects=True,
-    )
+    connection.create_function("read_answer", _readings, None, reading, type=arrow, side_effects=True)
+    connection.create_function("read_tool_choice", _tool_choices, [VARCHAR] * 5, reading, type=arrow, side_effects=True)
 
 
 def _spelling_keys(texts: pa.ChunkedArray) -> pa.Array:
+    return _keys(spelling_key, texts)
+
+
+def _story_keys(texts: pa.ChunkedArray) -> pa.Array:
+    return _keys(story_key, texts)
+
+
+def _keys(key: Callable[[str], str], texts: pa.ChunkedArray) -> pa.Array:
     encoded = in_one_piece(texts).dictionary_encode()
-    return pa.array(map(spelling_key, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+    return pa.array(map(key, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
 
 
-def _readings(
-    texts: pa.ChunkedArray,
-    finish_reasons: pa.ChunkedArray,
-    codes_a: pa.ChunkedArray,
-    codes_b: pa.ChunkedArray,
-    spellings: pa.ChunkedArray,
-) -> pa.Array:
+def _readings(*columns: pa.ChunkedArray) -> pa.Array:
     """Read answers. `spellings` is the options' vocabulary, as a JSON object of spelling keys and codes."""
-    options = list(map(_options, _repeating(codes_a), _repeating(codes_b), _repeating(spellings)))
+    texts, finish_reasons, *offered = map(_repeating, columns)
+    return _as_column(map(read_answer, texts, finish_reasons, map(_options, *offered[:3])))
+
+
+def _tool_choices(
+    tool_calls: pa.ChunkedArray,
+    texts: pa.ChunkedArray,
+    tools_a: pa.ChunkedArray,
+    tools_b: pa.ChunkedArray,
+    finish_reasons: pa.ChunkedArray,
+) -> pa.Array:
+    return _as_column(map(read_tool_choice, *map(_repeating, (tool_calls, texts, tools_a, tools_b, finish_reasons))))
+
+
+def _as_column(readings: Iterable[Reading]) -> pa.Array:
     distinct: dict[Reading, int] = {}
-    readings = read_answers(in_one_piece(texts), _repeating(finish_reasons), options)
     indices = [distinct.setdefault(reading, len(distinct)) for reading in readings]
     return pa.array(list(distinct), _ARROW_READING).take(pa.array(indices, pa.int32()))
 
