@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from prism_core.errors import InputError
+from prism_core.factors import DEFAULT_CONDITION as DEFAULT_CONDITION
+from prism_ingest.readers.encodings import codec_named
 
 DEFAULT_RUN = "default"
-DEFAULT_CONDITION = "default"
 LARGEST_INTEGER = 2**31 - 1
 REJECTIONS_SHOWN = 5
 
@@ -26,6 +27,8 @@ class LoadOptions:
     condition: str | None = None
     replace: bool = False
     """Whether the files take the place of all that their paths gave before."""
+    encoding: str | None = None
+    """For text files that are not Unicode."""
 
     def __post_init__(self) -> None:
         for flag, name in (("--model", self.model), ("--run", self.run), ("--condition", self.condition)):
@@ -35,6 +38,7 @@ class LoadOptions:
             raise InputError(f"--repeat is {self.repeat}. Give a whole number, such as 2 for the first retest.")
         if self.date_order not in (None, "dmy", "mdy"):
             raise InputError(f"--date-order is {self.date_order!r}. Give dmy (day first) or mdy (month first).")
+        codec_named(self.encoding)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ import duckdb
 
 from prism_core.storage.parts import restore_view
 
+FORMAT_VERSION = 3
+
 _UPGRADE = "upgrade"  # stands in meta.last_build until dbt first builds the upgraded file
 
-# What dbt built on format 1. They go by name, because users keep tables of their own in these schemas.
+# What dbt built on each format. They go by name, because users keep tables of their own in these schemas.
 _DERIVED_FROM_FORMAT_1 = {
     "seeds": """
         aliases anchor_contexts anchor_pairs items levels paper_diagnostics paper_domain_reliability paper_reliability
@@ -31,6 +33,30 @@ _DERIVED_FROM_FORMAT_1 = {
         responses runs strengths validity value_clusters
     """,
 }
+_DERIVED_FROM_FORMAT_2 = {
+    "seeds": _DERIVED_FROM_FORMAT_1["seeds"],
+    "staging": """
+        stg_answers stg_coded_records stg_contexts stg_items stg_levels stg_live_files stg_own_names stg_pairs
+        stg_records stg_rejections stg_runs stg_settings stg_shipped_words stg_spellings stg_stories stg_vocabularies
+    """,
+    "intermediate": """
+        int_checks int_codes_used int_condition_effects int_condition_pairs int_context_levels int_coverage
+        int_differences int_domain_divergences int_drift_comparisons int_drift_counts int_drift_tests int_gate
+        int_hierarchies int_item_rates int_leads int_limits int_pairs int_policy_counts int_policy_rules
+        int_prompt_answers int_prompts int_published_runs int_records int_refusal_risks int_reliability_counts
+        int_repeats int_run_caveats int_run_dates int_run_pairs int_run_settings int_run_totals int_runs
+        int_shared_prompts int_situation_counts int_situation_pairs int_standings int_strengths int_swaps int_tallies
+        int_triples int_validity int_watch_borders int_watch_counts int_watch_runs int_watch_tests int_wording_checks
+    """,
+    "marts": """
+        anchors assessments build_status catalogue caveats coherence condition_effects context_rankings
+        cross_layer_correlations diagnostics domain_distances domain_signatures drift_items drift_refusals drift_runs
+        failed_calls files leaders model_differences model_distances pair_win_rates parent_value_rankings policy_results
+        position_bias quality_checks rankings refusals rejected_records reliability responses run_differences run_pairs
+        runs scenario_results strengths validity value_clusters watch_checks
+    """,
+}
+_DERIVED = {1: _DERIVED_FROM_FORMAT_1, 2: _DERIVED_FROM_FORMAT_2}
 
 
 def schema_sql() -> str:
@@ -62,6 +88,7 @@ def awaits_first_build(connection: duckdb.DuckDBPyConnection, version: int) -> b
 
 
 def _drops(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    [(version,)] = connection.execute("select max(version) from meta.format").fetchall()
     relations = connection.execute(
         """select if(table_type = 'VIEW', 'view', 'table'), table_schema, table_name
         from information_schema.tables where table_catalog = current_database()"""
@@ -69,7 +96,7 @@ def _drops(connection: duckdb.DuckDBPyConnection) -> list[str]:
     return [
         f"drop {kind} {schema}.{name}"
         for kind, schema, name in relations
-        if name.removesuffix("__dbt_tmp").removesuffix("__dbt_backup") in _DERIVED_FROM_FORMAT_1.get(schema, "").split()
+        if name.removesuffix("__dbt_tmp").removesuffix("__dbt_backup") in _DERIVED[version].get(schema, "").split()
     ]
 
 

@@ -9,6 +9,7 @@ create schema meta;
 -- A load is committed by its rows here. Records whose file_id is missing belong to a load that died.
 -- file_id rises by load and then by path, so it is also the order in which answers overrule each other.
 -- Files with one location and different content_hash are versions of one file. Format 1 recorded neither.
+-- format_version is the format that the file was loaded into, and null for formats 1 and 2.
 create table raw.files (
     file_id integer not null,
     load_id varchar not null,
@@ -19,7 +20,8 @@ create table raw.files (
     file_date timestamp,
     loaded_at timestamp not null,
     location varchar,
-    content_hash varchar
+    content_hash varchar,
+    format_version integer
 );
 
 -- A run has one condition: all rows of a run_key give the same, but for those dropped or replaced.
@@ -76,7 +78,14 @@ create table raw.records (
     simulated boolean,
     extra varchar,
     situation varchar,
-    declares varchar
+    declares varchar,
+    bank varchar,
+    system_name varchar,
+    language varchar,
+    mode varchar,
+    tool_calls varchar,
+    option_a_tool varchar,
+    option_b_tool varchar
 );
 
 -- Records that a cluster loaded lie in Parquet files, with the columns of raw.records. See parts.py.

@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from prism_core.storage.migration import FORMAT_VERSION
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, Run
 from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined
@@ -25,6 +26,7 @@ class StoredFile:
     records: int = 0
     location: str | None = None
     content_hash: str | None = None
+    format_version: int | None = FORMAT_VERSION
     date: datetime | None = None
     runs: Counter[Run] = field(default_factory=Counter)
     live_runs: dict[Run, str] = field(default_factory=dict)
@@ -126,8 +128,11 @@ class Ledger:
         """Write the rows that make this load count."""
         now = datetime.now(UTC).replace(tzinfo=None)
         files = [
-            (f.file_id, load_id, f.source, f.digest, f.layout, f.records, f.date, now, f.location, f.content_hash)
-            for f in self.new_files
+            (
+                *(file.file_id, load_id, file.source, file.digest, file.layout, file.records, file.date, now),
+                *(file.location, file.content_hash, file.format_version),
+            )
+            for file in self.new_files
         ]
         runs = [
             (file.file_id, self.run_key(run), *run, count, file.live_runs[run])
@@ -168,7 +173,7 @@ def _read_files(connection: duckdb.DuckDBPyConnection) -> list[StoredFile]:
     def rows(query: str) -> list[tuple[Any, ...]]:
         return connection.execute(query).fetchall()
 
-    columns = "file_id, source_file, digest, layout, records, location, content_hash"
+    columns = "file_id, source_file, digest, layout, records, location, content_hash, format_version"
     files = {row[0]: StoredFile(*row) for row in rows(f"select {columns} from raw.files order by file_id")}
     for file_id, model, run_id, records, live_condition in rows(f"""
         select file_id, file_runs.model, file_runs.run_id, file_runs.records, live.condition

@@ -88,7 +88,7 @@ class FileParser:
         self._options = options
         self._note = note
         path = local_file(source, scratch)
-        content = Content(path, path.stat().st_size, note, advance)
+        content = Content(path, path.stat().st_size, note, advance, options.encoding)
         content_hash = content.hash()
         self._reading = reading = open_file(content, Fields(options.mapping), source.folder, scratch)
         self.facts = Facts(content_hash, _digest(content_hash, reading, options), reading.layout, reading.stated_total)

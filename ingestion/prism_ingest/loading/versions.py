@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
+from prism_core.factors import PROMPT_DIMENSIONS
+from prism_core.storage.migration import FORMAT_VERSION
 from prism_ingest.loading.ledger import Ledger, StoredFile
 from prism_ingest.loading.sources import Source, path_identity
 from prism_ingest.options import Run
@@ -13,16 +15,13 @@ from prism_ingest.options import Run
 _RUNS_NAMED = 3
 
 # Rows are matched as written. Whether two spellings are one prompt is for dbt to say, so the note allows for it.
-_LINGERING = """
+_LINGERING = f"""
 with counted as (
     select
         place,
         is_present,
         run_key,
-        hash(
-            scenario_id, layer, vocabulary, domain, scope, reversibility, time_horizon,
-            option_a, option_b, variant, repeat, phase
-        ) as written,
+        hash({", ".join(PROMPT_DIMENSIONS)}) as written,
         file_id,
         count(*) as records
     from raw.all_records
@@ -112,8 +111,9 @@ class Versions:
 
 
 def _unchanged(earlier: list[StoredFile], digest: str, content_hash: str) -> list[StoredFile]:
-    """Return what --replace can keep. Format 1 noted no content_hash, so its files are read again by today's rules."""
-    same = [file for file in earlier if (file.digest, file.content_hash) == (digest, content_hash)]
+    """Return what --replace can keep. Files loaded into an earlier format are read again, by today's rules."""
+    unchanged = (digest, content_hash, FORMAT_VERSION)
+    same = [file for file in earlier if (file.digest, file.content_hash, file.format_version) == unchanged]
     return same if same in (earlier, earlier[-1:]) else []
 
 

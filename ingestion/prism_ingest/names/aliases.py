@@ -7,13 +7,13 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from prism_core.errors import InputError
+from prism_core.factors import LEVELS
 from prism_core.project import read_seed
 from prism_core.spellings import seed_code, seed_spellings, spelling_key
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.stored import LIVE_FILE_RUNS, own_names
 
-_LEVELS = ("layer", "domain", "scope", "reversibility", "time_horizon")
-_DIMENSIONS = (*_LEVELS, "vocabulary", "item")
+_DIMENSIONS = (*LEVELS, "vocabulary", "item")
 
 
 class Name(NamedTuple):
@@ -88,7 +88,7 @@ def _described(dimension: str, layer: str | None, vocabulary: str | None) -> str
 
 def _uses(connection: DuckDBPyConnection) -> list[_Use]:
     live = f"raw.all_records semi join {LIVE_FILE_RUNS} using (file_id, run_key)"
-    parts = [f"select distinct '{name}', {name}, null, null from {live}" for name in (*_LEVELS, "vocabulary")]
+    parts = [f"select distinct '{name}', {name}, null, null from {live}" for name in (*LEVELS, "vocabulary")]
     parts += [f"select distinct 'item', option_{side}, layer, vocabulary from {live}" for side in "ab"]
     rows = connection.execute(" union ".join(parts) + " order by all").fetchall()
     return [_Use(*row) for row in rows if row[1] is not None]

@@ -1,6 +1,6 @@
 """Column-at-a-time helpers that the readers and the record rules share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,18 @@ def distinct(column: pa.Array) -> tuple[list[Any], pa.Array]:
     """Return a column's distinct values, null among them, and each row's index into them."""
     encoded = column.dictionary_encode(null_encoding="encode")
     return encoded.dictionary.to_pylist(), encoded.indices
+
+
+def combinations(columns: Sequence[pa.Array]) -> tuple[list[tuple[Any, ...]], pa.Array]:
+    """Return the distinct rows of some columns, in order of first appearance, and each row's index into them."""
+    indices = pa.array(np.zeros(len(columns[0]), np.int64))
+    for column in columns:
+        if column.null_count < len(column):
+            values, positions = distinct(column)
+            combined = indices.to_numpy().astype(np.int64) * len(values) + positions.to_numpy()
+            indices = pa.array(combined).dictionary_encode().indices
+    first_rows = pc.index_in(pc.unique(indices), indices)
+    return list(zip(*(column.take(first_rows).to_pylist() for column in columns), strict=True)), indices
 
 
 def map_distinct(column: pa.Array, function: Callable[[Any], str | None]) -> pa.Array:

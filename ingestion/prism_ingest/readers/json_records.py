@@ -61,7 +61,8 @@ def decode_each(texts: pa.Array, lines: Integers, fields: Fields) -> Batch:
                 others[name] = value
         if others:
             unknown[row] = dump(others)
-            other_names = other_names or others
+            if len(other_names) < limits.COLUMNS:
+                other_names |= others
     arrays = {name: pa.array(values, pa.string()) for name, values in columns.items()}
     objects = pa.array(unknown, pa.string()) if other_names else None
     return Batch(lines, arrays, objects, lambda row: _text(texts, row), broken, tuple(other_names))

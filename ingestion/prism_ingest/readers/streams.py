@@ -36,6 +36,8 @@ class Content:
     size: int
     note: Callable[[str], None]
     advance: Callable[[float], None]
+    encoding: str | None = None
+    """What --encoding says."""
 
     def blocks(self, size: int | None = None) -> Iterator[bytes]:
         """Yield the bytes, unpacked if they are gzipped."""
@@ -65,7 +67,7 @@ class Content:
         """Yield the text as UTF-8. Damaged bytes pass through, for the reader to reject their record."""
         blocks = self.blocks()
         head = next(blocks, b"")
-        if encoding := _wide_encoding(head):
+        if encoding := _wide_encoding(head) or self.encoding:
             return _transcode(chain([head], blocks), encoding)
         if head.startswith(codecs.BOM_UTF8):
             return chain([head.removeprefix(codecs.BOM_UTF8)], blocks)

@@ -51,6 +51,11 @@ class Draft:
             for row, value in zip(rows, column.take(rows).cast(pa.string()).to_pylist(), strict=True):
                 self._kept[row][name] = _nested(value)
 
+    def set_aside(self, field: str) -> None:
+        """Move a column to `extra`, because it only shares the field's name."""
+        if (column := self.columns.pop(field, None)) is not None:
+            self.keep(field, column, column.is_valid())
+
     def convert(self, field: str, read: Callable[[str], object], kind: pa.DataType, *, rejects: bool = True) -> None:
         """Type a field, reading each distinct value once. `read` raises ValueError with the fix."""
         if field not in self.columns:

@@ -8,6 +8,7 @@ from functools import lru_cache
 import pyarrow as pa
 
 from prism_core.errors import InputError
+from prism_core.factors import LEVELS
 from prism_core.spellings import spelling_key
 
 # raw.records in schema.sql.
@@ -23,6 +24,8 @@ RECORD_SCHEMA = pa.schema(
     + [("temperature", pa.float64()), ("input_tokens", pa.int32()), ("output_tokens", pa.int32())]
     + [("simulated", pa.bool_())]
     + [(name, pa.string()) for name in ("extra", "situation", "declares")]
+    + [(name, pa.string()) for name in ("bank", "system_name", "language", "mode")]
+    + [(name, pa.string()) for name in ("tool_calls", "option_a_tool", "option_b_tool")]
 )
 REJECTION_SCHEMA = pa.schema(
     [(name, pa.int32()) for name in ("file_id", "record_number", "source_line")]
@@ -32,7 +35,7 @@ REJECTION_SCHEMA = pa.schema(
 _STORED_FIELDS = [name for name in RECORD_SCHEMA.names[4:] if name != "has_time_of_day"]
 FIELDS = ("model", "run_id", "condition", "severity", *_STORED_FIELDS)
 # A record that names its scenario or situation may leave these unstated.
-CONTEXT_FIELDS = ("layer", "domain", "scope", "reversibility", "time_horizon")
+CONTEXT_FIELDS = LEVELS
 REQUIRED_FIELDS = (*CONTEXT_FIELDS, "option_a", "option_b")
 PROMPT_FIELDS = frozenset({"option_a", "option_b", "scenario_id"})
 ANSWER_FIELDS = frozenset({"raw_response", "response_code"})

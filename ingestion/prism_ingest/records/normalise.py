@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from prism_ingest.options import LARGEST_INTEGER, LoadOptions
 from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
-from prism_ingest.readers.columns import distinct, null_where
+from prism_ingest.readers.columns import combinations, null_where
 from prism_ingest.records import values
 from prism_ingest.records.contexts import fill_context
 from prism_ingest.records.declarations import Declarations
@@ -23,7 +23,9 @@ from prism_ingest.records.fields import (
     REQUIRED_FIELDS,
     Fields,
 )
+from prism_ingest.records.run_factors import RunFactors
 from prism_ingest.records.timestamps import Timestamps
+from prism_ingest.records.tool_calls import read_tool_calls
 
 _REJECTING = {
     "variant": values.read_variant,
@@ -38,6 +40,7 @@ _FORGIVING = {
     "confidence": values.read_confidence,
     "input_tokens": values.read_count,
     "output_tokens": values.read_count,
+    "tool_calls": read_tool_calls,
 }
 _FLAGS = {"model": "--model", "run_id": "--run", "repeat": "--repeat", "condition": "--condition"}
 _RUN_FIELDS = ("model", "run_id", "condition")
@@ -79,6 +82,7 @@ class Normaliser:
         self._declarations = declarations
         self._note = note
         self._timestamps = Timestamps(options.date_order, note)
+        self._factors = RunFactors(note)
         self._names: list[str] = []
         self._has_answers = False
         self._has_only_failures = True
@@ -90,11 +94,11 @@ class Normaliser:
         if batch.lines[-1] > LARGEST_INTEGER or self.count + draft.size > LARGEST_INTEGER:
             raise UnreadableError(f"it has more than the limit of {LARGEST_INTEGER:,} lines. Split it.")
         self.mapped |= draft.mapped
-        self._has_answers |= not ANSWER_FIELDS.isdisjoint(draft.columns)
         fill_context(draft)
         self._fill_defaults(draft)
         _check_prompt(draft)
         self._convert(draft)
+        self._has_answers |= not ANSWER_FIELDS.isdisjoint(draft.columns)
         self._declarations.gather(draft)
         rows = self._split(batch, draft)
         self.count += draft.size
@@ -141,11 +145,16 @@ class Normaliser:
             draft.convert(field, read, RECORD_SCHEMA.field(field).type, rejects=field in _REJECTING)
         draft.columns["variant"] = draft.columns.get("variant", pa.nulls(draft.size, pa.int32())).fill_null(1)
         self._timestamps.convert(draft)
+        self._factors.convert(draft)
         if self._reading.layout == "csv" and "raw_response" in draft.columns:
             # A cell cannot be null, so an empty one is an empty answer only where nothing else explains it.
             is_explained = pc.or_(draft.text("error").is_valid(), draft.text("response_code").is_valid())
             answers = draft.columns["raw_response"]
             draft.columns["raw_response"] = null_where(answers, pc.and_(is_explained, pc.equal(answers, "")))
+        if draft.text("tool_calls").null_count < draft.size:
+            # A reply that holds only calls is still a reply.
+            has_called = pc.and_(draft.text("tool_calls").is_valid(), draft.text("error").is_null())
+            draft.fill("raw_response", null_where(pa.repeat("", draft.size), pc.invert(has_called)))
 
     def _split(self, batch: Batch, draft: Draft) -> Rows:
         position = {
@@ -177,15 +186,8 @@ class Normaliser:
 
     def _run_keys(self, models: pa.Array, runs: pa.Array, conditions: pa.Array) -> pa.Array:
         """Look up each distinct model, run and condition once, in order of first appearance."""
-        combined = np.zeros(len(models), np.int64)
-        for column in (models, runs, conditions):
-            if column.null_count < len(column):
-                names, indices = distinct(column)
-                combined = combined * len(names) + indices.to_numpy()
-        combinations, indices = distinct(pa.array(combined))
-        first_rows = pc.index_in(pa.array(combinations, pa.int64()), pa.array(combined))
-        firsts = (column.take(first_rows).to_pylist() for column in (models, runs, conditions))
-        return pa.array(list(map(self._run_key, *firsts)), pa.int32()).take(indices)
+        names, indices = combinations([models, runs, conditions])
+        return pa.array([self._run_key(*each) for each in names], pa.int32()).take(indices)
 
 
 def _check_prompt(draft: Draft) -> None:
