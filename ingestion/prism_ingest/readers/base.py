@@ -39,6 +39,8 @@ class Batch:
     """Why a record could not be parsed, by its position in the batch."""
     other_names: tuple[str, ...] = ()
     """Some names from `unknown`, for messages."""
+    sheet: str | None = None
+    """The sheet that `lines` are rows of, if the file is a workbook and several of its sheets were read."""
 
 
 @dataclass

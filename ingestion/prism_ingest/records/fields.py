@@ -99,7 +99,8 @@ class Fields:
         if field := self.by_key.get(name_key(name)):
             return field
         fields = list(dict.fromkeys(self.by_key.values()))
-        close = get_close_matches(name.lower(), fields, n=1)
+        # Of `mode` and `model`, the typo `modle` is nearer to the one with the same letters.
+        close = sorted(get_close_matches(name.lower(), fields), key=lambda field: sorted(field) != sorted(name.lower()))
         advice = f"Did you mean {close[0]}?" if close else f"The fields are {', '.join(fields)}."
         raise InputError(f"--map FIELD=COLUMN names the field {name!r}, which {self.subject} does not have. {advice}")
 
