@@ -106,6 +106,22 @@ create table raw.rejections (
     record_text varchar
 );
 
+-- What a judge model or a person read in an answer. A file of readings has a row in raw.files, and no runs.
+create table raw.readings (
+    file_id integer,
+    record_number integer,
+    source_line integer,
+    answer_id varchar,
+    read_by varchar,
+    reader varchar,
+    prompt varchar,
+    is_swapped boolean,
+    reply varchar,
+    finish_reason varchar,
+    error varchar,
+    timestamp timestamp
+);
+
 -- Decisions are append-only. An acceptance or a drop covers the files up to through_file_id.
 create table decisions.acceptances (
     model varchar not null,
