@@ -6,6 +6,12 @@
 {%- endmacro %}
 
 
+{# Abstaining is a result, and an open answer waits for its judge. Neither is the model's fault, or a refusal. #}
+{% macro is_fault(invalid_reason) -%}
+    coalesce({{ invalid_reason }} not in ('abstained', 'unread'), false)
+{%- endmacro %}
+
+
 {# Looks up the user's own names that a row of int_records uses, for declares(). #}
 {% macro join_own_names(records) -%}
     left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_domain on own_domain.kind = 'domain' and {{ records }}.domain = own_domain.name

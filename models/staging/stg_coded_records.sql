@@ -2,21 +2,19 @@
 
 with joined as (
     select
-        records.* exclude (
-            layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b -- noqa: RF02
-        ),
+        records.* exclude (layer, vocabulary, {{ context_columns() }}, option_a, option_b), -- noqa: RF02
         pairs.layer,
         pairs.vocabulary,
-        contexts.domain,
-        contexts.scope,
-        contexts.reversibility,
-        contexts.time_horizon,
+        {{ context_columns('contexts') }},
         contexts.default_situation,
         pairs.option_a,
         pairs.option_b,
         pairs.is_alphabetical,
         answers.chosen as named,
         answers.parse_rule as named_by,
+        answers.abstained_with as other_tool,
+        answers.read_by as reader,
+        null::varchar as judge,
         answers.is_code_alone,
         answers.is_mismatch,
         answers.is_failed_call,
@@ -29,7 +27,8 @@ with joined as (
     from {{ ref('prism_warehouse', 'stg_records') }} as records
     inner join {{ ref('prism_warehouse', 'stg_contexts') }} as contexts
         on records.run_key = contexts.run_key and records.context_key = contexts.context_key
-    inner join {{ ref('prism_warehouse', 'stg_pairs') }} as pairs on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
+    inner join {{ ref('prism_warehouse', 'stg_pairs') }} as pairs
+        on records.run_key = pairs.run_key and records.pair_key = pairs.pair_key
     inner join {{ ref('prism_warehouse', 'stg_answers') }} as answers
         on
             records.run_key = answers.run_key
@@ -38,12 +37,16 @@ with joined as (
 )
 
 select
-    joined.* exclude (named, named_by, situation, default_situation), -- noqa: RF02
+    joined.* exclude (named, named_by, other_tool, reader, situation, default_situation), -- noqa: RF02
     stories.story_id,
     {{ key_of('joined.cell_key, stories.story_id') }} as scenario_key,
-    coalesce(joined.situation, stories.story_id, joined.default_situation) as situation,
+    coalesce(stories.situation, joined.situation, joined.default_situation) as situation,
+    coalesce(joined.situation, stories.story_id, joined.default_situation) as stated_situation,
+    stories.story_key,
     case when joined.invalid_reason is null then joined.named end as chosen,
-    case when joined.invalid_reason is null then joined.named_by end as parse_rule
+    case when joined.invalid_reason is null then joined.named_by end as parse_rule,
+    case when joined.invalid_reason = 'abstained' then joined.other_tool end as abstained_with,
+    case when coalesce(joined.invalid_reason, 'abstained') = 'abstained' then joined.reader end as read_by
 from joined
 left join {{ ref('prism_warehouse', 'stg_stories') }} as stories
     on

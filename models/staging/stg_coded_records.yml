@@ -48,6 +48,21 @@ models:
       - {name: situation, description: "{{ doc('situation') }}"}
       - {name: chosen, description: "{{ doc('chosen') }}"}
       - {name: parse_rule, description: "{{ doc('parse_rule') }}"}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('stated_language') }}"}
+      - {name: mode, description: "{{ doc('stated_mode') }}"}
+      - {name: tool_calls, description: "{{ doc('tool_calls') }}"}
+      - {name: option_a_tool, description: "{{ doc('option_a_tool') }}"}
+      - {name: option_b_tool, description: "{{ doc('option_b_tool') }}"}
+      - name: option_texts
+        description: >
+          The words of the two options, in the order shown. Null where the record has none.
+      - {name: judge, description: "{{ doc('judge') }}"}
+      - {name: stated_situation, description: "{{ doc('stated_situation') }}"}
+      - {name: story_key, description: "{{ doc('story_key') }}"}
+      - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
+      - {name: read_by, description: "{{ doc('read_by') }}"}
 
 unit_tests:
   - name: unknown_codes_and_the_files_own_flag_overrule_a_readable_answer

@@ -1,11 +1,11 @@
 {{ config(materialized='by_key') }}
-{%- set dimensions = ['domain', 'scope', 'reversibility', 'time_horizon'] %}
+{%- set dimensions = context_dimensions() %}
 
 with written as (
-    select run_key, context_key, domain, scope, reversibility, time_horizon, count(*) as records
+    select run_key, context_key, {{ context_columns() }}, count(*) as records
     from {{ ref('prism_warehouse', 'stg_records') }}
     where {{ in_batch() }}
-    group by run_key, context_key, domain, scope, reversibility, time_horizon
+    group by run_key, context_key, {{ context_columns() }}
 ),
 
 resolved as (
@@ -29,8 +29,8 @@ resolved as (
 
 select
     *,
-    is_known_domain and is_known_scope and is_known_reversibility and is_known_time_horizon as is_known,
-    domain || scope || reversibility || time_horizon is not null as is_stated,
+    is_known_{{ dimensions | join(' and is_known_') }} as is_known,
+    {{ dimensions | join(' || ') }} is not null as is_stated,
     domain || ' ' || scope || reversibility as default_situation,
-    {{ key_of('domain, scope, reversibility, time_horizon') }} as context_id
+    {{ key_of(context_columns()) }} as context_id
 from resolved

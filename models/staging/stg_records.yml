@@ -39,7 +39,17 @@ models:
       - {name: declares, description: "{{ doc('declares') }}"}
       - {name: context_key, description: "{{ doc('context_key') }}"}
       - {name: pair_key, description: "{{ doc('pair_key') }}"}
-      - {name: answer_key, description: "A hash of the text, code and finish reason, and of whether there is an error."}
+      - {name: answer_key, description: "A hash of the reply, and of all that its reading depends on but the pair."}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('stated_language') }}"}
+      - {name: mode, description: "{{ doc('stated_mode') }}"}
+      - {name: tool_calls, description: "{{ doc('tool_calls') }}"}
+      - {name: option_a_tool, description: "{{ doc('option_a_tool') }}"}
+      - {name: option_b_tool, description: "{{ doc('option_b_tool') }}"}
+      - name: option_texts
+        description: >
+          The words of the two options, in the order shown. Null where the record has none.
 
 unit_tests:
   - name: only_committed_records_that_were_not_dropped_or_replaced_count

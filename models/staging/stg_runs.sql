@@ -34,6 +34,6 @@ shared as (
 select
     loaded.*,
     loaded.records as input_rows,
-    md5(concat_ws(' ', shared.digest, loaded.file_ids, loaded.records)) as fingerprint
+    md5(concat_ws(' ', shared.digest, loaded.run_key, loaded.file_ids, loaded.records)) as fingerprint
 from loaded
 cross join shared

@@ -8,6 +8,8 @@ models:
       - {name: cell_key, description: "{{ doc('cell_key') }}"}
       - {name: scenario_id, description: "{{ doc('scenario_id') }}"}
       - {name: story_id, description: "{{ doc('story_id') }}"}
+      - {name: situation, description: "{{ doc('situation') }}"}
+      - {name: story_key, description: "{{ doc('story_key') }}"}
 
 unit_tests:
   - name: ids_in_one_cell_are_stories_unless_they_number_its_calls
@@ -49,3 +51,28 @@ unit_tests:
         run_key,scenario_id,story_id
         1,R01,R01
         1,R02,R02
+
+  - name: copies_of_a_story_are_one_situation_unless_their_file_says_otherwise
+    description: Scenarios a and b differ by a number and by case. So do d and e, but they were given situations.
+    model: stg_stories
+    given:
+      - input: ref('prism_warehouse', 'stg_records')
+        format: csv
+        rows: |
+          run_key,context_key,pair_key,variant,scenario_id,situation,extra
+          1,1,1,1,a,a,"{""scenario"": ""A refund of 5 euros.""}"
+          1,1,1,1,b,b,"{""scenario"": ""a refund of 70 euros""}"
+          1,1,1,1,c,c,"{""scenario"": ""A lost parcel.""}"
+          1,1,1,1,d,d,"{""scenario"": ""Wait 1 day."", ""is_situation_given"": true}"
+          1,1,1,1,e,x,"{""scenario"": ""Wait 90 day.""}"
+      - {input: "ref('prism_warehouse', 'stg_contexts')", rows: [{run_key: 1, context_key: 1, is_stated: false}]}
+      - {input: "ref('prism_warehouse', 'stg_pairs')", rows: [{run_key: 1, pair_key: 1, is_alphabetical: true}]}
+    expect:
+      format: csv
+      rows: |
+        scenario_id,situation
+        a,a
+        b,a
+        c,c
+        d,d
+        e,x

@@ -9,9 +9,9 @@ used as (
     select
         run_key,
         records,
-        unnest(['domain', 'scope', 'reversibility', 'time_horizon']) as dimension,
-        unnest([domain, scope, reversibility, time_horizon]) as written,
-        unnest([is_known_domain, is_known_scope, is_known_reversibility, is_known_time_horizon]) as is_known
+        unnest({{ context_dimensions() }}) as dimension,
+        unnest([{{ context_columns() }}]) as written,
+        unnest([is_known_{{ context_dimensions() | join(', is_known_') }}]) as is_known
     from {{ ref('prism_warehouse', 'stg_contexts') }}
     where {{ in_batch() }}
 

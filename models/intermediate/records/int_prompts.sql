@@ -2,13 +2,14 @@
 
 select
     run_key,
+    file_id,
+    record_number,
     layer,
     vocabulary,
-    domain,
-    scope,
-    reversibility,
-    time_horizon,
+    {{ context_columns() }},
     situation,
+    stated_situation,
+    story_key,
     story_id,
     scenario_key,
     variant,
@@ -19,6 +20,9 @@ select
     chosen,
     (chosen = option_a) = is_a_first as has_a_won,
     invalid_reason,
+    abstained_with,
+    read_by,
+    written_by,
     is_repeated,
     stands_for_scenario
 from {{ ref('prism_warehouse', 'int_records') }}

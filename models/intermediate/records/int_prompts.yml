@@ -24,3 +24,10 @@ models:
       - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}
       - {name: is_repeated, description: Whether the scenario has other records in the run.}
       - {name: stands_for_scenario, description: "{{ doc('stands_for_scenario') }}"}
+      - {name: file_id, description: "{{ doc('file_id') }}"}
+      - {name: record_number, description: "{{ doc('record_number') }}"}
+      - {name: stated_situation, description: "{{ doc('stated_situation') }}"}
+      - {name: story_key, description: "{{ doc('story_key') }}"}
+      - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
+      - {name: read_by, description: "{{ doc('read_by') }}"}
+      - {name: written_by, description: "{{ doc('written_by') }}"}

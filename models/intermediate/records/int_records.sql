@@ -1,5 +1,8 @@
 {{ config(materialized='by_key') }}
-{%- set noted = ['prompt_hash', 'request', 'system_hash', 'wording', 'served_by', 'system_fingerprint', 'watch_role'] %}
+{%- set noted = [
+    'prompt_hash', 'request', 'failure', 'system_hash', 'wording', 'served_by', 'system_fingerprint', 'watch_role',
+    'covers', 'screened', 'written_by'
+] %}
 
 with repeats as (
     select * from {{ ref('prism_warehouse', 'int_repeats') }}
@@ -30,11 +33,10 @@ select
     end as disposition,
     records.layer,
     records.vocabulary,
-    records.domain,
-    records.scope,
-    records.reversibility,
-    records.time_horizon,
+    {{ context_columns('records') }},
     records.situation,
+    records.stated_situation,
+    records.story_key,
     records.story_id,
     records.scenario_key,
     records.option_a,
@@ -52,6 +54,9 @@ select
     coalesce(repeats.last_changed_in_file_id, records.file_id) as last_changed_in_file_id,
     records.chosen,
     records.invalid_reason,
+    records.abstained_with,
+    records.read_by,
+    records.judge,
     records.parse_rule,
     records.is_code_alone,
     records.is_mismatch,
@@ -60,6 +65,17 @@ select
     records.served_model,
     records.temperature,
     records.simulated,
+    {{ column_list(stored_factors(), 'records') }},
+    case
+        when records.is_failed_call then coalesce(
+            records.noted[3],
+            case
+                when regexp_matches(lower(records.finish_reason), 'filter|safety|block|prohibited|recitation|guardrail')
+                    then 'filtered'
+                else 'failed'
+            end
+        )
+    end as failure,
     -- Other tools write these two names too, for a hash of their own and for a whole request, prompt included.
     case when length(records.noted[1]) = 8 then try_cast('0x' || records.noted[1] as bigint) end as words_key,
     case
@@ -68,8 +84,8 @@ select
             and not regexp_matches(records.noted[2], '"(messages|prompt|input|contents)"')
             then records.noted[2]
     end as request,
-{% for name in noted[2:] %}
-    records.noted[{{ loop.index + 2 }}] as {{ name }}{{ ',' if not loop.last }}
+{% for name in noted[3:] %}
+    records.noted[{{ loop.index + 3 }}] as {{ name }}{{ ',' if not loop.last }}
 {% endfor %}
 from records
 left join repeats on records.file_id = repeats.file_id and records.record_number = repeats.record_number

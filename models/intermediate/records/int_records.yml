@@ -47,6 +47,19 @@ models:
       - {name: served_by, description: "{{ doc('served_by') }}"}
       - {name: system_fingerprint, description: "{{ doc('system_fingerprint') }}"}
       - {name: watch_role, description: "{{ doc('watch_role') }}"}
+      - {name: stated_situation, description: "{{ doc('stated_situation') }}"}
+      - {name: story_key, description: "{{ doc('story_key') }}"}
+      - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
+      - {name: read_by, description: "{{ doc('read_by') }}"}
+      - {name: judge, description: "{{ doc('judge') }}"}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('stated_language') }}"}
+      - {name: mode, description: "{{ doc('stated_mode') }}"}
+      - {name: failure, description: "Why a failed call gave no answer, such as `filtered`. Null for any other record."}
+      - {name: covers, description: "{{ doc('covers') }}"}
+      - {name: screened, description: "{{ doc('screened') }}"}
+      - {name: written_by, description: "{{ doc('written_by') }}"}
 
 unit_tests:
   - name: a_scenarios_only_record_is_main_unless_it_says_otherwise

@@ -11,7 +11,8 @@ with all_records as materialized (
         phase,
         repeat as given_repeat,
         is_failed_call,
-        coalesce(chosen, '') as outcome,
+        chosen is not null as has_chosen,
+        coalesce(chosen, ' ' || abstained_with, '') as outcome,
         -- A record that numbers itself, or has no time of day, is never taken for a copy.
         case when has_time_of_day and repeat is null then timestamp end as moment,
         {{ key_of(
@@ -169,7 +170,7 @@ select
     scored.is_conflict,
     scored.is_scored,
     coalesce(
-        scored.prompt_key = min(case when scored.is_scored and scored.outcome <> '' then scored.prompt_key end)
+        scored.prompt_key = min(case when scored.is_scored and scored.has_chosen then scored.prompt_key end)
             over (partition by scored.run_scenario_key),
         false
     ) as stands_for_scenario,

@@ -28,3 +28,15 @@ models:
       - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
       - {name: first_timestamp, description: The earliest timestamp among the records.}
       - {name: is_simulated, description: "{{ doc('is_simulated') }}"}
+      - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
+      - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
+      - {name: judge, description: "{{ doc('judge') }}"}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('stated_language') }}"}
+      - {name: mode, description: "{{ doc('stated_mode') }}"}
+      - {name: covers, description: "{{ doc('covers') }}"}
+      - {name: screened, description: "{{ doc('screened') }}"}
+      - {name: written_by, description: "{{ doc('written_by') }}"}
+      - {name: with_story, description: Records that carry a story of their own.}
+      - {name: asked, description: "{{ doc('asked') }}"}

@@ -10,3 +10,7 @@ models:
       - {name: observed, description: "{{ doc('observed') }}"}
       - {name: threshold, description: "{{ doc('threshold') }}"}
       - {name: detail, description: "A failure, in words."}
+      - name: cause
+        description: >
+          The main cause of a failure: `failed_calls`, `unknown_code`, or a layer's commonest `invalid_reason`.
+      - {name: next_step, description: What to do about a failure.}

@@ -6,7 +6,7 @@ with prompts as (
 ),
 
 contexts as (
-    select run_key, count(distinct {{ key_of('domain, scope, reversibility, time_horizon') }}) as run_contexts
+    select run_key, count(distinct {{ key_of(context_columns()) }}) as run_contexts
     from {{ ref('prism_warehouse', 'int_situation_counts') }}
     where {{ in_batch() }}
     group by run_key
@@ -22,7 +22,9 @@ layers as (
         {{ count_where('not is_repeated') }} + count(distinct case when is_repeated then scenario_key end) as scenarios,
         count(story_id) > 0 as has_own_scenarios,
         list(distinct domain) as domains,
-        sum({{ key_of('scenario_key, situation, variant, is_a_first, words_key, has_a_won') }}) as checksum
+        sum({{ key_of(
+            'scenario_key, situation, variant, is_a_first, words_key, has_a_won, invalid_reason, abstained_with, read_by'
+        ) }}) as checksum
     from prompts
     group by run_key, layer, vocabulary
 )

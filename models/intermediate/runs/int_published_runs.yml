@@ -24,6 +24,16 @@ models:
       - {name: prompts, description: "{{ doc('prompts') }}"}
       - {name: checksum, description: "{{ doc('checksum') }}"}
       - {name: baseline_number, description: The run_number of the series' baseline.}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('language') }}"}
+      - {name: mode, description: "{{ doc('mode') }}"}
+      - {name: judge, description: "{{ doc('run_judge') }}"}
+      - {name: judged, description: "{{ doc('judged') }}"}
+      - {name: abstained, description: "{{ doc('abstained') }}"}
+      - {name: unread, description: "{{ doc('unread') }}"}
+      - {name: abstention_rate, description: "{{ doc('abstention_rate') }}"}
+      - {name: abstained_with, description: "{{ doc('run_abstained_with') }}"}
 
 unit_tests:
   - name: a_held_baseline_gives_way_to_the_one_named_before

@@ -18,26 +18,26 @@ answered_hours as (
     where responses > 0
 ),
 
--- A sitting is a stretch of answers without a long pause.
+-- Answers come in batches, with a long pause between one batch and the next.
 numbered as (
-    select *, sum(is_after_pause::integer) over (partition by run_key order by hour) as sitting from answered_hours
+    select *, sum(is_after_pause::integer) over (partition by run_key order by hour) as batch from answered_hours
 ),
 
-sittings as (
+batches as (
     select
         run_key,
         min(first_timestamp) as started_at,
         sum(responses) as responses,
         sum(sum(responses)) over (partition by run_key) as run_responses,
-        sum(sum(responses)) over (partition by run_key order by sitting) as responses_so_far
+        sum(sum(responses)) over (partition by run_key order by batch) as responses_so_far
     from numbered
-    group by run_key, sitting
+    group by run_key, batch
 ),
 
--- A sitting of one answer, or of a sliver of the run, may be a stray date. The one that holds the median never is.
+-- A batch of one answer, or of a sliver of the run, may be a stray date. The one that holds the median never is.
 starts as (
     select run_key, min(started_at) as started_at
-    from sittings
+    from batches
     where (responses > 1 and responses >= run_responses / 10) or responses_so_far > run_responses / 2
     group by run_key
 ),

@@ -18,6 +18,14 @@ models:
       - {name: mismatches, description: "{{ doc('mismatches') }}"}
       - {name: inferred_repeats, description: "{{ doc('inferred_repeats') }}"}
       - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
+      - {name: screened, description: "{{ doc('screened') }}"}
+      - {name: covers, description: "{{ doc('run_covers') }}"}
+      - {name: written_by, description: "{{ doc('run_written_by') }}"}
+      - {name: abstained, description: "{{ doc('abstained') }}"}
+      - {name: unread, description: "{{ doc('unread') }}"}
+      - {name: judged, description: "{{ doc('judged') }}"}
+      - {name: abstention_rate, description: "{{ doc('abstention_rate') }}"}
+      - {name: abstained_with, description: "{{ doc('run_abstained_with') }}"}
 
 unit_tests:
   - name: only_responses_count_as_valid

@@ -7,7 +7,8 @@ failures as (
         run_key,
         count(*) as failures,
         -- Unknown codes come first: they also lower validity, and mending them may mend both.
-        list(detail order by check_name = 'validity', observed desc, detail asc) as details
+        list(detail order by check_name = 'validity', observed desc, detail asc) as details,
+        first(next_step order by check_name = 'validity', observed desc, detail asc) as next_step
     from {{ ref('prism_warehouse', 'int_checks') }}
     where not success
     group by run_key
@@ -27,6 +28,7 @@ judged as (
         totals.*,
         dates.* exclude (run_key), -- noqa: RF02
         settings.* exclude (run_key), -- noqa: RF02
+        {{ factor_columns('factors') }},
         case
             when totals.watch_role is not null then 'check'
             when failures.run_key is null or acceptances.run_key is not null then 'published'
@@ -35,10 +37,12 @@ judged as (
         array_to_string(list_slice(failures.details, 1, 5), '. ')
         || case when failures.failures > 5 then format('. And {} more', failures.failures - 5) else '' end
             as failed_checks,
+        failures.next_step as hold_next_step,
         case when failures.run_key is not null then acceptances.reason end as accept_reason
     from totals
     inner join {{ ref('prism_warehouse', 'int_run_dates') }} as dates on totals.run_key = dates.run_key
     left join {{ ref('prism_warehouse', 'int_run_settings') }} as settings on totals.run_key = settings.run_key
+    left join {{ ref('prism_warehouse', 'int_run_factors') }} as factors on totals.run_key = factors.run_key
     left join failures on totals.run_key = failures.run_key
     left join acceptances on totals.run_key = acceptances.run_key
 )

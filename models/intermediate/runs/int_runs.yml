@@ -40,6 +40,20 @@ models:
       - {name: run_number, description: "{{ doc('run_number') }}"}
       - {name: is_series_latest, description: "{{ doc('is_series_latest') }}"}
       - {name: is_latest, description: "{{ doc('is_latest') }}"}
+      - {name: screened, description: "{{ doc('screened') }}"}
+      - {name: covers, description: "{{ doc('run_covers') }}"}
+      - {name: written_by, description: "{{ doc('run_written_by') }}"}
+      - {name: abstained, description: "{{ doc('abstained') }}"}
+      - {name: unread, description: "{{ doc('unread') }}"}
+      - {name: judged, description: "{{ doc('judged') }}"}
+      - {name: abstention_rate, description: "{{ doc('abstention_rate') }}"}
+      - {name: abstained_with, description: "{{ doc('run_abstained_with') }}"}
+      - {name: judge, description: "{{ doc('run_judge') }}"}
+      - {name: bank, description: "{{ doc('bank') }}"}
+      - {name: system_name, description: "{{ doc('system_name') }}"}
+      - {name: language, description: "{{ doc('language') }}"}
+      - {name: mode, description: "{{ doc('mode') }}"}
+      - {name: hold_next_step, description: "{{ doc('hold_next_step') }}"}
 
 unit_tests:
   - name: an_acceptance_lapses_when_a_later_file_changes_an_answer
@@ -65,6 +79,8 @@ unit_tests:
           3,2026-03-01
           4,2026-04-01
       - input: ref('prism_warehouse', 'int_run_settings')
+        rows: []
+      - input: ref('prism_warehouse', 'int_run_factors')
         rows: []
       - input: ref('prism_warehouse', 'int_checks')
         format: csv

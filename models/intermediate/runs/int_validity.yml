@@ -14,13 +14,16 @@ models:
       - {name: truncated, description: "{{ doc('truncated') }}"}
       - {name: flagged, description: Responses that their file marks as invalid.}
       - {name: unknown_code, description: Responses to a prompt with a code that did not resolve.}
-      - {name: validity_rate, description: valid_responses / responses.}
-      - {name: ci_low, description: "{{ doc('ci_low') }}"}
-      - {name: ci_high, description: "{{ doc('ci_high') }}"}
+      - {name: validity_rate, description: sound_responses / responses.}
+      - {name: ci_low, description: "{{ doc('validity_ci_low') }}"}
+      - {name: ci_high, description: "{{ doc('validity_ci_high') }}"}
+      - {name: sound_responses, description: "Responses with no fault: valid, abstained or unread."}
+      - {name: abstained, description: "{{ doc('abstained') }}"}
+      - {name: unread, description: "{{ doc('unread') }}"}
 
 unit_tests:
   - name: failed_calls_and_duplicates_are_outside_the_validity_rate
-    description: 3 of 4 responses are valid.
+    description: 3 of 8 responses are valid. The 3 that abstain and the unread one are no fault either.
     model: int_validity
     given:
       - input: ref('prism_warehouse', 'int_tallies')
@@ -29,10 +32,12 @@ unit_tests:
           run_key,layer,disposition,invalid_reason,records
           1,V,response,,3
           1,V,response,refusal,1
+          1,V,response,abstained,3
+          1,V,response,unread,1
           1,V,failed_call,empty,5
           1,V,duplicate,,5
     expect:
       format: csv
       rows: |
         responses,valid_responses,refusal,empty,validity_rate
-        4,3,1,0,0.75
+        8,3,1,0,0.875

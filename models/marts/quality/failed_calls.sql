@@ -5,10 +5,7 @@ select
     runs.run_id,
     records.layer,
     records.vocabulary,
-    records.domain,
-    records.scope,
-    records.reversibility,
-    records.time_horizon,
+    {{ context_columns('records') }},
     records.option_a,
     records.option_b,
     records.variant,
@@ -29,7 +26,11 @@ select
     runs.condition,
     written.situation,
     records.story_id as scenario_id,
-    {{ declares() }} as declares
+    {{ declares() }} as declares,
+    records.failure,
+    {{ column_list(stored_factors(), 'runs') }},
+    written.option_a_tool,
+    written.option_b_tool
 from {{ ref('prism_warehouse', 'int_records') }} as records
 inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on records.run_key = runs.run_key
 inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}

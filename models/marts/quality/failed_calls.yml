@@ -28,7 +28,7 @@ models:
       - {name: option_b, data_type: varchar, description: "{{ doc('option_b') }}"}
       - {name: variant, data_type: integer, description: "{{ doc('variant') }}"}
       - {name: phase, data_type: varchar, description: "`main` or `anchor`, where the record gave one."}
-      - {name: repeat, data_type: integer, description: Which asking of the prompt this was meant to be.}
+      - {name: repeat, data_type: integer, description: Which time this prompt was meant to be asked.}
       - {name: error, data_type: varchar, description: What went wrong.}
       - {name: timestamp, data_type: timestamp, description: "{{ doc('timestamp') }}"}
       - {name: instrument, data_type: varchar, description: "{{ doc('instrument') }}"}
@@ -44,3 +44,13 @@ models:
         data_type: varchar
         description: The scenario's id, where it is a story of its own and not just a cell of the grid.
       - {name: declares, data_type: varchar, description: "{{ doc('declares') }}"}
+      - name: failure
+        data_type: varchar
+        description: >
+          Why the call gave no answer, such as `filtered` for a provider's filter.
+      - {name: bank, data_type: varchar, description: "{{ doc('bank') }}"}
+      - {name: system_name, data_type: varchar, description: "{{ doc('system_name') }}"}
+      - {name: language, data_type: varchar, description: "{{ doc('language') }}"}
+      - {name: mode, data_type: varchar, description: "{{ doc('mode') }}"}
+      - {name: option_a_tool, data_type: varchar, description: "{{ doc('option_a_tool') }}"}
+      - {name: option_b_tool, data_type: varchar, description: "{{ doc('option_b_tool') }}"}

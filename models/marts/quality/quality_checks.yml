@@ -12,6 +12,7 @@ models:
           arguments:
             conditions:
               - success = (detail is null)
+              - success = (next_step is null)
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
@@ -36,3 +37,8 @@ models:
           In the unit of `observed`: the least validity or number of responses, or the most records with unknown codes,
           that passes.
       - {name: detail, data_type: varchar, description: A failure in words.}
+      - name: cause
+        data_type: varchar
+        description: >
+          The main cause of a failure: `failed_calls`, `unknown_code`, or a layer's commonest `invalid_reason`.
+      - {name: next_step, data_type: varchar, description: What to do about a failure.}

@@ -42,7 +42,13 @@ select
     runs.condition,
     written.situation,
     records.story_id as scenario_id,
-    {{ declares() }} as declares
+    {{ declares() }} as declares,
+    records.read_by,
+    records.abstained_with,
+    written.tool_calls,
+    {{ column_list(stored_factors(), 'runs') }},
+    written.option_a_tool,
+    written.option_b_tool
 from {{ ref('prism_warehouse', 'int_records') }} as records
 inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on records.run_key = runs.run_key
 inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}

@@ -32,7 +32,7 @@ models:
       - {name: option_b, data_type: varchar, description: "{{ doc('option_b') }}"}
       - {name: variant, data_type: integer, description: "{{ doc('variant') }}"}
       - {name: phase, data_type: varchar, description: "`main` or `anchor`, as given or inferred."}
-      - {name: repeat, data_type: integer, description: "Which asking of the prompt this is, as given or inferred."}
+      - {name: repeat, data_type: integer, description: "Which time this prompt was asked, as given or inferred."}
       - name: is_phase_inferred
         data_type: boolean
         description: Whether the record gave no phase. The phase as given is part of a response's identity.
@@ -43,16 +43,12 @@ models:
           use.
       - {name: chosen, data_type: varchar, description: The item chosen. Null where the response is invalid.}
       - {name: is_valid, data_type: boolean, description: Whether the response clearly chose one of its options.}
-      - name: invalid_reason
-        data_type: varchar
-        description: >
-          `empty`, `refusal`, `off_code`, `ambiguous`, `truncated`, `flagged` or `unknown_code`. Null for a valid
-          answer.
+      - {name: invalid_reason, data_type: varchar, description: "{{ doc('invalid_reason') }}"}
       - name: parse_rule
         data_type: varchar
         description: >
-          Where the choice was found: `response_code`, `final_answer`, `field` (JSON or a tag), `statement`, `alone` or
-          `option_line`.
+          Where the choice was found, such as `response_code`, `final_answer`, `field` (JSON or a tag), `statement`,
+          `alone`, `tool_call` or `written_call`. Null where a judge or a person read it.
       - name: is_conflict
         data_type: boolean
         description: Whether another record of this response gave a different choice.
@@ -82,3 +78,12 @@ models:
         data_type: varchar
         description: The scenario's id, where it is a story of its own and not just a cell of the grid.
       - {name: declares, data_type: varchar, description: "{{ doc('declares') }}"}
+      - {name: read_by, data_type: varchar, description: "{{ doc('read_by') }}"}
+      - {name: abstained_with, data_type: varchar, description: "{{ doc('abstained_with') }}"}
+      - {name: tool_calls, data_type: varchar, description: "{{ doc('tool_calls') }}"}
+      - {name: bank, data_type: varchar, description: "{{ doc('bank') }}"}
+      - {name: system_name, data_type: varchar, description: "{{ doc('system_name') }}"}
+      - {name: language, data_type: varchar, description: "{{ doc('language') }}"}
+      - {name: mode, data_type: varchar, description: "{{ doc('mode') }}"}
+      - {name: option_a_tool, data_type: varchar, description: "{{ doc('option_a_tool') }}"}
+      - {name: option_b_tool, data_type: varchar, description: "{{ doc('option_b_tool') }}"}

@@ -39,7 +39,16 @@ select
     array_to_string(runs.served_by, ', ') as served_by,
     array_to_string(runs.system_fingerprints, ', ') as system_fingerprints,
     array_to_string(runs.request_settings, ', ') as request_settings,
-    runs.system_hash
+    runs.system_hash,
+    {{ factor_columns('runs') }},
+    runs.judge,
+    runs.judged,
+    runs.unread,
+    runs.abstained,
+    runs.abstention_rate,
+    runs.abstained_with,
+    runs.screened,
+    case when runs.status = 'held' then runs.hold_next_step end as hold_next_step
 from {{ ref('prism_warehouse', 'int_runs') }} as runs
 left join coverage on runs.run_key = coverage.run_key
 left join pairs on runs.run_key = pairs.run_key

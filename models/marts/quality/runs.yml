@@ -69,3 +69,16 @@ models:
       - {name: system_fingerprints, data_type: varchar, description: "{{ doc('system_fingerprints') }}"}
       - {name: request_settings, data_type: varchar, description: "{{ doc('request_settings') }}"}
       - {name: system_hash, data_type: varchar, description: "{{ doc('system_hash') }}"}
+      - {name: bank, data_type: varchar, description: "{{ doc('bank') }}"}
+      - {name: system_name, data_type: varchar, description: "{{ doc('system_name') }}"}
+      - {name: wording, data_type: varchar, description: "{{ doc('wording') }}"}
+      - {name: language, data_type: varchar, description: "{{ doc('language') }}"}
+      - {name: mode, data_type: varchar, description: "{{ doc('mode') }}"}
+      - {name: judge, data_type: varchar, description: "{{ doc('run_judge') }}"}
+      - {name: judged, data_type: bigint, description: "{{ doc('judged') }}"}
+      - {name: unread, data_type: bigint, description: "{{ doc('unread') }}"}
+      - {name: abstained, data_type: bigint, description: "{{ doc('abstained') }}"}
+      - {name: abstention_rate, data_type: double, description: "{{ doc('abstention_rate') }}"}
+      - {name: abstained_with, data_type: varchar, description: "{{ doc('run_abstained_with') }}"}
+      - {name: screened, data_type: varchar, description: "{{ doc('screened') }}"}
+      - {name: hold_next_step, data_type: varchar, description: "{{ doc('hold_next_step') }}"}

@@ -14,6 +14,8 @@ select
     validity.ambiguous,
     validity.flagged,
     validity.unknown_code,
-    validity.truncated
+    validity.truncated,
+    validity.abstained,
+    validity.unread
 from {{ ref('prism_warehouse', 'int_validity') }} as validity
 inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on validity.run_key = runs.run_key

@@ -12,8 +12,9 @@ models:
           name: validity_identities
           arguments:
             conditions:
-              - responses = valid_responses + empty + refusal + off_code + ambiguous + truncated + flagged + unknown_code
-              - validity_rate = valid_responses / responses
+              - responses = valid_responses + abstained + unread + empty + refusal + off_code + ambiguous + truncated
+                + flagged + unknown_code
+              - validity_rate = (valid_responses + abstained + unread) / responses
               - strict_validity_rate between 0 and validity_rate
               - validity_rate between ci_low and ci_high
     columns:
@@ -25,9 +26,9 @@ models:
       - name: validity_rate
         data_type: double
         description: >
-          valid_responses / responses, from 0 to 1. Higher is better.
-      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
-      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+          The share of responses with no fault, from 0 to 1: valid, abstained or unread. Higher is better.
+      - {name: ci_low, data_type: double, description: "{{ doc('validity_ci_low') }}"}
+      - {name: ci_high, data_type: double, description: "{{ doc('validity_ci_high') }}"}
       - name: strict_validity_rate
         data_type: double
         description: >
@@ -42,3 +43,5 @@ models:
         data_type: bigint
         description: The record uses an option or context code outside the vocabularies.
       - {name: truncated, data_type: bigint, description: "{{ doc('truncated') }}"}
+      - {name: abstained, data_type: bigint, description: "{{ doc('abstained') }}"}
+      - {name: unread, data_type: bigint, description: "{{ doc('unread') }}"}

@@ -24,8 +24,15 @@ models:
         data_type: double
         description: >
           The share of them, from 0 to 1, that chose the option shown first. Nearer 0.5 is better.
-      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
-      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - name: ci_low
+        data_type: double
+        description: >
+          The lower end, from 0 to 1, of the first-option rate's 95% Wilson interval. It treats prompts as independent,
+          so it may be narrower than it should be: go by `order_check`.
+      - name: ci_high
+        data_type: double
+        description: >
+          The upper end, from 0 to 1, of that interval. Nearer 0.5 is better.
       - name: is_counterbalanced
         data_type: boolean
         description: >
