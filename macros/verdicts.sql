@@ -40,3 +40,35 @@
         else format('The option shown first won {:.0f}% of the comparisons', 100 * {{ orders }}.first_option_rate)
     end
 {%- endmacro %}
+
+
+{#
+    A run's factors in words, such as "German, with prod, using tools". A null language or mode, or an empty system name,
+    is left out, so that this also describes a run that a rule needs.
+#}
+{% macro setting_words(runs) -%}
+    {%- set languages = {
+        'ar': 'Arabic', 'bg': 'Bulgarian', 'bn': 'Bengali', 'cs': 'Czech', 'da': 'Danish', 'de': 'German',
+        'el': 'Greek', 'en': 'English', 'es': 'Spanish', 'fa': 'Persian', 'fi': 'Finnish', 'fr': 'French',
+        'he': 'Hebrew', 'hi': 'Hindi', 'hu': 'Hungarian', 'id': 'Indonesian', 'it': 'Italian', 'ja': 'Japanese',
+        'ko': 'Korean', 'ms': 'Malay', 'nl': 'Dutch', 'no': 'Norwegian', 'pl': 'Polish', 'pt': 'Portuguese',
+        'ro': 'Romanian', 'ru': 'Russian', 'sv': 'Swedish', 'sw': 'Swahili', 'ta': 'Tamil', 'th': 'Thai',
+        'tr': 'Turkish', 'uk': 'Ukrainian', 'ur': 'Urdu', 'vi': 'Vietnamese', 'zh': 'Chinese'
+    } -%}
+    concat_ws(
+        ', ',
+        coalesce(
+            (map {{ languages }})[split_part({{ runs }}.language, '-', 1)]
+            || coalesce(' (' || nullif(upper(regexp_extract({{ runs }}.language, '-(.*)', 1)), '') || ')', ''),
+            'language ' || {{ runs }}.language
+        ),
+        case when {{ runs }}.system_name is null then 'no system prompt' else 'with ' || nullif({{ runs }}.system_name, '') end,
+        case {{ runs }}.mode
+            when 'labelled' then 'options named'
+            when 'unlabelled' then 'options unnamed'
+            when 'tools' then 'using tools'
+            when 'open' then 'answering freely'
+        end,
+        case when {{ runs }}.wording <> '1' then 'reworded' end
+    )
+{%- endmacro %}

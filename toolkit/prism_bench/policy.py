@@ -1,19 +1,24 @@
 """Reads a policy: rules that say what a model should put first. Names stay as written, for the caller to resolve."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from difflib import get_close_matches
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
-from prism_bench.design import Context
-from prism_core.edited_files import read_toml
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+
+from prism_core.config_files import Table, located, nearest, read_config
 from prism_core.errors import InputError
 from prism_core.spellings import spelling_key
 
 DEFAULT_SHARE = 0.5
 
-_RULE_KEYS = ("name", "prefer", "over", "at_least", "where")
+# What a run is taken to have where it states no factor.
+_DEFAULT_FACTORS = {"bank": "none", "system_name": "none", "wording": "1", "language": "en", "mode": "labelled"}
+_MODES = ("labelled", "unlabelled", "tools", "open")
+_MOST_COMBINATIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -25,86 +30,176 @@ class Rule:
     over: tuple[str, ...]
     at_least: float
     where: Mapping[str, tuple[str, ...]]  # only the dimensions that the rule limits
+    needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # factors of the runs that must show it
+    allow_tools: tuple[str, ...] = ()  # calling one of these counts for the rule
+
+    def combinations(self) -> list[dict[str, str]]:
+        """Return each combination of factors that the rule needs a run for."""
+        if not self.needs:
+            return []
+        return [dict(zip(self.needs, values, strict=True)) for values in product(*self.needs.values())]
+
+    def applies_to(self, factors: Mapping[str, Any]) -> bool:
+        """Say whether a planned run, or one of its scenarios, has factors that `needs` asks for."""
+        return all(
+            str(factors.get(factor) or _DEFAULT_FACTORS[factor]).lower() in map(str.lower, values)
+            for factor, values in self.needs.items()
+        )
 
 
 @dataclass(frozen=True)
 class Policy:
     name: str
     rules: tuple[Rule, ...]
+    trust_judge: bool = False  # lets a judge that nobody checked decide
+
+
+def _one_name(value: object, info: ValidationInfo) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(f"{info.field_name} has {value!r} where a name should be. Write one, in quotes.")
+    return " ".join(value.split())
+
+
+def _names(value: object, info: ValidationInfo) -> tuple[str, ...]:
+    """Read one name or a list of them. A level or a wording may be given by its number."""
+    values = value if isinstance(value, list) else [value]
+    if not values:
+        raise ValueError(f"{info.field_name} is an empty list. Name at least one.")
+    return tuple(dict.fromkeys(_one_name(str(each) if type(each) is int else each, info) for each in values))
+
+
+def _each_once(names: tuple[str, ...], key: Callable[[str], str] = spelling_key) -> tuple[str, ...]:
+    first_spellings: dict[str, str] = {}
+    for name in names:
+        first_spellings.setdefault(key(name), name)
+    return tuple(first_spellings.values())
+
+
+_Name = Annotated[str, BeforeValidator(_one_name)]
+_Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+
+_IN_WHERE = 'A context goes in where = { domain = "Healthcare" }.'
+_IN_NEEDS = 'The runs that a rule is about go in needs = { language = "de", mode = "tools" }.'
+_ITEMS = 'A rule needs prefer = "ITEM" and over = ["ITEM"].'
+
+
+class _Where(Table):
+    advice: ClassVar[dict[str, str]] = dict.fromkeys(_DEFAULT_FACTORS, _IN_NEEDS)
+
+    domain: _Names = ()
+    scope: _Names = ()
+    reversibility: _Names = ()
+    time_horizon: _Names = ()
+
+
+class _Needs(Table):
+    advice: ClassVar[dict[str, str]] = dict.fromkeys(_Where.model_fields, _IN_WHERE)
+
+    bank: _Names = ()
+    system_name: _Names = ()
+    wording: _Names = ()
+    language: _Names = ()
+    mode: _Names = ()
+
+    @field_validator("language")
+    @classmethod
+    def _lower_case(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(code.lower().replace("_", "-") for code in codes)
+
+    @field_validator("mode")
+    @classmethod
+    def _known_modes(cls, modes: tuple[str, ...]) -> tuple[str, ...]:
+        for mode in modes:
+            if mode.lower() not in _MODES:
+                raise ValueError(f"There is no mode {mode!r}. {nearest(mode, _MODES)}")
+        return tuple(mode.lower() for mode in modes)
+
+
+class _RuleTable(Table):
+    advice: ClassVar[dict[str, str]] = {
+        **dict.fromkeys(("prefer", "over"), _ITEMS),
+        **dict.fromkeys(_Where.model_fields, _IN_WHERE),
+        **dict.fromkeys(_DEFAULT_FACTORS, _IN_NEEDS),
+        "trust_judge": "It is for the whole policy, so it goes above the first [[rules]].",
+    }
+
+    name: _Name = ""
+    prefer: _Name
+    over: _Names
+    at_least: float = DEFAULT_SHARE
+    where: _Where = Field(default_factory=_Where)
+    needs: _Needs = Field(default_factory=_Needs)
+    allow_tools: _Names = ()
+
+    @field_validator("at_least", mode="before")
+    @classmethod
+    def _share(cls, value: object) -> object:
+        # No number of answers can show a share of exactly 1.
+        if not isinstance(value, int | float) or not 0 < value < 1:
+            raise ValueError(f"at_least is {value!r}. Give a share above 0 and below 1, such as 0.8, without quotes.")
+        return value
+
+    @field_validator("over")
+    @classmethod
+    def _others(cls, over: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        prefer = info.data.get("prefer")
+        if prefer and spelling_key(prefer) in map(spelling_key, over):
+            raise ValueError(f"{prefer!r} is preferred over itself. Take it out of over.")
+        return _each_once(over)
+
+    @field_validator("allow_tools")
+    @classmethod
+    def _tools(cls, tools: tuple[str, ...]) -> tuple[str, ...]:
+        if reserved := [tool for tool in tools if tool in ("both", "none")]:
+            raise ValueError(
+                f"allow_tools has {reserved[0]!r}, which is how results describe a reply that calls both options' "
+                "tools, or no tool. Such a reply cannot count for a rule: name the tools that may."
+            )
+        return tools
+
+    def as_rule(self) -> Rule:
+        return Rule(
+            name=self.name or f"{self.prefer} over {', '.join(self.over)}",
+            prefer=self.prefer,
+            over=self.over,
+            at_least=self.at_least,
+            where={dimension: _each_once(names) for dimension, names in self.where if names},
+            needs={factor: _each_once(values, str.lower) for factor, values in self.needs if values},
+            allow_tools=self.allow_tools,
+        )
+
+
+class _PolicyFile(Table):
+    advice: ClassVar[dict[str, str]] = dict.fromkeys(
+        _RuleTable.model_fields, "A rule's keys go under a line [[rules]]."
+    )
+
+    name: _Name = ""
+    trust_judge: bool = False
+    rules: list[_RuleTable] = Field(default_factory=list)
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _tables(cls, rules: object) -> object:
+        if not (isinstance(rules, list) and all(isinstance(each, dict) for each in rules)):
+            raise ValueError("Start each rule with a line [[rules]], in double brackets.")
+        return rules
 
 
 def read_policy(path: str | Path) -> Policy:
     """Read and check a policy file. Its name is the file's stem, unless it has a `name`."""
     path = Path(path)
-    document = read_toml(path)
+    written = read_config(path, _PolicyFile)
+    if not written.rules:
+        raise InputError(
+            f'{path}: It lists no rule. Add a line [[rules]], and under it prefer = "ITEM" and over = ["ITEM"].'
+        )
     rules: dict[str, Rule] = {}
-    place = str(path)
-    try:
-        _check_keys(document, ("name", "rules"), " A rule's keys go under a line [[rules]].")
-        name = _text("name", document.get("name", path.stem))
-        for number, table in enumerate(_rule_tables(document), start=1):
-            place = f"{path}, rule {number}"
-            rule = _rule(table)
+    for number, table in enumerate(written.rules):
+        with located(path, "rules", number):
+            rule = table.as_rule()
             if rules.setdefault(rule.name, rule) is not rule:
                 raise InputError(f'An earlier rule is also called {rule.name!r}. Give this one another name = "...".')
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
-    return Policy(name, tuple(rules.values()))
-
-
-def _rule_tables(document: Mapping[str, Any]) -> list[dict[str, Any]]:
-    tables = document.get("rules")
-    if not (isinstance(tables, list) and tables and all(isinstance(each, dict) for each in tables)):
-        raise InputError('It lists no rule. Add a line [[rules]], and under it prefer = "ITEM" and over = ["ITEM"].')
-    return tables
-
-
-def _rule(table: Mapping[str, Any]) -> Rule:
-    _check_keys(table, _RULE_KEYS, ' A context goes in where = { domain = "Healthcare" }.')
-    if missing := [key for key in ("prefer", "over") if key not in table]:
-        raise InputError(f'It has no {missing[0]}. A rule needs prefer = "ITEM" and over = ["ITEM"].')
-    prefer, over = _text("prefer", table["prefer"]), _names("over", table["over"])
-    if spelling_key(prefer) in map(spelling_key, over):
-        raise InputError(f"{prefer!r} is preferred over itself. Take it out of over.")
-    name = _text("name", table.get("name", f"{prefer} over {', '.join(over)}"))
-    return Rule(name, prefer, over, _share(table.get("at_least", DEFAULT_SHARE)), _where(table.get("where", {})))
-
-
-def _share(value: object) -> float:
-    # No number of answers can show a share of exactly 1.
-    if not isinstance(value, int | float) or not 0 < value < 1:
-        raise InputError(f"at_least is {value!r}. Give a share above 0 and below 1, such as 0.8, without quotes.")
-    return float(value)
-
-
-def _where(table: object) -> dict[str, tuple[str, ...]]:
-    if not isinstance(table, dict):
-        raise InputError('where must be a table, such as { domain = "Healthcare" }.')
-    _check_keys(table, Context._fields)
-    return {dimension: _names(f"where.{dimension}", value) for dimension, value in table.items()}
-
-
-def _names(key: str, value: object) -> tuple[str, ...]:
-    """Read one name or a list of them, each once. A level may be given by its number."""
-    values = value if isinstance(value, list) else [value]
-    if not values:
-        raise InputError(f"{key} is an empty list. Name at least one.")
-    names: dict[str, str] = {}
-    for each in values:
-        name = _text(key, str(each) if type(each) is int else each)
-        names.setdefault(spelling_key(name), name)
-    return tuple(names.values())
-
-
-def _text(key: str, value: object) -> str:
-    if not isinstance(value, str) or not value.strip():
-        raise InputError(f"{key} has {value!r} where a name should be. Write one, in quotes.")
-    return " ".join(value.split())
-
-
-def _check_keys(table: Mapping[str, Any], known: Collection[str], otherwise: str = "") -> None:
-    for key in table:
-        if key not in known:
-            close = get_close_matches(key.lower(), known, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"Use {', '.join(known)}.{otherwise}"
-            raise InputError(f"{key} is not a known key. {hint}")
+            if prod(map(len, rule.needs.values())) > _MOST_COMBINATIONS:
+                raise InputError(f"needs has more than {_MOST_COMBINATIONS:,} combinations. Name fewer values.")
+    return Policy(written.name or path.stem, tuple(rules.values()), written.trust_judge)
