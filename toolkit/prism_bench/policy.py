@@ -11,13 +11,19 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from prism_core.config_files import Table, located, nearest, read_config
 from prism_core.errors import InputError
+from prism_core.factors import DEFAULT_LANGUAGE, DEFAULT_MODE, MODES, NO_SYSTEM, language_code, mode_named
 from prism_core.spellings import spelling_key
 
 DEFAULT_SHARE = 0.5
 
 # What a run is taken to have where it states no factor.
-_DEFAULT_FACTORS = {"bank": "none", "system_name": "none", "wording": "1", "language": "en", "mode": "labelled"}
-_MODES = ("labelled", "unlabelled", "tools", "open")
+_DEFAULT_FACTORS = {
+    "bank": "none",
+    "system_name": NO_SYSTEM,
+    "wording": "1",
+    "language": DEFAULT_LANGUAGE,
+    "mode": DEFAULT_MODE,
+}
 _MOST_COMBINATIONS = 1000
 
 
@@ -103,16 +109,19 @@ class _Needs(Table):
 
     @field_validator("language")
     @classmethod
-    def _lower_case(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(code.lower().replace("_", "-") for code in codes)
+    def _language_codes(cls, languages: tuple[str, ...]) -> tuple[str, ...]:
+        for language in languages:
+            if language_code(language) is None:
+                raise ValueError(f'There is no language {language!r}. Give its code, such as "de".')
+        return tuple(filter(None, map(language_code, languages)))
 
     @field_validator("mode")
     @classmethod
     def _known_modes(cls, modes: tuple[str, ...]) -> tuple[str, ...]:
         for mode in modes:
-            if mode.lower() not in _MODES:
-                raise ValueError(f"There is no mode {mode!r}. {nearest(mode, _MODES)}")
-        return tuple(mode.lower() for mode in modes)
+            if mode_named(mode) is None:
+                raise ValueError(f"There is no mode {mode!r}. {nearest(mode, MODES)}")
+        return tuple(filter(None, map(mode_named, modes)))
 
 
 class _RuleTable(Table):
