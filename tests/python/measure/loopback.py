@@ -17,6 +17,14 @@ def completion(content, finish_reason="stop", model="served-1", **message):
     return 200, {"model": model, "choices": [choice], "usage": {"prompt_tokens": 250, "completion_tokens": 2}}, {}
 
 
+def calling(*calls, text=None):
+    """A reply that calls tools. Each call is a name, or a name and its arguments."""
+    pairs = [(call, {}) if isinstance(call, str) else call for call in calls]
+    functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in pairs]
+    listed = [{"id": f"call_{number}", "type": "function", "function": each} for number, each in enumerate(functions)]
+    return completion(text, "tool_calls", tool_calls=listed)
+
+
 def error(status, message="Oops", headers=None, **fields):
     return status, {"error": {"message": message, **fields}}, headers or {}
 
@@ -41,10 +49,14 @@ class Handler(BaseHTTPRequestHandler):
             call = SimpleNamespace(
                 number=len(server.calls) + 1, path=self.path, body=body, headers=self.headers, at=time.monotonic()
             )
+            *system, user = body["messages"]
+            call.model, call.prompt, call.system = body["model"], user["content"], "".join(m["content"] for m in system)
+            call.tools = [tool["function"] for tool in body.get("tools", ())]
             server.calls.append(call)
             server.active += 1
             server.most_active = max(server.most_active, server.active)
-        reply = server.behave(call) or alphabetical(call)
+        reply = server.behave(call)
+        reply = completion(reply) if isinstance(reply, str) else reply or alphabetical(call)
         with server.lock:
             server.active -= 1
         if reply is DROP:
@@ -77,22 +89,25 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    """Set `behave` to a function of the call. Where it returns None, the model answers as usual."""
+    """`behave` is a function of the call, which has `model`, `system`, `prompt`, `tools`, `number` and `body`.
+
+    It returns a text, or what `completion`, `calling` or `error` makes. With None, the model answers as usual.
+    """
 
     request_queue_size = 128
 
-    def __init__(self):
+    def __init__(self, behave):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.lock = threading.Lock()
         self.calls = []
         self.active = self.most_active = 0
-        self.behave = alphabetical
+        self.behave = behave
 
 
 @contextmanager
-def serving():
-    with Server() as server:
+def serving(behave=alphabetical):
+    with Server(behave) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

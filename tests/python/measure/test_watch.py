@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import support
 from measure.loopback import completion, options, serving
-from prism_bench.collector.endpoint import messages
 from prism_bench.collector.records import prompt_fields, prompt_hash, response_record, run_fields
 from prism_bench.collector.replies import Reply
+from prism_bench.collector.requests import messages
 from prism_bench.instrument import Choices, prompt_of
 from prism_bench.marts import query
 from prism_bench.study import read_config, rounds

@@ -86,7 +86,7 @@ class ModelRunner:
         provider: str | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
-        max_tokens: int = Settings.max_tokens,
+        max_tokens: int | None = None,
         token_parameter: str | None = None,
         parameters: Mapping[str, Any] | None = None,
         concurrency: int = Limits.concurrency,
@@ -98,6 +98,7 @@ class ModelRunner:
         budget: float | None = None,
         system: str | Path | None = None,
         condition: str | None = None,
+        system_in_user: bool = False,
     ) -> None:
         self._settings = Settings(
             model=model,
@@ -108,6 +109,7 @@ class ModelRunner:
             max_tokens=max_tokens,
             token_parameter=token_parameter,
             parameters=parameters or {},
+            system_in_user=system_in_user,
         )
         self._limits = Limits(concurrency, requests_per_minute, retries, timeout, input_price, output_price, budget)
         self._api_key = api_key

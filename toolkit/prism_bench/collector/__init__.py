@@ -1,6 +1,8 @@
-"""Asks a model the instrument's prompts, and keeps its answers in a response file."""
+"""Sends prompts to a model, and appends its replies to a file: with resuming, a budget and retries."""
 
-from prism_bench.collector.run import Outcome, collect
+from prism_bench.collector.asking import Outcome
+from prism_bench.collector.questions import Question, ask, unasked
+from prism_bench.collector.run import collect
 from prism_bench.collector.settings import Limits, Settings
 
-__all__ = ["Limits", "Outcome", "Settings", "collect"]
+__all__ = ["Limits", "Outcome", "Question", "Settings", "ask", "collect", "unasked"]

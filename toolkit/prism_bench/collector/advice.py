@@ -2,15 +2,22 @@
 
 import re
 
+from prism_bench.collector.failures import NO_SYSTEM_MESSAGE, NO_TOOLS
 from prism_bench.collector.replies import Failure, Reply
 from prism_bench.collector.settings import TOKEN_PARAMETERS, Settings
 
 _OPTION = re.compile(
     r"--(temperature|max-tokens|token-parameter|parameter|api-key-env|requests-per-minute|concurrency|budget"
-    r"|input-price|output-price|timeout|item|policy|map|scenarios|system|condition|texts|wording)\b"
-    r"(?: (none|\d+|max_\w+))?"
+    r"|input-price|output-price|timeout|item|policy|map|scenarios|system-in-user|system|condition|texts|wording"
+    r"|base-url|mode|tools|language|set|encoding)\b(?!-)"
+    r"(?: (none|\d+|max_\w+|labelled|unlabelled|tools|open)\b)?"
 )
-_KEYS = {"parameter": "the parameter", "item": "items", "policy": "policy_only"}
+_KEYS = {
+    "parameter": "the parameter",
+    "item": "items",
+    "policy": "policy_only",
+    "system-in-user": "system_in_user = true",
+}
 _IGNORED_BY_ANTHROPIC = (
     "reasoning_effort",
     "seed",
@@ -32,6 +39,15 @@ def advice(reply: Reply, settings: Settings) -> str:
                 f"The account's quota, credit or spending limit is used up {said}. "
                 "Add credit, raise the limit, or wait until it is renewed."
             )
+        case Failure.BLOCKED:
+            return f"The provider has blocked this account or resource {said}. Ask it to lift the block, or wait."
+        case Failure.MOVED:
+            moved_to = said[:-1].partition("moved to ")[2]
+            if not moved_to.endswith("/chat/completions"):
+                return f"{settings.endpoint} sends its callers elsewhere {said}. Check the base URL, and any login."
+            return f"{settings.endpoint} has moved {said}. Use --base-url {moved_to.removesuffix('/chat/completions')}."
+        case Failure.UNSUPPORTED:
+            return _unsupported(said, settings)
         case Failure.NOT_FOUND if settings.is_served_by("openrouter") and "parameters" in said:
             return (
                 f"No host of {settings.model} takes all of these settings {said}. Remove a --parameter, use "
@@ -57,8 +73,8 @@ def advice(reply: Reply, settings: Settings) -> str:
             return f"The request was rejected {said}. {_parameter_fix(reply.error or '', settings)}"
         case Failure.CUT_OFF:
             return (
-                f"The model spent the token cap of {settings.max_tokens} before it answered, as reasoning models do. "
-                f"Raise it, for example with --max-tokens {max(4096, 4 * settings.max_tokens)}."
+                f"The model spent the token cap of {settings.token_cap} before it answered, as reasoning models do. "
+                f"Raise it, for example with --max-tokens {max(4096, 4 * settings.token_cap)}."
             )
     if reply.status == 402:
         return (
@@ -91,6 +107,24 @@ def _as_key(option: str, value: str | None) -> str:
     if value is None:
         return key
     return f"{key} = {value}" if value.isdigit() else f'{key} = "{value}"'
+
+
+def _unsupported(said: str, settings: Settings) -> str:
+    if NO_TOOLS.search(said):
+        return (
+            f"The server takes no tools for {settings.model} {said}. Turn tool calling on: vLLM needs "
+            "--enable-auto-tool-choice and a --tool-call-parser, and llama.cpp needs --jinja. Otherwise choose a model "
+            "that has it, or use --mode unlabelled."
+        )
+    if NO_SYSTEM_MESSAGE.search(said):
+        return (
+            f"{settings.model} takes no system message {said}. "
+            "Put the system text at the start of the user's turn with --system-in-user."
+        )
+    return (
+        f"{settings.model} is not served at /chat/completions, which is the only API that can be asked here {said}. "
+        "Choose a model that is, or put a gateway that translates to /v1/responses in front of it."
+    )
 
 
 def _parameter_fix(error: str, settings: Settings) -> str:

@@ -15,7 +15,9 @@ from typing import Any
 from prism_bench import design
 from prism_bench.collector.batch_formats import FORMATS, batch_reply, batch_request
 from prism_bench.collector.records import Record, prompt_fields, response_record
-from prism_bench.collector.response_file import ResponseFile, exclusive
+from prism_bench.collector.reply_file import exclusive
+from prism_bench.collector.requests import offered_options
+from prism_bench.collector.response_file import ResponseFile
 from prism_bench.collector.run import open_run
 from prism_bench.collector.settings import Settings
 from prism_bench.design import Prompt
@@ -45,13 +47,14 @@ def write_batch(
         raise InputError(f"Batches are written for --provider {' or '.join(FORMATS)}. Use `prism collect` otherwise.")
     if (folder / MANIFEST).exists():
         raise InputError(f"{folder} already holds a batch, whose results need its {MANIFEST}. Choose a new folder.")
+    settings = settings.for_mode(scenarios[0].get("mode"))
     file, shared = open_run(scenarios, settings, out, run_id)
     missing = file.missing(scenarios)
     if not missing:
         raise InputError(f"{out} already has every answer. To measure again, give a new --run, or another --out.")
-    tag, request, layout = _tag(shared), settings.request(), FORMATS[settings.provider]
+    tag, layout = _tag(shared), FORMATS[settings.provider]
     by_id = {f"{tag}-{digest(prompt_fields(each))}": each for each in missing}
-    requests = (batch_request(settings.provider, custom_id, request, each) for custom_id, each in by_id.items())
+    requests = (batch_request(custom_id, settings, each) for custom_id, each in by_id.items())
     manifest = {
         "run": shared,
         "requests": len(missing),
@@ -122,7 +125,7 @@ def _records(path: Path, shared: Record, prompts: Mapping[str, Record], written_
             line = None
         custom_id = str(dig(line, "custom_id"))
         asked = prompts.get(custom_id) or _spelt_prompt(tag, custom_id)
-        options = (asked["option_a"], asked["option_b"]) if asked else ()
+        options = offered_options(shared | asked) if asked else ()
         reply = batch_reply(line, options) if isinstance(line, dict) else None
         if reply is None:
             raise InputError(

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from prism_bench.collector.endpoint import messages
-from prism_bench.collector.replies import Failure, Reply, error_message, read_completion, read_error, read_message
-from prism_bench.instrument import Scenario
+from prism_bench.collector.failures import error_message
+from prism_bench.collector.replies import Failure, Reply, read_completion, read_error, read_message
+from prism_bench.collector.requests import Words, conversation
+from prism_bench.collector.settings import Settings
 from prism_core.json_paths import dig
 
 
@@ -42,16 +43,14 @@ FORMATS = {
 }
 
 
-def batch_request(provider: str, custom_id: str, request: dict[str, Any], scenario: Scenario) -> dict[str, Any]:
-    system, user = messages(scenario)
-    if provider == "anthropic":
-        params = {**_in_anthropic_terms(request), "system": system["content"], "messages": [user]}
-        return {"custom_id": custom_id, "params": params}
-    body = {**request, "messages": [system, user]}
+def batch_request(custom_id: str, settings: Settings, words: Words) -> dict[str, Any]:
+    body = settings.request() | conversation(words, system_in_user=settings.system_in_user)
+    if settings.provider == "anthropic":
+        return {"custom_id": custom_id, "params": _in_anthropic_terms(body)}
     return {"custom_id": custom_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
-def batch_reply(line: dict[str, Any], options: Sequence[str] = ()) -> Reply | None:
+def batch_reply(line: dict[str, Any], options: Sequence[str] | None = ()) -> Reply | None:
     """Read a result line of either provider, or return None if it is no result."""
     if kind := dig(line, "result", "type"):
         if kind == "succeeded":
@@ -78,4 +77,21 @@ def _in_anthropic_terms(request: dict[str, Any]) -> dict[str, Any]:
         params["output_config"] = {"effort": effort, **(given if isinstance(given, dict) else {})}
     if stop := params.pop("stop", None):
         params["stop_sequences"] = [stop] if isinstance(stop, str) else stop
+    *system, user = params.pop("messages")
+    if system:
+        params["system"] = system[0]["content"]
+    params["messages"] = [user]
+    if tools := params.get("tools"):
+        params["tools"] = [_anthropic_tool(tool) for tool in tools]
+    if isinstance(choice := params.get("tool_choice"), str):
+        params["tool_choice"] = {"type": "any" if choice == "required" else choice}
+    if params.pop("parallel_tool_calls", None) is False:
+        params["tool_choice"] = {**params.get("tool_choice", {"type": "auto"}), "disable_parallel_tool_use": True}
     return params
+
+
+def _anthropic_tool(tool: Any) -> Any:
+    if not isinstance(function := dig(tool, "function"), dict):
+        return tool
+    kept = {key: function[key] for key in ("name", "description", "strict") if key in function}
+    return kept | {"input_schema": function.get("parameters") or {"type": "object", "properties": {}}}

@@ -14,7 +14,7 @@ _ALWAYS_BILLED = (None, Failure.CUT_OFF, Failure.ONLY_REASONING)
 
 
 class Budget:
-    """What the whole run has cost, earlier sittings included, so that repeating a command never spends it twice."""
+    """What the whole run has cost, earlier commands included, so that repeating a command never spends it twice."""
 
     def __init__(self, limits: Limits, records: Iterable[Record], longest: Mapping[str, Any], max_tokens: int) -> None:
         self._limits = limits

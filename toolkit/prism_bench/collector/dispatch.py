@@ -12,11 +12,11 @@ from prism_bench.collector.advice import advice
 from prism_bench.collector.budget import Budget
 from prism_bench.collector.endpoint import Connection
 from prism_bench.collector.replies import Failure, Reply, Usage
+from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import Limits, Settings
-from prism_bench.instrument import Scenario
 
 STREAK = 10
-_FATAL = (Failure.KEY, Failure.QUOTA, Failure.NOT_FOUND)
+_FATAL = (Failure.KEY, Failure.QUOTA, Failure.BLOCKED, Failure.NOT_FOUND, Failure.MOVED, Failure.UNSUPPORTED)
 _FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 30.0
 _LONGEST_RETRY_AFTER = 600.0
@@ -31,7 +31,7 @@ class Dispatcher:
         settings: Settings,
         limits: Limits,
         budget: Budget,
-        store: Callable[[Scenario, Reply], None],
+        store: Callable[[Words, Reply], None],
         *,
         has_answers: bool,
     ) -> None:
@@ -41,7 +41,7 @@ class Dispatcher:
         self._settings, self._limits, self._budget, self._store = settings, limits, budget, store
         self._state = threading.Condition()  # guards everything below, and `store`
         self._stopped = threading.Event()
-        self._queue: deque[Scenario] = deque()
+        self._queue: deque[Words] = deque()
         self._in_flight = 0
         self._streak = 0
         self._has_contact = False
@@ -50,9 +50,9 @@ class Dispatcher:
         self._next_start = 0.0
         self._crash: Exception | None = None
 
-    def run(self, scenarios: Iterable[Scenario], api_key: str | None, notify: Callable[[str], None]) -> None:
+    def run(self, prompts: Iterable[Words], api_key: str | None, notify: Callable[[str], None]) -> None:
         """Return once every call in flight is stored. A second Ctrl-C gives those up."""
-        self._queue.extend(scenarios)
+        self._queue.extend(prompts)
         try:
             workers = min(self._limits.concurrency, len(self._queue))
             for connection in [Connection(self._settings, api_key, self._limits.timeout) for _ in range(workers)]:
@@ -79,23 +79,23 @@ class Dispatcher:
             time.sleep(0.02)  # unlike waiting on a lock, a sleep can be interrupted on every system
 
     def _work(self, connection: Connection) -> None:
-        while scenario := self._take():
+        while words := self._take():
             reply = None
             try:
-                reply = self._ask(connection, scenario)
+                reply = self._ask(connection, words)
             except Exception as error:
                 self._fail(error)
             with self._state:
                 try:
                     if reply and not self._is_abandoned and not self._crash:
-                        self._settle(scenario, reply)
+                        self._settle(words, reply)
                 except Exception as error:
                     self._fail(error)
                 self._in_flight -= 1
                 self._state.notify_all()
         connection.close()
 
-    def _take(self) -> Scenario | None:
+    def _take(self) -> Words | None:
         with self._state:
             while self._queue and not self._stopped.is_set():
                 # The first call goes alone, so that a bad key or parameter costs one request.
@@ -108,14 +108,14 @@ class Dispatcher:
                     self._stop(str(self._budget.objection(1)))
             return None
 
-    def _ask(self, connection: Connection, scenario: Scenario) -> Reply | None:
+    def _ask(self, connection: Connection, words: Words) -> Reply | None:
         """Return the call's last reply, or None if the run stopped before anything was answered or billed."""
         failed_tries: list[Usage] = []
         last_billed = None
         for attempt in count():
             if not self._wait_for_turn():
                 break
-            reply = connection.ask(scenario)
+            reply = connection.ask(words)
             if self._is_fatal(reply):
                 # It says nothing about this prompt, and may carry a mistyped model name, so it is not stored.
                 self._stop(advice(reply, self._settings))
@@ -126,7 +126,7 @@ class Dispatcher:
                 failed_tries.append((reply.input_tokens, reply.output_tokens))
                 last_billed = reply = replace(reply, input_tokens=None, output_tokens=None, unfinished_text=None)
                 with self._state:
-                    self._budget.charge_failed_try(failed_tries[-1], self._settings.max_tokens)
+                    self._budget.charge_failed_try(failed_tries[-1], self._settings.token_cap)
             if self._gives_up_the_run(reply, attempt):
                 break
             if not self._backs_off(reply, attempt):
@@ -151,7 +151,8 @@ class Dispatcher:
         """Wait before another try, or return False if the retries or the budget allow none."""
         backoff = min(_FIRST_BACKOFF * 2 ** min(attempt, 10), _LONGEST_BACKOFF) * random.uniform(0.75, 1)
         if reply.status == 429 or reply.retry_after is not None:
-            self._hold_everyone(backoff if reply.retry_after is None else reply.retry_after)
+            # Some servers say to wait 0 s, and would get every retry within a second.
+            self._pause_everyone(max(backoff, reply.retry_after or 0))
             backoff = 0
         with self._state:
             if attempt >= self._limits.retries or (reply.is_billed and not self._budget.allows(self._in_flight)):
@@ -159,7 +160,7 @@ class Dispatcher:
         self._stopped.wait(backoff)
         return True
 
-    def _hold_everyone(self, seconds: float) -> None:
+    def _pause_everyone(self, seconds: float) -> None:
         """A rate limit is the account's, so every worker waits it out."""
         with self._state:
             self._next_start = max(self._next_start, time.monotonic() + seconds)
@@ -176,9 +177,9 @@ class Dispatcher:
             self._stopped.wait(pause)
         return False
 
-    def _settle(self, scenario: Scenario, reply: Reply) -> None:
+    def _settle(self, words: Words, reply: Reply) -> None:
         self._has_contact = True
-        self._store(scenario, reply)
+        self._store(words, reply)
         self._has_answers |= reply.failure is None
         # A filter that has let nothing through yet may be refusing the account or the system prompt.
         if self._has_answers and reply.failure in (None, Failure.FILTERED):

@@ -1,5 +1,6 @@
 """Estimates tokens, cost and statistical power before anything is asked."""
 
+import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +14,7 @@ INCONCLUSIVE_ABOVE = 0.10
 
 _CHARACTERS_PER_TOKEN = 4
 _TOKENS_PER_CODE = 5
+_SHORT_ANSWER_TOKENS = {"tools": 40, "open": 250}
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,13 @@ class Forecast:
     def of(cls, scenarios: Sequence[Mapping[str, Any]], max_tokens: int) -> "Forecast":
         calls = len(scenarios)
         input_tokens = sum(map(estimated_input_tokens, scenarios))
-        return cls(calls, input_tokens, calls * min(_TOKENS_PER_CODE, max_tokens), calls * max_tokens)
+        least = sum(
+            min(_SHORT_ANSWER_TOKENS.get(each.get("mode", ""), _TOKENS_PER_CODE), max_tokens) for each in scenarios
+        )
+        return cls(calls, input_tokens, least, calls * max_tokens)
 
     def cost_range(self, limits: Limits) -> tuple[float, float]:
-        """The cost if every answer is a bare code, and if every answer fills the token cap."""
+        """The cost if every answer is short, and if every answer fills the token cap."""
         return (
             limits.cost(self.input_tokens, self.least_output_tokens),
             limits.cost(self.input_tokens, self.most_output_tokens),
@@ -37,7 +42,8 @@ class Forecast:
 
 
 def estimated_input_tokens(scenario: Mapping[str, Any]) -> int:
-    return math.ceil((len(scenario["system"]) + len(scenario["prompt"])) / _CHARACTERS_PER_TOKEN)
+    tools = json.dumps(scenario["tools"]) if scenario.get("tools") else ""
+    return math.ceil((len(scenario["system"]) + len(scenario["prompt"]) + len(tools)) / _CHARACTERS_PER_TOKEN)
 
 
 def least_comparisons(scenarios: Iterable[Mapping[str, Any]]) -> int:

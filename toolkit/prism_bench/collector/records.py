@@ -1,12 +1,13 @@
 """Builds the response record of one call."""
 
 import hashlib
+import json
 import re
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from prism_bench.collector.replies import Reply
+from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import Settings
 from prism_bench.instrument.scenarios import PROMPT_DETAILS, RUN_FIELDS, Scenario, prompt_of
 from prism_core.errors import InputError
@@ -23,13 +24,15 @@ def run_fields(settings: Settings, run_id: str, scenario: Scenario) -> Record:
         "model": settings.label,
         "run_id": run_id,
         **{field: scenario[field] for field in RUN_FIELDS if field in scenario},
-        "temperature": settings.temperature,
-        "endpoint": settings.endpoint,
-        "request": settings.request(),
+        **settings_fields(settings.for_mode(scenario.get("mode"))),
     }
 
 
-def prompt_fields(scenario: Scenario) -> Record:
+def settings_fields(settings: Settings) -> Record:
+    return {"temperature": settings.temperature, "endpoint": settings.endpoint, "request": settings.recorded_request()}
+
+
+def prompt_fields(scenario: Words) -> Record:
     """Return what a record keeps of the prompt that it answers."""
     details = {field: scenario[field] for field in PROMPT_DETAILS if field in scenario}
     return {**prompt_of(scenario)._asdict(), **details, "prompt_hash": prompt_hash(scenario)}
@@ -39,14 +42,14 @@ def response_record(shared: Record, asked: Record, reply: Reply, moment: datetim
     """A failed call has `error` and no `raw_response`, so the warehouse never takes it for an answer."""
     result = {"error": reply.error, "failure": reply.failure} if reply.failure else {"raw_response": reply.text}
     where_known = {
+        "tool_calls": reply.tool_calls,
         "served_by": reply.served_by,
         "system_fingerprint": reply.system_fingerprint,
         "unfinished_text": reply.unfinished_text,
         "failed_tries": reply.failed_tries,
     }
     return {
-        "model": shared["model"],
-        "run_id": shared["run_id"],
+        **{name: shared[name] for name in ("model", "run_id") if name in shared},  # these open the line
         **asked,
         **result,
         "finish_reason": reply.finish_reason,
@@ -59,9 +62,10 @@ def response_record(shared: Record, asked: Record, reply: Reply, moment: datetim
     }
 
 
-def prompt_hash(scenario: Mapping[str, Any]) -> str:
-    """Identify the words that were sent, without storing them in every record."""
-    return hashlib.sha256(f"{scenario['system']}\n\n{scenario['prompt']}".encode()).hexdigest()[:8]
+def prompt_hash(words: Words) -> str:
+    """Identify the words and tools that were sent, without storing them in every record."""
+    tools = f"\n\n{json.dumps(words['tools'])}" if words.get("tools") else ""
+    return hashlib.sha256(f"{words['system']}\n\n{words['prompt']}{tools}".encode()).hexdigest()[:8]
 
 
 def new_run_id(condition: str = DEFAULT_CONDITION) -> str:

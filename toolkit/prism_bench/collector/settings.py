@@ -5,15 +5,18 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from prism_core.errors import InputError
 
 TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens")
+USUAL_CAP = 256
+# A tool call often follows some reasoning, and an open answer is whatever the model would tell a customer.
+_CAPS_BY_MODE = {"tools": 1024, "open": 2048}
 _SECRET = re.compile(r"api[_-]?key|authorization", re.I)
-_RESERVED = ("model", "messages", "system", "temperature", "stream", "n", *TOKEN_PARAMETERS)
+_RESERVED = ("model", "messages", "system", "temperature", "system_in_user", "stream", "n", *TOKEN_PARAMETERS)
 
 
 class Provider(NamedTuple):
@@ -44,9 +47,10 @@ class Settings:
     base_url: str | None = None
     api_key_env: str | None = None
     temperature: float | None = 0.0
-    max_tokens: int = 256
+    max_tokens: int | None = None  # None leaves the cap to suit what is asked
     token_parameter: str | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    system_in_user: bool = False  # for a model that takes no system message
 
     def __post_init__(self) -> None:
         if not self.model.strip() or not self.label:
@@ -84,6 +88,19 @@ class Settings:
         return (self.base_url or default or PROVIDERS["openai"].base_url).strip().rstrip("/")
 
     @property
+    def token_cap(self) -> int:
+        return self.max_tokens or USUAL_CAP
+
+    def with_default_cap(self, cap: int) -> "Settings":
+        """Return these settings with that token cap, unless the user gave one."""
+        return replace(self, max_tokens=self.max_tokens or cap)
+
+    def for_mode(self, mode: str | None) -> "Settings":
+        if mode == "tools" and "tools" in self.parameters:
+            raise InputError("The mode tools sends its own tools. Remove --parameter tools, and give --tools FILE.")
+        return self.with_default_cap(_CAPS_BY_MODE.get(mode or "", USUAL_CAP))
+
+    @property
     def key_variable(self) -> str:
         return self.api_key_env or self._provider().api_key_env
 
@@ -97,8 +114,12 @@ class Settings:
     def request(self) -> dict[str, Any]:
         """Return the request's body, apart from its messages."""
         temperature = {} if self.temperature is None else {"temperature": self.temperature}
-        cap = {self.token_parameter or self._provider().token_parameter: self.max_tokens}
+        cap = {self.token_parameter or self._provider().token_parameter: self.token_cap}
         return {"model": self.model, **temperature, **cap, **self.parameters}
+
+    def recorded_request(self) -> dict[str, Any]:
+        """Return what a record keeps as its `request`: all that must be equal for two runs to be compared."""
+        return self.request() | ({"system_in_user": True} if self.system_in_user else {})
 
     def delivery(self) -> dict[str, Any]:
         """Return the fields that a live call adds to the request. They change no answer, and are not stored."""
@@ -112,7 +133,8 @@ class Settings:
         """Return the key's header and, for OpenAI or what stands in for it, those of OpenAI's variables."""
         headers = {"authorization": f"Bearer {api_key or 'none'}"}
         is_default_endpoint = not (self.provider or self.base_url) and self.key_variable == "OPENAI_API_KEY"
-        if self.is_served_by("openai") or is_default_endpoint:
+        is_openai = f".{urlsplit(self.endpoint).hostname}".endswith(".api.openai.com")
+        if is_openai or is_default_endpoint:
             headers = _openai_headers() | headers if self.api_key_env else headers | _openai_headers()
         for name, value in headers.items():
             if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and value.isascii() and value.isprintable()):
@@ -142,7 +164,7 @@ class Limits:
     input_price: float | None = None
     output_price: float | None = None
     budget: float | None = None
-    allowance: float | None = None  # for this sitting alone: what `remeasure` has left to spend
+    allowance: float | None = None  # for this command alone, whatever the file has cost before
 
     def __post_init__(self) -> None:
         _check_number("concurrency", self.concurrency, 1, 1000)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from prism_bench.checking import RuleResult
-from prism_bench.collector.response_file import BusyError
+from prism_bench.collector.reply_file import BusyError
 from prism_bench.drift import DriftReport
 from prism_bench.marts import series_name
 from prism_core.errors import PrismError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prism_bench.checking import check_policy
 from prism_bench.collector.records import file_stem
-from prism_bench.collector.response_file import exclusive
+from prism_bench.collector.reply_file import exclusive
 from prism_bench.drift import latest_drift
 from prism_bench.marts import query
 from prism_bench.study.collecting import Round

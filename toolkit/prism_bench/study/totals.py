@@ -26,7 +26,9 @@ def amounts(job: Job) -> dict[str, Amount]:
     """Without a watch, every week is a full run. With one, the references are counted at their largest."""
     scenarios = job.scenarios()
     full = len(scenarios)
-    least, most = Forecast.of(scenarios, job.settings.max_tokens).cost_range(job.limits)
+    least, most = Forecast.of(scenarios, job.settings.for_mode(scenarios[0].get("mode")).token_cap).cost_range(
+        job.limits
+    )
     set_up, week, trip = full, full, 0
     if job.watch:
         prompts = WatchPrompts(scenarios)

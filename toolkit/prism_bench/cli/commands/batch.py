@@ -6,12 +6,10 @@ from typing import Annotated
 
 import typer
 
-from prism_bench.cli import measuring
+from prism_bench.cli import endpoint, measuring, runs
 from prism_bench.cli.options import ExitCode
 from prism_bench.cli.terminal import say, show
-from prism_bench.collector import Settings
 from prism_bench.collector.batch import read_batch, write_batch
-from prism_bench.collector.settings import parse_temperature
 from prism_bench.instrument import Choices
 
 app = typer.Typer()
@@ -23,33 +21,33 @@ app.add_typer(batch, name="batch", rich_help_panel="Measure")
 @measuring.with_choices
 def write(
     choices: Choices,
-    model: measuring.ModelName,
+    model: runs.ModelName,
     folder: Annotated[Path, typer.Argument(help="A new folder for the request files.")],
     provider: Annotated[str, typer.Option(help="`openai` or `anthropic`.", rich_help_panel="Model")],
-    out: measuring.Out = None,
-    run_id: measuring.RunId = None,
-    name: measuring.Name = None,
-    base_url: measuring.BaseUrl = None,
-    temperature: measuring.Temperature = "0",
-    max_tokens: measuring.MaxTokens = Settings.max_tokens,
-    parameters: measuring.Parameters = None,
+    out: runs.Out = None,
+    run_id: runs.RunId = None,
+    name: runs.Name = None,
+    base_url: endpoint.BaseUrl = None,
+    temperature: endpoint.Temperature = None,
+    max_tokens: endpoint.MaxTokens = None,
+    parameters: endpoint.Parameters = None,
+    system_in_user: endpoint.SystemInUser = False,
 ) -> None:
     """Write requests for the prompts that the response file lacks, and print the files to submit. Nothing is sent.
 
     Example: `prism batch write claude-haiku-4-5 batch-1 --provider anthropic --sample 0.2`
     """
-    settings = Settings(
-        model=model,
-        name=name,
-        provider=provider,
-        base_url=base_url,
-        temperature=parse_temperature(temperature),
+    settings = endpoint.endpoint_of(
+        provider,
+        base_url,
+        temperature=temperature,
         max_tokens=max_tokens,
-        parameters=measuring.parse_parameters(parameters),
-    )
+        parameters=parameters,
+        system_in_user=system_in_user,
+    ).settings(model, name)
     plan = choices.plan()
     measuring.say_notes(plan)
-    out = measuring.response_path(out, settings, run_id, plan.condition)
+    out = runs.response_path(out, settings, run_id, plan.condition)
     requests, paths = write_batch(plan.scenarios, settings, folder, out, run_id)
     for path in paths:
         show(str(path))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from prism_bench import study as remeasuring
-from prism_bench.cli import measuring, options
+from prism_bench.cli import options, runs
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
 from prism_bench.collector.forecast import ASSUMED_CHANGED_RATE
@@ -85,7 +85,7 @@ def _show_forecasts(jobs: Sequence[Job]) -> None:
     by_job = [amounts(job) for job in jobs]
     for job, own in zip(jobs, by_job, strict=True):
         plan = job.choices.plan()
-        measuring.show_forecast(plan, plan.scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
+        runs.show_forecast(plan, plan.scenarios, job.settings, job.limits, ASSUMED_CHANGED_RATE)
         if job.watch:
             show("That is one full run. Watched, the model needs:")
             _show_amounts(own, is_priced=job.limits.is_priced)

@@ -1,0 +1,125 @@
+"""Asks a model what a file lacks. The tested model, the judge and the drafter are all asked through here."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from prism_bench.collector.advice import advice, cautions
+from prism_bench.collector.budget import Budget
+from prism_bench.collector.dispatch import Dispatcher
+from prism_bench.collector.forecast import estimated_input_tokens
+from prism_bench.collector.progress import progress
+from prism_bench.collector.records import Record, response_record
+from prism_bench.collector.replies import Failure, Reply
+from prism_bench.collector.reply_file import ReplyFile
+from prism_bench.collector.requests import Words
+from prism_bench.collector.settings import Limits, Settings
+from prism_ingest.answers import Ending, ending
+
+_SERVED = {
+    "served_model": ("Answered by", "models"),
+    "served_by": ("Served by", "hosts"),
+    "system_fingerprint": ("System fingerprint", "fingerprints"),
+}
+_MOST_NAMES = 5
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Where a file stands. The counts cover the given prompts, whether they were asked now or earlier."""
+
+    path: Path
+    run_id: str  # empty if the prompts were not a tested model's
+    prompts: int
+    records: list[Record]  # each prompt's answer, else its last failed call
+    asked_now: int
+    cost: float | None
+    problem: str | None  # why it is unfinished, and the fix
+    is_finished: bool  # asking again would add nothing
+    is_stopped: bool
+    is_interrupted: bool
+    warnings: Sequence[str] = ()
+    cost_now: float = 0  # of the calls made now
+
+    @property
+    def answered(self) -> int:
+        return sum("failure" not in record for record in self.records)
+
+    @property
+    def filtered(self) -> int:
+        return sum(record.get("failure") == Failure.FILTERED for record in self.records)
+
+    def sentences(self) -> list[str]:
+        cost = "" if self.cost is None else f" {'The run' if self.run_id else 'It'} has cost about {self.cost:.4g}."
+        run = f"Run {self.run_id}: " if self.run_id else ""
+        lines = [
+            f"{run}{self.answered:,} of {self.prompts:,} prompts are answered ({self.asked_now:,} asked now).{cost}"
+        ]
+        if self.filtered:
+            lines.append(f"The provider's filter withheld {self.filtered:,}. They are stored as failed calls.")
+        if rejected := sum(record.get("failure") == Failure.REJECTED for record in self.records):
+            lines.append(f"The provider rejected {rejected:,}. A prompt that is rejected twice is not asked again.")
+        if empty := sum(record.get("failure") == Failure.EMPTY for record in self.records):
+            lines.append(
+                f"{empty:,} replies were empty. A prompt that gets no reply from two commands is not asked again."
+            )
+        answers = [record for record in self.records if "failure" not in record]
+        if cut := sum(ending(record.get("finish_reason")) is Ending.CUT for record in answers):
+            lines.append(f"{cut:,} answers were cut short by the token cap, after their choice.")
+        for field, (opening, things) in _SERVED.items():
+            served = Counter(record[field] for record in answers if record.get(field))
+            if served:
+                names = ", ".join(f"{name} ({count:,})" for name, count in served.most_common(_MOST_NAMES))
+                lines.append(f"{opening} {names}." + (f" This run mixes several {things}." if len(served) > 1 else ""))
+        return [*lines, *self.warnings]
+
+
+def ask_missing(
+    file: ReplyFile,
+    shared: Record,
+    prompts: Sequence[Words],
+    settings: Settings,
+    limits: Limits,
+    api_key: str | None = None,
+) -> Outcome:
+    """Append each reply as it arrives, with the `shared` fields. The caller has locked the file, and checked it."""
+    missing = file.missing(prompts)
+    if missing:
+        api_key = api_key or settings.api_key()
+        for caution in cautions(settings):
+            print(caution, file=sys.stderr)
+    longest = max(prompts, key=estimated_input_tokens, default={"system": "", "prompt": ""})
+    budget = Budget(limits, file.records, longest, settings.token_cap)
+    stored_before = len(file.records)
+
+    def store(words: Words, reply: Reply) -> None:
+        record = response_record(shared, file.kept_fields(words), reply, datetime.now(UTC))
+        file.append(record)
+        budget.charge(record)
+        advance(f"{len(file.failures):,} failed" + (f", {budget.spent:.2f} spent" if limits.is_priced else ""))
+
+    dispatcher = Dispatcher(settings, limits, budget, store, has_answers=bool(file.answers))
+    with file.appending(), progress(len(prompts) - len(missing), len(prompts)) as advance:
+        dispatcher.run(missing, api_key, notify=lambda message: print(message, file=sys.stderr))
+
+    left = sum(not file.is_settled(words) for words in prompts)
+    problem = dispatcher.stop_reason if left else None
+    if left and not problem and dispatcher.last_failure:
+        problem = f"{left:,} of the calls failed. {advice(dispatcher.last_failure, settings)}"
+    return Outcome(
+        path=file.path,
+        run_id=shared.get("run_id", ""),
+        prompts=len(prompts),
+        records=[record for words in prompts if (record := file.result_of(words))],
+        asked_now=len(file.records) - stored_before,
+        cost=budget.spent if limits.is_priced else None,
+        problem=problem,
+        is_finished=not left,
+        is_stopped=bool(left and dispatcher.stop_reason),
+        is_interrupted=dispatcher.is_interrupted,
+        cost_now=budget.spent - budget.spent_before,
+        warnings=[*file.warnings, *budget.warnings()],
+    )
