@@ -18,6 +18,7 @@ from prism_ingest.options import REJECTIONS_SHOWN, LoadOptions
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.detect import open_file
+from prism_ingest.readers.encodings import codec_named
 from prism_ingest.readers.json_layouts import ARCHIVE
 from prism_ingest.readers.json_values import dump
 from prism_ingest.readers.streams import Content
@@ -145,6 +146,8 @@ def _digest(content_hash: str, reading: Reading, options: LoadOptions) -> str:
     meaning = [options.model, options.run, options.repeat, Fields(options.mapping).mapping, options.date_order, folder]
     if options.condition:  # only then, so that files loaded before there were conditions are still known
         meaning.append(options.condition)
+    if options.encoding:
+        meaning.append(codec_named(options.encoding))
     flags = {"model": options.model, "run_id": options.run}
     meaning += [reading.defaults[name] for name in reading.from_place if not flags[name]]
     return xxhash.xxh3_128_hexdigest(dump([content_hash, *meaning]).encode())

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
@@ -21,6 +22,7 @@ _DAMAGE = re.compile("[\udc80-\udcff]")
 class _Header:
     names: list[str]
     line: int
+    """Its last line."""
     delimiter: str
     is_padded: bool
 
@@ -34,13 +36,13 @@ def open_delimited(content: Content, head: str, fields: Fields) -> Reading:
 def _find_header(head: str, fields: Fields) -> _Header:
     """Take the line and the delimiter that give the most field names, so that a title above is passed over."""
     best, most = None, 0
-    for number, found in zip(range(1, HEADER_SEARCH_LINES + 1), _LINE.finditer(head), strict=False):
-        line = found[0].replace("\ufeff", "")
-        for delimiter in (each for each in _DELIMITERS if each in line):
-            names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-            known = len(fields_named(names, fields))
+    lines = [found[0].replace("\ufeff", "") for found in islice(_LINE.finditer(head), 2 * HEADER_SEARCH_LINES)]
+    for start in range(min(len(lines), HEADER_SEARCH_LINES)):
+        for delimiter in _DELIMITERS:
+            names, height = _first_row(lines[start:], delimiter)
+            known = len(fields_named(names, fields)) if len(names) > 1 else 0
             if known > most:
-                best, most = _Header(names, number, delimiter, f"{delimiter} " in line), known
+                best, most = _Header(names, start + height, delimiter, f"{delimiter} " in lines[start]), known
     if best is None:
         raise NotResponsesError(
             f"it is not JSON or Parquet, and no line names the columns of a response. It starts {head.strip()[:80]!r}. "
@@ -48,6 +50,16 @@ def _find_header(head: str, fields: Fields) -> _Header:
         )
     check_header(best.names, best.line, fields)
     return best
+
+
+def _first_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
+    """Return the cells of the row that starts here, and its height, since a quoted cell can hold a line break."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        cells, height = next(reader), reader.line_num
+    except csv.Error:
+        cells, height = next(csv.reader(lines[:1], delimiter=delimiter, skipinitialspace=True)), 1
+    return [cell.strip() for cell in cells], height
 
 
 class _Lines:
@@ -132,7 +144,7 @@ def _rows(lines: _Lines, header: _Header, fields: Fields) -> Iterator[Row]:
         text = "".join(lines.taken)
         if not text.isascii() and _DAMAGE.search(text):
             text = text.encode(errors="surrogateescape").decode(errors="backslashreplace")
-            fault = "The row has bytes that are not UTF-8. Save the file as UTF-8."
+            fault = "The row has bytes that are not UTF-8. Save the file as UTF-8, or check --encoding."
         if fault or len(cells) != width:
             cells = ([] if fault else cells[:width]) + [""] * (width if fault else width - len(cells))
         yield Row(line, text, cells, fault)

@@ -22,7 +22,8 @@ def parse(data: bytes | str) -> object:
         text = data if isinstance(data, str) else data.decode()
     except UnicodeDecodeError as error:
         raise ValueError(
-            f"byte {error.start + 1} (0x{error.object[error.start]:02x}) is not UTF-8. Save the file as UTF-8."
+            f"byte {error.start + 1} (0x{error.object[error.start]:02x}) is not UTF-8. "
+            "Save the file as UTF-8, or check --encoding."
         ) from None
     if text.count("{") + text.count("[") > limits.NESTING and _is_too_deep(text):
         raise ValueError(f"it is nested deeper than the limit of {limits.NESTING} levels. Flatten the record.")

@@ -12,20 +12,12 @@ from pathlib import Path
 
 import xxhash
 
-from prism_ingest.readers import limits
+from prism_ingest.readers import encodings, limits
 from prism_ingest.readers.base import UnreadableError
 
 GZIP_MAGIC = b"\x1f\x8b"
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
-# Unassigned in Windows-1252, or so rare there that damage is the likelier cause.
-_NOT_WINDOWS_1252 = re.compile(rb"[\x81\x8d\x8f\x90\x9d\xfe\xff]")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 
 @dataclass
@@ -37,7 +29,7 @@ class Content:
     note: Callable[[str], None]
     advance: Callable[[float], None]
     encoding: str | None = None
-    """What --encoding says."""
+    """What --encoding says. A file that is plainly Unicode is read as that, so that one folder can hold both."""
 
     def blocks(self, size: int | None = None) -> Iterator[bytes]:
         """Yield the bytes, unpacked if they are gzipped."""
@@ -67,24 +59,44 @@ class Content:
         """Yield the text as UTF-8. Damaged bytes pass through, for the reader to reject their record."""
         blocks = self.blocks()
         head = next(blocks, b"")
-        if encoding := _wide_encoding(head) or self.encoding:
-            return _transcode(chain([head], blocks), encoding)
         if head.startswith(codecs.BOM_UTF8):
             return chain([head.removeprefix(codecs.BOM_UTF8)], blocks)
-        return self._utf8_or_windows(chain([head], blocks))
+        named = encodings.codec_named(self.encoding)
+        if encoding := encodings.wide_encoding(head):
+            return _transcode(chain([head], blocks), encoding, errors="replace")
+        if named and named.startswith(("utf-16", "utf-32", "iso2022")):  # in these, even ASCII bytes are not ASCII
+            return _transcode(chain([head], blocks), named, errors="replace")
+        return self._as_utf8(chain([head], blocks), named)
 
-    def _utf8_or_windows(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+    def _as_utf8(self, blocks: Iterator[bytes], named: str | None) -> Iterator[bytes]:
+        """Decide at the first byte that is not ASCII, which may come late in a file."""
         for block in blocks:
             if block.isascii():
                 yield block
                 continue
             block += next(blocks, b"")  # so that a character cut by the block's end is judged whole
-            if _is_windows_1252(block):
-                self.note("it is not UTF-8, and was read as Windows-1252. If accents look wrong, save it as UTF-8.")
-                yield from _transcode(chain([block], blocks), "cp1252")
-            else:
-                yield block
-                yield from blocks
+            encoding = self._encoding_of(block, named)
+            yield from _transcode(chain([block], blocks), encoding) if encoding else chain([block], blocks)
+
+    def _encoding_of(self, block: bytes, named: str | None) -> str | None:
+        first = _NOT_ASCII.search(block)
+        start = max(first.start() - 100, 0) if first else 0
+        sample = block[start : start + encodings.SAMPLE_BYTES]
+        if named == "utf-8":
+            return None
+        if encodings.is_utf8(sample):
+            if named:
+                self.note(f"it is UTF-8, so --encoding {self.encoding} did not apply to it.")
+            return None
+        if named is None and (found := encodings.code_page(sample)):
+            words = re.split(r'[\s,;"]+', sample[:1000].decode(found, errors="replace"))
+            example = next((word for word in words if not word.isascii()), "")
+            self.note(
+                f"it is not UTF-8, and was read as {found.replace('cp', 'Windows-')}, which gives {example[:40]!r}. "
+                "If that looks wrong, save it as UTF-8, or give --encoding."
+            )
+            return found
+        return named
 
 
 class _Prefix(io.RawIOBase):
@@ -95,26 +107,11 @@ class _Prefix(io.RawIOBase):
         return self._file.read(min(size, self._size - self._file.tell()))
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero byte beside each ASCII character.
-    even, odd = head[0:32:2], head[1:32:2]
-    if odd and all(even) and not any(odd):
-        return "utf-16-le"
-    if odd and all(odd) and not any(even):
-        return "utf-16-be"
-    return None
-
-
-def _is_windows_1252(block: bytes) -> bool:
-    whole = block[:-3]  # a torn UTF-8 file can end in part of a character
-    return not (whole.isascii() or _UTF8_CHARACTER.search(block) or _NOT_WINDOWS_1252.search(block))
-
-
-def _transcode(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    for block in blocks:
-        yield decoder.decode(block).encode()
-    yield decoder.decode(b"", final=True).encode()
+def _transcode(blocks: Iterable[bytes], encoding: str, errors: str = "surrogateescape") -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)(errors=errors)
+    try:
+        for block in blocks:
+            yield decoder.decode(block).encode(errors=errors)
+        yield decoder.decode(b"", final=True).encode(errors=errors)
+    except UnicodeError as error:
+        raise UnreadableError(f"it is not text in {encoding}. Save it as UTF-8, or check --encoding.") from error

@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, UnreadableError
-from prism_ingest.readers.columns import blank_to_null, json_objects, map_distinct, null_where
+from prism_ingest.readers.columns import blank_to_null, json_objects, map_distinct, null_where, rows_where
 from prism_ingest.readers.json_values import dump
 from prism_ingest.records.fields import Fields, name_key
 
 HEADER_SEARCH_LINES = 100
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N")
+_FORMULA_ERRORS = ("#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 
 
 class Row(NamedTuple):
@@ -44,19 +45,19 @@ def is_filler(cells: list[str], names: list[str]) -> bool:
     return names[0] in cells[0] and [cell.strip('\ufeff" ') for cell in cells] == names
 
 
-def table_batches(rows: Iterable[Row], names: list[str], fields: Fields) -> Iterator[Batch]:
+def table_batches(rows: Iterable[Row], names: list[str], fields: Fields, sheet: str | None = None) -> Iterator[Batch]:
     held, size = [], 0
     for row in rows:
         held.append(row)
         size += len(row.text)
         if size >= limits.BLOCK_BYTES or len(held) * len(names) >= limits.BATCH_CELLS:
-            yield _batch(held, names, fields)
+            yield _batch(held, names, fields, sheet)
             held, size = [], 0
     if held:
-        yield _batch(held, names, fields)
+        yield _batch(held, names, fields, sheet)
 
 
-def _batch(rows: list[Row], names: list[str], fields: Fields) -> Batch:
+def _batch(rows: list[Row], names: list[str], fields: Fields, sheet: str | None) -> Batch:
     columns: dict[str, pa.Array] = {}
     escaped = None
     for position, cells in enumerate(zip(*(row.cells for row in rows), strict=True)):
@@ -67,6 +68,7 @@ def _batch(rows: list[Row], names: list[str], fields: Fields) -> Batch:
         else:
             columns[name if name and name not in columns else f"{name} (column {position + 1})".strip()] = column
     wanted, others = {}, {}
+    broken = {position: row.fault for position, row in enumerate(rows) if row.fault}
     for name, column in columns.items():
         if escaped is not None:
             # `prism export` puts an apostrophe before whatever a spreadsheet would run as a formula.
@@ -76,8 +78,11 @@ def _batch(rows: list[Row], names: list[str], fields: Fields) -> Batch:
             others[name] = map_distinct(blank_to_null(column), dump)
         elif escaped is None and "raw_response" not in fields.fed_by(name):
             wanted[name] = null_where(column, pc.is_in(column, pa.array(_MISSING)))
+            for at in rows_where(pc.is_in(column, pa.array(_FORMULA_ERRORS))):
+                broken.setdefault(at, f"The column {name!r} holds the error {column[at]}. Mend it in the spreadsheet.")
         else:
             wanted[name] = column
-    broken = {position: row.fault for position, row in enumerate(rows) if row.fault}
     lines = np.array([row.line for row in rows])
-    return Batch(lines, wanted, json_objects(others), lambda at: rows[at].text.rstrip("\r\n"), broken, tuple(others))
+    return Batch(
+        lines, wanted, json_objects(others), lambda at: rows[at].text.rstrip("\r\n"), broken, tuple(others), sheet
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import openpyxl
@@ -13,12 +13,19 @@ from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
 from prism_ingest.readers import limits
+from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
+from prism_ingest.readers.sheet_markup import Markup, MergedCells, read_markup
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tables import HEADER_SEARCH_LINES, Row, check_header, fields_named, is_filler, table_batches
 from prism_ingest.records.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
 
 _SHEET_ROWS = 2**20  # Excel's own limit
+# R writes #N/A for a missing value, which is ordinary in what a call returned. Elsewhere it is a failed look-up.
+_MAY_BE_UNAVAILABLE = {
+    *("response_code", "valid", "confidence", "error", "finish_reason", "timestamp", "served_model"),
+    *("temperature", "input_tokens", "output_tokens", "tool_calls", "raw_response"),
+}
 
 
 @dataclass(frozen=True)
@@ -34,15 +41,24 @@ def open_workbook(content: Content, fields: Fields) -> Reading:
 
 
 def _batches(content: Content, fields: Fields) -> Iterator[Batch]:
+    with _opened(content, data_only=True) as book:
+        tables = _choose_tables(book.worksheets, fields, content.note)
+        for table in tables:
+            sheet = table.sheet.title if len(tables) > 1 else None
+            try:
+                check_header(table.names, table.header_line, fields)
+                yield from table_batches(_rows(content, table, fields, sheet), table.names, fields, sheet)
+            except UnreadableError as error:
+                raise UnreadableError(f"in the sheet {sheet!r}, {error}", error.line) if sheet else error from None
+
+
+@contextmanager
+def _opened(content: Content, *, data_only: bool) -> Iterator[Any]:
     with content.path.open("rb") as file:
         with _library_call():
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            book = openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
         with closing(book):
-            tables = _choose_tables(book.worksheets, fields, content.note)
-            for table in tables:
-                check_header(table.names, table.header_line, fields)
-                label = f"[{table.sheet.title}] " if len(tables) > 1 else ""
-                yield from table_batches(_rows(table, label), table.names, fields)
+            yield book
 
 
 def _choose_tables(sheets: list[Any], fields: Fields, note: Callable[[str], None]) -> list[_Table]:
@@ -72,43 +88,82 @@ def _listed(titles: list[str]) -> str:
 def _find_table(sheet: Any, fields: Fields) -> _Table | None:
     """Take the row that gives the most field names, so that a title above is passed over."""
     best, most = None, 0
-    for line, cells in islice(_cells_by_row(sheet), HEADER_SEARCH_LINES):
-        names = [cell.strip() for cell in cells]
+    for line, row in enumerate(islice(_sheet_rows(sheet), HEADER_SEARCH_LINES), start=1):
+        names = [cell.strip() for cell in _texts(row)]
         named = fields_named(names, fields)
         if len(named) > most:
             best, most = _Table(sheet, line, names, named), len(named)
     return best
 
 
-def _rows(table: _Table, label: str) -> Iterator[Row]:
+def _rows(content: Content, table: _Table, fields: Fields, sheet: str | None) -> Iterator[Row]:
+    with open_archive(content) as archive, _library_call():
+        markup = read_markup(archive, table.sheet.title)
     width = len(table.names)
-    for line, cells in islice(_cells_by_row(table.sheet), table.header_line, None):
-        text = label + "\t".join(cells)
+    merged = MergedCells(markup.merges, table.header_line, width)
+    used = {column: fed for column, name in enumerate(table.names) if (fed := fields.fed_by(name))}
+    rows = zip(_sheet_rows(table.sheet), _formula_columns(content, table.sheet.title, markup), strict=False)
+    for line, (row, formulas) in islice(enumerate(rows, start=1), table.header_line, None):
+        cells = _texts(row)
+        text = (f"[{sheet}] " if sheet else "") + "\t".join(cells)
         if len(text) > limits.RECORD_BYTES:
             raise limits.too_long(line)
-        padded = (cells + [""] * width)[:width]
-        if is_filler(cells, table.names):
-            continue
-        fault = None
+        faults = [
+            fault
+            for column, cell in enumerate(row)
+            if column in used and (fault := _fault(cell, used[column], markup, is_formula=column in formulas))
+        ]
         if len(cells) > width:
-            fault = f"The row has a value in column {len(cells)}, beyond the header. Name that column, or empty it."
-        yield Row(line, text, padded, fault)
+            faults.append(
+                f"The row has a value in column {len(cells)}, beyond the header. Name that column, or empty it."
+            )
+        padded = (cells + [""] * width)[:width]
+        merged.fill(line, padded)
+        if faults or not is_filler(cells, table.names):
+            yield Row(line, text, padded, faults[0] if faults else None)
 
 
-def _cells_by_row(sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row's number and its cells, up to the last that holds something."""
+def _fault(cell: Any, fed: set[str], markup: Markup, *, is_formula: bool) -> str | None:
+    if cell.data_type == "e" and not (cell.value == "#N/A" and fed <= _MAY_BE_UNAVAILABLE):
+        return f"The cell {cell.coordinate} holds the error {cell.value}. Mend its formula, or type its value."
+    # A result that is an empty text has the type `str`. Some libraries write 0 in place of every result.
+    has_result = cell.data_type == "str" or not (cell.value is None or (markup.is_uncalculated and cell.value == 0))
+    if is_formula and not has_result:
+        return (
+            f"The cell {cell.coordinate} holds a formula whose result was never saved. "
+            "Open the workbook in Excel or LibreOffice and save it, or type the value."
+        )
+    return None
+
+
+def _formula_columns(content: Content, title: str, markup: Markup) -> Iterator[set[int]]:
+    """Yield the columns that hold a formula, row by row. openpyxl gives results or formulas, but not both at once."""
+    if markup.has_formulas:
+        with _opened(content, data_only=False) as book:
+            for row in _sheet_rows(book[title]):
+                yield {column for column, cell in enumerate(row) if cell.data_type == "f"}
+    yield from repeat(set())
+
+
+def _sheet_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some writers state a wrong size, which would cut rows off
     rows = sheet.iter_rows()
-    for line in range(1, _SHEET_ROWS + 2):
+    for _ in range(_SHEET_ROWS + 1):
         with _library_call():
             row = next(rows, None)
-            cells = [_text(cell) for cell in row or ()]
         if row is None:
             return
-        while cells and not cells[-1].strip():
-            cells.pop()
-        yield line, cells
+        yield row
     raise UnreadableError(f"a sheet has more than the limit of {_SHEET_ROWS:,} rows. Save it as CSV.")
+
+
+def _texts(row: tuple[Any, ...]) -> list[str]:
+    """Return a row's cells, up to the last that holds something."""
+    with _library_call():
+        cells = [_text(cell) for cell in row]
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
 
 
 def _text(cell: Any) -> str:

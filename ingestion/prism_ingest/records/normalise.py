@@ -165,7 +165,7 @@ class Normaliser:
         rejected = sorted(draft.reasons)
         rejections = [
             *(column[rejected] for column in position.values()),
-            [draft.reasons[row] for row in rejected],
+            [(f"Sheet {batch.sheet!r}: " if batch.sheet else "") + draft.reasons[row] for row in rejected],
             [batch.text(row) for row in rejected],
         ]
         columns = {**draft.columns, **position, "extra": draft.extra(), "run_key": None}
