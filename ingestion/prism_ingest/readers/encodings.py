@@ -36,7 +36,8 @@ def wide_encoding(head: bytes) -> str | None:
     """Return the form of UTF-16 or UTF-32 that a file starts in, if it does."""
     if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and head[:32].count(0) < 8:
         return None
-    return next((name for name, _ in _candidates(head[:4096], _WIDE) if name in _WIDE), None)
+    start = head[: min(len(head), 4096) // 4 * 4]
+    return next((name for name, _ in _candidates(start, _WIDE) if name in _WIDE), None)
 
 
 def is_utf8(sample: bytes) -> bool:
