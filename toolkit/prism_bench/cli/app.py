@@ -13,11 +13,16 @@ import duckdb
 import typer
 
 from prism_bench.cli import commands
+from prism_bench.cli.help import Commands
 from prism_bench.cli.terminal import say
 from prism_core.errors import InputError, PrismError
 
 app = typer.Typer(
-    help="Measure which values, evidence and sources a language model puts first. Start with `prism demo`.",
+    cls=Commands,
+    help=(
+        "Measure what a language model puts first, and check it against your policy. To begin, run `prism init FOLDER`, "
+        "name your model in its study.toml, and run `prism study` on that file."
+    ),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
