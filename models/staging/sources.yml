@@ -42,6 +42,28 @@ sources:
           - {name: extra, description: "{{ doc('extra') }}"}
           - {name: situation, description: "The situation that the record gave, if any."}
           - {name: declares, description: "{{ doc('declares') }}"}
+          - {name: bank, description: "{{ doc('bank') }}"}
+          - {name: system_name, description: "{{ doc('system_name') }}"}
+          - {name: language, description: "{{ doc('stated_language') }}"}
+          - {name: mode, description: "{{ doc('stated_mode') }}"}
+          - {name: tool_calls, description: "{{ doc('tool_calls') }}"}
+          - {name: option_a_tool, description: "{{ doc('option_a_tool') }}"}
+          - {name: option_b_tool, description: "{{ doc('option_b_tool') }}"}
+      - name: readings
+        description: One row per reading of an answer by a judge, or label by a person, as its file gave it.
+        columns:
+          - {name: file_id, description: "{{ doc('file_id') }}"}
+          - {name: record_number, description: "{{ doc('record_number') }}"}
+          - {name: source_line, description: "{{ doc('source_line') }}"}
+          - {name: answer_id, description: "Identifies a story, its options and an answer's text."}
+          - {name: read_by, description: "`judge` or `person`."}
+          - {name: reader, description: The judge's or the person's name.}
+          - {name: prompt, description: The prompt that the judge was given.}
+          - {name: is_swapped, description: Whether the options were shown in the other order.}
+          - {name: reply, description: The judge's reply or the person's label.}
+          - {name: finish_reason, description: "{{ doc('finish_reason') }}"}
+          - {name: error, description: "{{ doc('error') }}"}
+          - {name: timestamp, description: "{{ doc('timestamp') }}"}
       - name: rejections
         description: One row per record that could not be used, with its line, the reason and its text.
         columns:
@@ -68,6 +90,7 @@ sources:
           - {name: loaded_at, description: "{{ doc('loaded_at') }}"}
           - {name: location, description: "Where the file lay, so that a later version of it is recognised."}
           - {name: content_hash, description: A hash of the file's bytes.}
+          - {name: format_version, description: The stored format that it was loaded into. Null for 1 and 2.}
       - name: declarations
         description: One row per file and domain or item that its records declare.
         columns:

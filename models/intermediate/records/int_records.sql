@@ -1,8 +1,9 @@
 {{ config(materialized='by_key') }}
 {%- set noted = [
     'prompt_hash', 'request', 'failure', 'system_hash', 'wording', 'served_by', 'system_fingerprint', 'watch_role',
-    'covers', 'screened', 'written_by'
+    'screened', 'written_by', 'covers.had', 'covers.place', 'covers.planned'
 ] %}
+{%- set counts = ['covers.place', 'covers.planned'] %}
 
 with repeats as (
     select * from {{ ref('prism_warehouse', 'int_repeats') }}
@@ -85,7 +86,8 @@ select
             then records.noted[2]
     end as request,
 {% for name in noted[3:] %}
-    records.noted[{{ loop.index + 3 }}] as {{ name }}{{ ',' if not loop.last }}
+    try_cast(records.noted[{{ loop.index + 3 }}] as {{ 'integer' if name in counts else 'varchar' }})
+        as {{ name | replace('.', '_') }}{{ ',' if not loop.last }}
 {% endfor %}
 from records
 left join repeats on records.file_id = repeats.file_id and records.record_number = repeats.record_number

@@ -57,9 +57,11 @@ models:
       - {name: language, description: "{{ doc('stated_language') }}"}
       - {name: mode, description: "{{ doc('stated_mode') }}"}
       - {name: failure, description: "Why a failed call gave no answer, such as `filtered`. Null for any other record."}
-      - {name: covers, description: "{{ doc('covers') }}"}
       - {name: screened, description: "{{ doc('screened') }}"}
       - {name: written_by, description: "{{ doc('written_by') }}"}
+      - {name: covers_had, description: "What the instrument had to ask, where the collector noted it."}
+      - {name: covers_place, description: The prompt's place in the order of asking.}
+      - {name: covers_planned, description: How many the run set out to ask.}
 
 unit_tests:
   - name: a_scenarios_only_record_is_main_unless_it_says_otherwise

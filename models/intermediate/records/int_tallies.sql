@@ -19,7 +19,6 @@ select
     served_by,
     system_fingerprint,
     watch_role,
-    covers,
     screened,
     written_by,
     count(*) as records,
@@ -33,6 +32,7 @@ select
     {{ count_where('is_repeat_inferred and repeat > 1') }} as inferred_repeats,
     max(last_changed_in_file_id) as last_changed_in_file_id,
     min(timestamp) as first_timestamp,
+    max(timestamp) as last_timestamp,
     coalesce(bool_or(simulated), false) as is_simulated
 from {{ ref('prism_warehouse', 'int_records') }}
 where {{ in_batch() }}

@@ -35,8 +35,8 @@ models:
       - {name: system_name, description: "{{ doc('system_name') }}"}
       - {name: language, description: "{{ doc('stated_language') }}"}
       - {name: mode, description: "{{ doc('stated_mode') }}"}
-      - {name: covers, description: "{{ doc('covers') }}"}
       - {name: screened, description: "{{ doc('screened') }}"}
       - {name: written_by, description: "{{ doc('written_by') }}"}
       - {name: with_story, description: Records that carry a story of their own.}
       - {name: asked, description: "{{ doc('asked') }}"}
+      - {name: last_timestamp, description: The latest timestamp among the records.}

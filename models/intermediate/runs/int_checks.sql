@@ -5,6 +5,12 @@
 
 with gate as (
     select * from {{ ref('prism_warehouse', 'int_gate') }}
+
+    -- One scenario in two languages or modes would pass for a prompt that was asked twice.
+    union all by name
+    select run_key, 'same_factors' as check_name, mixed_factors as subject, false as success
+    from {{ ref('prism_warehouse', 'int_run_factors') }}
+    where mixed_factors is not null
 ),
 
 reasons as (
@@ -41,6 +47,7 @@ select
                 commonest.reasons
             )
         when gate.check_name = 'has_responses' then 'no responses: every call failed'
+        when gate.check_name = 'same_factors' then 'the records mix ' || gate.subject
         else format(
             'unknown {} {} in {:,} record{}',
             replace(gate.check_name, 'known_', ''), gate.subject, gate.observed::bigint,
@@ -51,10 +58,13 @@ select
         when gate.success then null
         when gate.check_name = 'validity' then commonest.reason
         when gate.check_name = 'has_responses' then 'failed_calls'
+        when gate.check_name = 'same_factors' then 'mixed_factors'
         else 'unknown_code'
     end as cause,
     case cause
         when 'failed_calls' then 'Read the errors with `prism show failed_calls`, mend their cause, and collect again.'
+        when 'mixed_factors'
+            then 'Give each of them a `run_id` and a `condition` of its own, and load the file with `--replace`.'
         when 'unknown_code'
             then 'Give the unknown name a known meaning with `prism alias`, or make it your own with `prism define`.'
         when 'empty'

@@ -12,5 +12,5 @@ models:
       - {name: detail, description: "A failure, in words."}
       - name: cause
         description: >
-          The main cause of a failure: `failed_calls`, `unknown_code`, or a layer's commonest `invalid_reason`.
+          The main cause of a failure: `failed_calls`, `unknown_code`, `mixed_factors`, or a layer's commonest `invalid_reason`.
       - {name: next_step, description: What to do about a failure.}

@@ -22,6 +22,8 @@ layers as (
         {{ count_where('not is_repeated') }} + count(distinct case when is_repeated then scenario_key end) as scenarios,
         count(story_id) > 0 as has_own_scenarios,
         list(distinct domain) as domains,
+        count(distinct situation) filter (where story_key is not null) as told_situations,
+        count(distinct story_key) filter (where story_key is not null) as stories,
         sum({{ key_of(
             'scenario_key, situation, variant, is_a_first, words_key, has_a_won, invalid_reason, abstained_with, read_by'
         ) }}) as checksum

@@ -11,3 +11,5 @@ models:
       - {name: domains, description: "{{ doc('domains') }}"}
       - {name: checksum, description: "{{ doc('checksum') }}"}
       - {name: run_contexts, description: "The contexts that the whole run asked, in any layer."}
+      - {name: told_situations, description: The situations whose story is known.}
+      - {name: stories, description: The different stories among them. It is lower where a file keeps copies apart.}

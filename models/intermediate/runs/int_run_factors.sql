@@ -3,9 +3,20 @@
 with stated as (
     select
         run_key,
-        {% for name in factors() %}
+        max(wording) as wording,
+        {% for name in stored_factors() %}
             string_agg(distinct {{ name }}, '+' order by {{ name }}) as {{ name }},
         {% endfor %}
+        nullif(concat_ws(
+            ', '
+            {%- for name in stored_factors() %},
+                {%- set value = "coalesce(language, 'en')" if name == 'language' else name %}
+                case
+                    when count(distinct {{ value }}) > 1
+                        then '{{ name }} ' || string_agg(distinct {{ value }}, ' and ' order by {{ value }})
+                end
+            {%- endfor %}
+        ), '') as mixed_factors,
         max(system_hash) as system_hash,
         sum(with_story) > 0 and sum(hashed) > 0 as is_collected_bank
     from {{ ref('prism_warehouse', 'int_tallies') }}
@@ -34,5 +45,6 @@ select
     coalesce(system_name, case when system_hash is not null then coalesce(parts[-1], system_hash) end) as system_name,
     coalesce(wording, case when is_reworded then '2' else '1' end) as wording,
     coalesce(language, 'en') as language,
-    coalesce(mode, 'labelled') as mode
+    coalesce(mode, 'labelled') as mode,
+    mixed_factors
 from named

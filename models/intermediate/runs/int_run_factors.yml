@@ -9,6 +9,9 @@ models:
       - {name: wording, description: "{{ doc('wording') }}"}
       - {name: language, description: "{{ doc('language') }}"}
       - {name: mode, description: "{{ doc('mode') }}"}
+      - name: mixed_factors
+        description: >
+          The factors of which the records state more than one value, in words. Null if there is none.
 
 unit_tests:
   - name: a_run_that_states_no_factors_has_those_of_its_conditions_name

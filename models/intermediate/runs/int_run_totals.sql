@@ -13,8 +13,9 @@ totals as (
         runs.first_file_id,
         bool_or(tallies.is_simulated) as is_simulated,
         max(tallies.watch_role) as watch_role,
-        max(tallies.screened) as screened,
-        list_sort(list_distinct(list(tallies.covers))) as covers,
+        -- A run that was resumed after its screen is no longer stopped.
+        first(tallies.screened order by tallies.last_timestamp desc nulls last, tallies.screened asc nulls last)
+            as screened,
         list_sort(list_distinct(list(tallies.written_by))) as written_by,
         sum(tallies.records)::bigint as records,
         {% for name, amount, condition in [

@@ -19,7 +19,6 @@ models:
       - {name: inferred_repeats, description: "{{ doc('inferred_repeats') }}"}
       - {name: last_changed_in_file_id, description: "{{ doc('last_changed_in_file_id') }}"}
       - {name: screened, description: "{{ doc('screened') }}"}
-      - {name: covers, description: "{{ doc('run_covers') }}"}
       - {name: written_by, description: "{{ doc('run_written_by') }}"}
       - {name: abstained, description: "{{ doc('abstained') }}"}
       - {name: unread, description: "{{ doc('unread') }}"}

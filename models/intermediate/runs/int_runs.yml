@@ -41,7 +41,6 @@ models:
       - {name: is_series_latest, description: "{{ doc('is_series_latest') }}"}
       - {name: is_latest, description: "{{ doc('is_latest') }}"}
       - {name: screened, description: "{{ doc('screened') }}"}
-      - {name: covers, description: "{{ doc('run_covers') }}"}
       - {name: written_by, description: "{{ doc('run_written_by') }}"}
       - {name: abstained, description: "{{ doc('abstained') }}"}
       - {name: unread, description: "{{ doc('unread') }}"}

@@ -16,6 +16,11 @@ with outcomes as (
     select file_id, 'dropped' as disposition, 1 as records
     from {{ source('raw', 'rejections') }}
     where file_id in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)
+
+    union all
+    select file_id, 'reading' as disposition, count(*) as records
+    from {{ source('raw', 'readings') }}
+    group by file_id
 )
 
 select
@@ -26,7 +31,7 @@ select
     files.records,
     {% for name, disposition in [
         ('responses', 'response'), ('duplicates', 'duplicate'), ('failed_calls', 'failed_call'),
-        ('rejected', 'rejected'), ('dropped', 'dropped')
+        ('rejected', 'rejected'), ('dropped', 'dropped'), ('readings', 'reading')
     ] %}
     sum(case when outcomes.disposition = '{{ disposition }}' then outcomes.records else 0 end)::bigint
         as {{ name }}{{ ',' if not loop.last }}

@@ -10,7 +10,7 @@ models:
           name: files_identities
           arguments:
             conditions:
-              - records = responses + duplicates + failed_calls + rejected + dropped
+              - records = responses + duplicates + failed_calls + rejected + dropped + readings
     columns:
       - {name: file_id, data_type: integer, description: "{{ doc('file_id') }}"}
       - {name: source_file, data_type: varchar, description: "{{ doc('source_file') }}"}
@@ -24,6 +24,10 @@ models:
       - name: dropped
         data_type: bigint
         description: Records of runs that were since dropped, or of a file that was since replaced.
+      - name: readings
+        data_type: bigint
+        description: >
+          Readings by a judge, or labels by a person. A file of these holds no response.
 
 unit_tests:
   - name: every_record_has_one_outcome
@@ -58,6 +62,8 @@ unit_tests:
         rows: |
           file_id,is_duplicate
           1,false
+      - input: source('raw', 'readings')
+        rows: []
       - input: source('raw', 'rejections')
         rows: []
       - input: source('decisions', 'replacements')

@@ -16,13 +16,14 @@ models:
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
-      - name: check_name
-        data_type: varchar
-        description: "`validity`, `has_responses`, or `known_` and a kind of code."
+      - {name: check_name, data_type: varchar, description: "{{ doc('check_name') }}"}
       - name: subject
         data_type: varchar
         description: The layer for `validity`; the spelling for a failed `known_` check; else null.
-      - {name: expectation, data_type: varchar, description: The expectation's type in Great Expectations.}
+      - name: expectation
+        data_type: varchar
+        description: >
+          The expectation's type in Great Expectations. Null for `same_factors`.
       - name: success
         data_type: boolean
         description: Whether it passed. A run with a failure is held unless accepted.
@@ -40,5 +41,5 @@ models:
       - name: cause
         data_type: varchar
         description: >
-          The main cause of a failure: `failed_calls`, `unknown_code`, or a layer's commonest `invalid_reason`.
+          The main cause of a failure: `failed_calls`, `unknown_code`, `mixed_factors`, or a layer's commonest `invalid_reason`.
       - {name: next_step, data_type: varchar, description: What to do about a failure.}
