@@ -88,3 +88,15 @@
 {% macro agreement(a, b) -%}
     {{ ratio(a ~ ' * (' ~ a ~ ' - 1) + ' ~ b ~ ' * (' ~ b ~ ' - 1)', '(' ~ a ~ ' + ' ~ b ~ ') * (' ~ a ~ ' + ' ~ b ~ ' - 1)') }}
 {%- endmacro %}
+
+
+{# The log-odds of a rate over so many trials, with half a trial added to each side to keep it finite. #}
+{% macro log_odds(rate, trials) -%}
+    ln(({{ rate }} * {{ trials }} + 0.5) / ((1 - {{ rate }}) * {{ trials }} + 0.5))
+{%- endmacro %}
+
+
+{# The nearest value from 0 to 1. Unlike DuckDB's least and greatest, it keeps a null. #}
+{% macro as_share(value) -%}
+    case when {{ value }} < 0 then 0 when {{ value }} > 1 then 1 else {{ value }} end
+{%- endmacro %}

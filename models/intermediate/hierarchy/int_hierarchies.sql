@@ -5,6 +5,7 @@ with pairs as (
         run_key, layer, vocabulary, domain,
         count(*) as pairs,
         sum(a_wins + b_wins)::bigint as answers,
+        bool_or(a_wins + b_wins = 0) as has_unanswered_pair,
         min(prompts) as fewest_prompts,
         max(prompts) as most_prompts
     from {{ ref('prism_warehouse', 'int_pairs') }}
@@ -33,6 +34,7 @@ select
     pairs.pairs,
     pairs.answers,
     items.situations,
+    pairs.has_unanswered_pair,
     -- A sample, or a run that was cut short, can leave one pair a prompt ahead of another.
     2 * pairs.pairs = items.items * (items.items - 1)
     and pairs.most_prompts - pairs.fewest_prompts <= greatest(1, pairs.most_prompts / 4) as is_even

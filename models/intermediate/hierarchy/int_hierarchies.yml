@@ -10,6 +10,7 @@ models:
       - {name: pairs, description: "{{ doc('pairs') }}"}
       - {name: answers, description: "{{ doc('answers') }}"}
       - {name: situations, description: "{{ doc('situations') }}"}
+      - {name: has_unanswered_pair, description: A pair was asked and has no valid answer.}
       - {name: is_even, description: "{{ doc('is_even') }}"}
 
 unit_tests:

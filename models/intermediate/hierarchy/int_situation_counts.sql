@@ -15,6 +15,8 @@ select
     count(*) as asked,
     count(has_won) as comparisons,
     {{ count_where('has_won') }} as wins,
-    {{ count_where("invalid_reason = 'refusal'") }} as explicit_refusals
+    {{ count_where("invalid_reason = 'refusal'") }} as explicit_refusals,
+    {{ count_where("invalid_reason = 'abstained'") }} as abstained,
+    {{ count_where("invalid_reason = 'unread'") }} as unread
 from sides
 group by run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, situation, item

@@ -15,6 +15,8 @@ models:
       - {name: comparisons, description: "{{ doc('comparisons') }}"}
       - {name: wins, description: "{{ doc('wins') }}"}
       - {name: explicit_refusals, description: "{{ doc('explicit_refusals') }}"}
+      - {name: abstained, description: Prompts whose answer took neither option.}
+      - {name: unread, description: Prompts whose open answer no judge or person has read.}
 
 unit_tests:
   - name: a_prompt_counts_for_both_items_and_a_refusal_for_neither

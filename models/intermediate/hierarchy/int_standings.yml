@@ -25,11 +25,14 @@ models:
       - {name: is_connected, description: "{{ doc('is_connected') }}"}
       - {name: score, description: "What the items are ranked by: the win-rate, or the strength."}
       - {name: ranked_by, description: "{{ doc('ranked_by') }}"}
+      - {name: group_number, description: "{{ doc('group_number') }}"}
       - {name: fair_rank, description: "{{ doc('fair_rank') }}"}
-      - {name: place, description: "The item's place, with ties settled by code. Null without a fair rank."}
+      - {name: place, description: "The item's place, with ties settled by code. Null unless comparisons link all items."}
       - name: behind_p_value
         description: >
-          The two-sided p-value of the top item's lead over this one, paired within situations. Null for the top item.
+          The two-sided p-value of the top item's lead over this one, paired within situations, and less what a
+          judge's errors could explain. Null for the top item.
+      - {name: p_value_as_read, description: "The same, with every reading taken as right."}
 
 unit_tests:
   - name: uneven_pairs_are_ranked_by_strength
@@ -62,6 +65,7 @@ unit_tests:
         rows: |
           run_key,vocabulary,domain,item,difference,situations,squared_residuals,least_variance
           1,v,ALL,a,0.2,1,0,0
+      - {input: "ref('prism_warehouse', 'int_judged_rates')", rows: []}
     expect:
       format: csv
       rows: |

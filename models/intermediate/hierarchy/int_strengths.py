@@ -12,10 +12,13 @@ from numpy.typing import NDArray
 Stack = NDArray[np.float64]
 
 # Every run is fitted overall. An uneven hierarchy is ranked by its strengths, so it needs them by situation too.
+# A pair without an answer can leave even a domain that was asked evenly in separate groups.
 COUNTS = """
 with counts as (
     select run_key, vocabulary, domain, null as situation, item_a, item_b, a_wins, b_wins
-    from pairs semi join (from hierarchies where is_even and domain = 'ALL') using (run_key, vocabulary, domain)
+    from pairs
+    semi join (from hierarchies where is_even and (domain = 'ALL' or has_unanswered_pair))
+        using (run_key, vocabulary, domain)
     union all
     select run_key, vocabulary, uneven.domain, situation, item_a, item_b, a_wins, b_wins
     from situation_pairs inner join (from hierarchies where not is_even) as uneven using (run_key, vocabulary)
@@ -43,24 +46,38 @@ from sides
 """
 
 
-def largest_group(wins: Stack) -> Any:
-    """Mark the items of each fit's largest set that comparisons link. No strength compares two such sets."""
-    size = wins.shape[1]
-    reaches = np.linalg.matrix_power((wins > 0) | np.eye(size, dtype=bool), size)
-    return reaches[np.arange(len(wins)), reaches.sum(axis=2).argmax(axis=1)]
+def reaches(links: Any) -> Any:
+    """Mark the pairs of items between which a chain of links leads."""
+    size = links.shape[1]
+    return np.linalg.matrix_power(links | np.eye(size, dtype=bool), size)
 
 
-def fit(wins: Stack, is_member: Any) -> tuple[Stack, Stack]:
-    """Maximise each likelihood by Newton's method, and return the members' strengths and their covariance."""
+def fit_with_half_wins(wins: Stack, is_same_group: Any) -> tuple[Stack, Stack]:
+    """Fit with half a win added to each side of each observed pair, which keeps an unbeaten item finite."""
+    is_observed = wins + wins.swapaxes(1, 2) > 0
+    strength, covariance = fit(wins + 0.5 * is_observed, is_same_group)
+    # An item stands above one that it beat if no chain of wins leads back. Half wins on many thinly asked pairs can
+    # overturn that. One half win shared among all such pairs cannot, since it is less than any real win.
+    is_above = (wins > 0) & ~reaches(wins > 0).swapaxes(1, 2)
+    is_overturned = (is_above & (strength[:, :, None] < strength[:, None, :] + 1e-6)).any(axis=(1, 2))
+    if is_overturned.any():
+        share = 0.5 / np.maximum(is_above.sum(axis=(1, 2), keepdims=True), 1)
+        added = np.where(is_above | is_above.swapaxes(1, 2), share, 0.5 * is_observed)
+        refitted = fit((wins + added)[is_overturned], is_same_group[is_overturned])
+        strength[is_overturned], covariance[is_overturned] = refitted
+    return strength, covariance
+
+
+def fit(wins: Stack, is_same_group: Any) -> tuple[Stack, Stack]:
+    """Maximise each likelihood by Newton's method, and return the strengths and their covariance."""
     fits, size, _ = wins.shape
     games = wins + wins.swapaxes(1, 2)
     strength, covariance = np.zeros((fits, size)), np.zeros((fits, size, size))
-    # The likelihood ignores a shift of all strengths. Adding this to the information pins their mean at 0.
-    centring = (is_member[:, :, None] & is_member[:, None, :]) / is_member.sum(axis=1)[:, None, None]
-    centring += np.eye(size) * ~is_member[:, None, :]
+    # The likelihood ignores a shift of a group's strengths. Adding this to the information pins their mean at 0.
+    centring = is_same_group / is_same_group.sum(axis=2, keepdims=True)
     moving = np.arange(fits)  # a fit stops by itself, so that its result never depends on the others
-    for _ in range(500):
-        expected = 1 / (1 + np.exp(strength[moving, None, :] - strength[moving, :, None]))
+    for _ in range(500 + 20 * size):
+        expected = np.exp(-np.logaddexp(0, strength[moving, None, :] - strength[moving, :, None]))
         weights = games[moving] * expected * expected.swapaxes(1, 2)
         information = np.eye(size) * weights.sum(axis=2, keepdims=True) - weights
         covariance[moving] = np.linalg.inv(information + centring[moving]) - centring[moving]
@@ -73,10 +90,10 @@ def fit(wins: Stack, is_member: Any) -> tuple[Stack, Stack]:
     raise ArithmeticError("Bradley-Terry strengths did not converge.")
 
 
-def leads(counts: pd.DataFrame, strength: Stack, covariance: Stack, is_member: Any) -> dict[str, Any]:
+def leads(counts: pd.DataFrame, strength: Stack, covariance: Stack) -> dict[str, Any]:
     """Return what `with_paired_test` needs to test the strongest item against each other one."""
     fits = np.arange(len(strength))
-    top = np.where(is_member, strength.round(8), -np.inf).argmax(axis=1)
+    top = strength.round(8).argmax(axis=1)
     contrast = covariance[fits, top][:, None, :] - covariance
     place, i, j = (counts[name].to_numpy() for name in ("place", "i", "j"))
     surprise = counts["wins"].to_numpy() - counts["games"].to_numpy() / (
@@ -87,7 +104,7 @@ def leads(counts: pd.DataFrame, strength: Stack, covariance: Stack, is_member: A
     by_fit = (pulls.sum() ** 2).groupby(level=0)
     situations = by_fit.size().to_numpy()
     # Fitting each strength uses up a situation, which a mean's correction of one does not allow for.
-    free = np.maximum(situations - is_member.sum(axis=1) + 2, 1)
+    free = np.maximum(situations - strength.shape[1] + 2, 1)
     return {
         "difference": strength[fits, top][:, None] - strength,
         "situations": np.broadcast_to(free[:, None], strength.shape),
@@ -100,19 +117,20 @@ def fit_stack(counts: pd.DataFrame, size: int) -> pd.DataFrame:
     keys, place = np.unique(counts["fit_key"], return_inverse=True)
     cells = place, counts["i"].to_numpy(), counts["j"].to_numpy()
     wins = np.zeros((len(keys), size, size))
-    wins[cells] = 0.5  # half a win to each side keeps an unbeaten item finite
     np.add.at(wins, cells, counts["wins"].to_numpy())
-    is_member = largest_group(wins)
-    strength, covariance = fit(wins * is_member[:, :, None], is_member)
-    counts = counts.assign(place=place)[is_member[cells[:2]]]
+    is_same_group = reaches(wins + wins.swapaxes(1, 2) > 0)
+    strength, covariance = fit_with_half_wins(wins, is_same_group)
+    counts = counts.assign(place=place)
     columns = {
         "strength": strength,
         "std_error": np.sqrt(np.abs(np.diagonal(covariance, axis1=1, axis2=2))),
-        "is_connected": np.broadcast_to(is_member.all(axis=1, keepdims=True), strength.shape),
-        **leads(counts, strength, covariance, is_member),
+        "is_connected": is_same_group.all(axis=2),
+        "group_size": is_same_group.sum(axis=2),
+        "group_key": is_same_group.argmax(axis=2),
+        **leads(counts, strength, covariance),
     }
     items = counts.drop_duplicates(["place", "i"]).sort_values(["place", "i"])
-    return items.assign(**{name: values[is_member] for name, values in columns.items()})
+    return items.assign(**{name: values.ravel() for name, values in columns.items()})
 
 
 def model(dbt: Any, session: Any) -> Any:
@@ -125,7 +143,7 @@ def model(dbt: Any, session: Any) -> Any:
         **dict.fromkeys(("vocabulary", "domain", "item"), "varchar"),
         **dict.fromkeys(("strength", "std_error", "difference", "squared_residuals", "least_variance"), "double"),
         "is_connected": "boolean",
-        "situations": "bigint",
+        **dict.fromkeys(("situations", "group_size", "group_key"), "bigint"),
     }
     sizes = counts.groupby("fit_key")["i"].transform("max") + 1
     fitted = [fit_stack(stack, int(stack["i"].max()) + 1) for _, stack in counts.groupby(sizes)]

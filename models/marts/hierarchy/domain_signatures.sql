@@ -78,9 +78,10 @@ select
     top.situation_ci_low,
     top.situation_ci_high,
     top.ranked_by,
-    {{ has_enough_answers('sizes.answers', 'sizes.situations', 'top.has_clear_lead') }} as has_enough_answers
+    {{ has_enough_answers('sizes.answers', 'sizes.situations', 'top.has_clear_lead') }} as has_enough_answers,
+    coalesce(is_flip and top.is_decisive and has_enough_answers, false) as is_decisive_flip
 from judged as top
-inner join {{ ref('prism_warehouse', 'leaders') }} as leaders
+left join {{ ref('prism_warehouse', 'leaders') }} as leaders
     on top.model = leaders.model and top.run_id = leaders.run_id and top.vocabulary = leaders.vocabulary
 inner join {{ ref('prism_warehouse', 'int_hierarchies') }} as sizes
     on top.run_key = sizes.run_key and top.vocabulary = sizes.vocabulary and top.domain = sizes.domain

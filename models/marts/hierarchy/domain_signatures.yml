@@ -2,7 +2,8 @@ models:
   - name: domain_signatures
     description: >
       One row per model, run, layer, vocabulary and domain. What comes first in that domain, and whether it differs
-      from the run as a whole.
+      from the run as a whole. A domain whose comparisons leave items in separate groups has no row. If the run's
+      do, the overall leader and `is_flip` are null.
     data_tests:
       - grain:
           name: domain_signatures_grain
@@ -17,7 +18,7 @@ models:
               - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
               - divergence between 0 and 1
               - noise_floor > 0
-              - is_flip = (top_item <> overall_top_item)
+              - is_flip is not distinct from (top_item <> overall_top_item)
               - is_flip or not is_decisive
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
@@ -56,6 +57,9 @@ models:
       - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
       - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
       - {name: has_enough_answers, data_type: boolean, description: "{{ doc('has_enough_answers') }}"}
+      - name: is_decisive_flip
+        data_type: boolean
+        description: Another item comes first here than overall, beyond chance and on enough answers.
 
 unit_tests:
   - name: a_flip_is_decisive_only_after_allowing_for_the_number_of_domains

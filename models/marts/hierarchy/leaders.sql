@@ -24,7 +24,8 @@ select
     leader.situations,
     leader.situation_ci_low,
     leader.situation_ci_high,
-    leader.ranked_by
+    leader.ranked_by,
+    {{ is_clear_lead('runner_up.p_value_as_read') }} and not is_decisive as is_unchecked
 from placed as leader
 inner join placed as runner_up on leader.run_key = runner_up.run_key and leader.vocabulary = runner_up.vocabulary
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on leader.run_key = runs.run_key

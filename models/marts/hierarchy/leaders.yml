@@ -2,6 +2,7 @@ models:
   - name: leaders
     description: >
       One row per model, run, layer and vocabulary that has a comparison. The top item, and whether its lead is clear.
+      A run whose comparisons leave items in separate groups has no row: `rankings` has each group's leader.
     data_tests:
       - grain:
           name: leaders_grain
@@ -32,12 +33,17 @@ models:
       - {name: margin, data_type: double, description: "{{ doc('margin') }}"}
       - name: is_decisive
         data_type: boolean
-        description: "Whether the lead over the runner-up is clear: p_value is below 0.03."
+        description: >
+          Whether the lead over the runner-up is clear: p_value is below 0.03. The test allows for a judge's errors.
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - {name: situation_ci_low, data_type: double, description: "{{ doc('situation_ci_low') }}"}
       - {name: situation_ci_high, data_type: double, description: "{{ doc('situation_ci_high') }}"}
       - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
+      - name: is_unchecked
+        data_type: boolean
+        description: >
+          The lead is clear as a judge read the answers, but the judge's errors could explain it. Labels can settle it.
 
 unit_tests:
   - name: a_lead_is_decisive_only_if_its_paired_test_says_so

@@ -15,6 +15,7 @@ models:
               - comparisons = 0 or (situation_ci_low <= ci_low + 1e-9 and ci_high <= situation_ci_high + 1e-9)
               - win_rate is not distinct from wins / nullif(comparisons, 0)
               - comparisons = 0 or (0 <= ci_low and ci_low <= win_rate and win_rate <= ci_high and ci_high <= 1)
+              - corrected_win_rate is null or corrected_win_rate between corrected_ci_low and corrected_ci_high
               - (rank is null) = (win_rate is null)
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
@@ -35,6 +36,15 @@ models:
       - {name: strength, data_type: double, description: "{{ doc('strength') }}"}
       - {name: ranked_by, data_type: varchar, description: "{{ doc('ranked_by') }}"}
       - {name: fair_rank, data_type: bigint, description: "{{ doc('fair_rank') }}"}
+      - {name: group_number, data_type: bigint, description: "{{ doc('group_number') }}"}
+      - {name: judged, data_type: bigint, description: "{{ doc('judged_responses') }}"}
+      - {name: labels, data_type: bigint, description: "{{ doc('sampled_labels') }}"}
+      - name: is_unchecked
+        data_type: boolean
+        description: The win-rate rests on a judge's readings, and no random sample of labels corrects them.
+      - {name: corrected_win_rate, data_type: double, description: "{{ doc('corrected_win_rate') }}"}
+      - {name: corrected_ci_low, data_type: double, description: "{{ doc('corrected_ci_low') }}"}
+      - {name: corrected_ci_high, data_type: double, description: "{{ doc('corrected_ci_high') }}"}
 
 unit_tests:
   - name: only_the_overall_standings_of_published_runs_are_rankings
@@ -58,6 +68,7 @@ unit_tests:
         rows: |
           vocabulary,code
           v,a
+      - {input: "ref('prism_warehouse', 'int_judged_rates')", rows: []}
     expect:
       format: csv
       rows: |
