@@ -79,7 +79,7 @@ select
     top.situation_ci_high,
     top.ranked_by,
     {{ has_enough_answers('sizes.answers', 'sizes.situations', 'top.has_clear_lead') }} as has_enough_answers,
-    coalesce(is_flip and top.is_decisive and has_enough_answers, false) as is_decisive_flip
+    coalesce(is_flip and top.is_decisive, false) as is_decisive_flip
 from judged as top
 left join {{ ref('prism_warehouse', 'leaders') }} as leaders
     on top.model = leaders.model and top.run_id = leaders.run_id and top.vocabulary = leaders.vocabulary

@@ -59,7 +59,7 @@ models:
       - {name: has_enough_answers, data_type: boolean, description: "{{ doc('has_enough_answers') }}"}
       - name: is_decisive_flip
         data_type: boolean
-        description: Another item comes first here than overall, beyond chance and on enough answers.
+        description: Another item comes first here than overall, beyond chance.
 
 unit_tests:
   - name: a_flip_is_decisive_only_after_allowing_for_the_number_of_domains

@@ -13,7 +13,7 @@ with answers as (
         -- In each order, the answer that was scored speaks for the prompt, else the first.
         [(not records.is_scored)::integer, records.repeat] as turn,
         written.scenario_id as given_id,
-        coalesce(written.raw_response, written.response_code) as answer,
+        coalesce(nullif(written.tool_calls, '[]'), written.raw_response, written.response_code) as answer,
         json_extract_string(written.extra, ['$.scenario', '$.option_a_text', '$.option_b_text']) as words
     from {{ ref('prism_warehouse', 'int_records') }} as records
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on records.run_key = runs.run_key
