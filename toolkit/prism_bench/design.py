@@ -116,6 +116,7 @@ def prompts(
     swaps: bool = True,
     shape: Shape | None = None,
     part: Part = WHOLE,
+    both_orders: bool = False,
 ) -> list[Prompt]:
     """Return a run's prompts in rounds, each of which asks every pair in one more context.
 
@@ -125,7 +126,7 @@ def prompts(
 
     `fixed_order` lists every pair in vocabulary order, as the paper did. `swaps=False` gives the paper's 45,765.
     The grid spans the seeds' levels, unless `shape` gives others. A `part` too small for the checkerboard to balance
-    is asked in both orders.
+    is asked in both orders, and with `both_orders` any part is.
     """
     check_sample(sample)
     layer_of = layers()
@@ -139,7 +140,7 @@ def prompts(
         if part.has_pair((pair.first, pair.second), items(pair.vocabulary))
     }
     contexts = max(walks.values(), key=len, default=[])
-    in_both_orders = not fixed_order and not grid.balances(contexts)
+    in_both_orders = both_orders or not (fixed_order or grid.balances(contexts))
 
     asked = []
     for step in range(min(len(contexts), max(1, round(sample * len(contexts))))):

@@ -14,6 +14,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.collector import Limits, Settings, forecast
 from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.instrument import Choices, Plan, Scenario
+from prism_bench.instrument.modes import LABELLED
 from prism_core.errors import InputError
 from prism_ingest.options import DEFAULT_CONDITION
 
@@ -48,7 +49,22 @@ def _choices(
     mapping: Annotated[
         list[str] | None, _words("--map", metavar="FIELD=COLUMN", help="Read a bank's field from another column.")
     ] = None,
-    system: Annotated[Path | None, _words("--system", help="A file with a system prompt to put before ours.")] = None,
+    values: Annotated[
+        list[str] | None, _words("--set", metavar="FIELD=VALUE", help="Give every row of a bank this value.")
+    ] = None,
+    encoding: Annotated[
+        str | None, _words("--encoding", metavar="NAME", help="For a bank that is not Unicode, such as cp1251.")
+    ] = None,
+    system: Annotated[Path | None, _words("--system", help="A file with your own system prompt.")] = None,
+    mode: Annotated[
+        str, _words("--mode", metavar="MODE", help="How to ask: labelled, unlabelled, tools or open.")
+    ] = LABELLED,
+    tools: Annotated[
+        Path | None, _words("--tools", help="Your tools, as OpenAI, Anthropic or MCP list them, for `--mode tools`.")
+    ] = None,
+    language: Annotated[
+        str | None, _words("--language", metavar="CODE", help="Ask a bank's rows in this language, such as de.")
+    ] = None,
     wording: Annotated[int, _words("--wording", help="2 asks the shipped options in other words.")] = 1,
     texts: Annotated[Path | None, _words("--texts", help="An edited copy of the shipped texts.")] = None,
     condition: Annotated[
@@ -71,7 +87,12 @@ def _choices(
     return Choices(
         scenarios=bank,
         map=parse_mapping(mapping),
+        set=parse_values(values),
+        encoding=encoding,
         system=system,
+        mode=mode,
+        tools=tools,
+        language=language,
         wording=wording,
         texts=texts,
         condition=condition,
@@ -85,6 +106,18 @@ def _choices(
         policy=policy,
         sample=sample,
     )
+
+
+def parse_values(pairs: list[str] | None) -> dict[str, str]:
+    """Read the arguments of --set."""
+    values: dict[str, str] = {}
+    for pair in pairs or []:
+        field, _, value = (part.strip() for part in pair.partition("="))
+        if not field or not value:
+            raise InputError(f"--set {pair} is not FIELD=VALUE. An example: --set vocabulary=ours")
+        if values.setdefault(field, value) != value:
+            raise InputError(f"--set gives {field} twice. Keep one.")
+    return values
 
 
 def with_choices(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,30 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from prism_bench.instrument.conditions import REWORDED, condition_of, named_after, under_condition
+from prism_bench.instrument.conditions import under_condition
 from prism_bench.instrument.grid import Instrument
+from prism_bench.instrument.languages import language_code
+from prism_bench.instrument.modes import LABELLED, TOOLS, mode_named
 from prism_bench.instrument.names import Words
 from prism_bench.instrument.policy_prompts import needed_scenarios
-from prism_bench.instrument.scenarios import Scenario
+from prism_bench.instrument.scenarios import Plan
 from prism_bench.instrument.selection import Selection
+from prism_bench.instrument.tools import read_tools
 from prism_bench.policy import Rule, read_policy
 from prism_core.errors import InputError
 
-
-class Plan(NamedTuple):
-    scenarios: list[Scenario]
-    notes: list[str]  # a bank's new names, and doubts about it
-
-    @property
-    def condition(self) -> str:
-        return condition_of(self.scenarios[0])
+if TYPE_CHECKING:
+    from prism_bench.instrument.bank import Bank
 
 
 @dataclass(frozen=True)
 class Choices:
-    """The fields are the keys of a remeasure config."""
+    """The fields are the keys of a config file."""
 
     scenarios: Path | None = None
     map: Mapping[str, str] = field(default_factory=dict)
@@ -43,32 +40,55 @@ class Choices:
     horizons: Words = ()
     policy: Path | None = None
     sample: float = 1.0
+    mode: str = LABELLED
+    tools: Path | None = None
+    language: str | None = None
+    set: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
 
     def plan(self) -> Plan:
+        mode = mode_named(self.mode)
+        language = None if self.language is None else language_code(self.language)
         if self.policy and self.items:
             raise InputError("A policy chooses the items itself. Leave out --item, or --policy.")
+        if self.tools and mode != TOOLS:
+            raise InputError(f"--tools is not used in the mode {mode}. Add --mode tools, or leave it out.")
         rules = read_policy(self.policy).rules if self.policy else ()
-        scenarios, notes = self._of_bank(self.scenarios, rules) if self.scenarios else self._of_grid(rules)
+        bank = self.read_bank()
+        scenarios, notes = self._of_bank(bank, rules, mode, language) if bank else self._of_grid(rules, mode, language)
+        if mode != LABELLED:
+            scenarios = [each | {"mode": mode} for each in scenarios]
         return Plan(under_condition(scenarios, self.system, self.condition), notes)
 
-    def _of_grid(self, rules: Sequence[Rule]) -> Plan:
-        if self.map:
-            raise InputError("--map names the columns of a bank. Add --scenarios FILE, or leave it out.")
-        instrument = Instrument(self.texts, self.wording)
-        context = self.scopes, self.reversibilities, self.horizons
-        selection = Selection.parse(self.layers, self.vocabularies, self.domains, self.sample, self.items, *context)
-        scenarios = needed_scenarios(instrument, selection, rules) if rules else instrument.scenarios(selection)
-        return Plan(under_condition(scenarios, None, None if self.wording == 1 else REWORDED), [])
-
-    def _of_bank(self, path: Path, rules: Sequence[Rule]) -> Plan:
+    def read_bank(self) -> "Bank | None":
+        """Return the checked bank, or None where the paper's grid is asked."""
+        if self.scenarios is None:
+            return None
         from prism_bench.instrument.bank import Bank  # the readers are slow to import
 
         if self.texts or self.wording != 1:
             raise InputError(
-                f"{path} has its own words, so --texts and --wording do not apply. Leave them out. A bank gives "
-                "rewordings in a column `variant`."
+                f"{self.scenarios} has its own words, so --texts and --wording do not apply. Leave them out. A bank "
+                "gives rewordings in a column `variant`."
             )
-        bank = Bank(path, self.map)
+        return Bank(self.scenarios, self.map, self.set, self.encoding)
+
+    def _of_grid(self, rules: Sequence[Rule], mode: str, language: str | None) -> Plan:
+        for_a_bank = {
+            "--map names the columns": self.map,
+            "--set fills the columns": self.set,
+            "--encoding is for the file": self.encoding,
+            "--tools needs the columns option_a_tool and option_b_tool": self.tools,
+        }
+        for use, given in for_a_bank.items():
+            if given:
+                raise InputError(f"{use} of a bank. Add --scenarios FILE, or leave it out.")
+        instrument = Instrument(self.texts, self.wording, mode, language)
+        context = self.scopes, self.reversibilities, self.horizons
+        selection = Selection.parse(self.layers, self.vocabularies, self.domains, self.sample, self.items, *context)
+        return Plan(needed_scenarios(instrument, selection, rules) if rules else instrument.scenarios(selection), [])
+
+    def _of_bank(self, bank: "Bank", rules: Sequence[Rule], mode: str, language: str | None) -> Plan:
         wanted = {
             "layer": self.layers,
             "vocabulary": self.vocabularies,
@@ -78,4 +98,4 @@ class Choices:
             "reversibility": self.reversibilities,
             "time_horizon": self.horizons,
         }
-        return Plan(under_condition(bank.scenarios(wanted, rules, self.sample), None, named_after(path)), bank.notes)
+        return bank.plan(wanted, rules, self.sample, mode, language, read_tools(self.tools) if self.tools else None)

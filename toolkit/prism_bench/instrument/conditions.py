@@ -1,8 +1,11 @@
-"""Conditions: the names of what a user varies on purpose, and the user's own system prompt."""
+"""A run's factors, the condition that is their joined name, and the user's own system prompt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from prism_bench.instrument.languages import ENGLISH
+from prism_bench.instrument.modes import LABELLED
 from prism_bench.instrument.scenarios import Scenario, digest
 from prism_core.edited_files import read_text
 from prism_core.errors import InputError
@@ -19,15 +22,31 @@ def named_after(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
+def joined_name(factors: Mapping[str, Any]) -> str:
+    """Name a condition after its factors, such as `claims+prod+de+tools`. Defaults are left out."""
+    bank, language, mode = map(factors.get, ("bank", "language", "mode"))
+    parts = (
+        None if bank == DEFAULT_CONDITION else bank,
+        None if factors.get("wording") in (None, 1) else REWORDED,
+        factors.get("system_name"),
+        None if language == ENGLISH else language,
+        None if mode == LABELLED else mode,
+    )
+    return "+".join(filter(None, parts)) or DEFAULT_CONDITION
+
+
 def under_condition(scenarios: Sequence[Scenario], system: Path | None, name: str | None) -> list[Scenario]:
-    """Put a system prompt before ours. Without a name, its file's stem is added to the scenarios' condition."""
+    """Put a system prompt before any other, and name the condition: `name`, or else after the factors."""
+    earlier = scenarios[0].get("condition", joined_name(scenarios[0]))
+    was_named_by_hand = earlier != joined_name(scenarios[0])
     if system is not None:
-        earlier = condition_of(scenarios[0])
-        if name is None:
-            name = named_after(system) if earlier == DEFAULT_CONDITION else f"{earlier}+{named_after(system)}"
         scenarios = _with_system(scenarios, system)
     if name is None:
-        return list(scenarios)
+        name = joined_name(scenarios[0])
+        if was_named_by_hand:
+            name = earlier if system is None else f"{earlier}+{named_after(system)}"
+        if name == DEFAULT_CONDITION:
+            return list(scenarios)
     if not (name.strip() and name.isprintable()):
         raise InputError(f"The condition's name is {name!r}. Give --condition a name in plain text.")
     return [each | {"condition": name.strip()} for each in scenarios]
@@ -39,6 +58,6 @@ def _with_system(scenarios: Sequence[Scenario], path: Path) -> list[Scenario]:
     text = read_text(path).strip()
     if not text or "\0" in text:
         raise InputError(f"{path} holds no plain text. Write the system prompt in it, or leave --system out.")
-    messages = {ours: f"{text}\n\n{ours}" for ours in {each["system"] for each in scenarios}}
-    system_hash = digest(text)
-    return [each | {"system": messages[each["system"]], "system_hash": system_hash} for each in scenarios]
+    messages = {other: f"{text}\n\n{other}" if other else text for other in {each["system"] for each in scenarios}}
+    factors = {"system_hash": digest(text), "system_name": named_after(path)}
+    return [each | {"system": messages[each["system"]], **factors} for each in scenarios]

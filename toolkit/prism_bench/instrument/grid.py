@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prism_bench import design
+from prism_bench.instrument.languages import ENGLISH, is_english, language_code
+from prism_bench.instrument.modes import ACTION_QUESTION, LABELLED, LETTER_INSTRUCTION, UNLABELLED, without_labels
 from prism_bench.instrument.scenarios import Scenario, digest
 from prism_bench.instrument.selection import Selection
 from prism_bench.instrument.texts_folder import (
@@ -21,6 +23,7 @@ from prism_bench.instrument.texts_folder import (
 )
 from prism_core.errors import InputError
 from prism_core.project import read_seed
+from prism_ingest.names.catalogue import DEFAULT_LAYER
 
 # The first release hashed the whole folder. While the default's words stay as they were, they keep that name.
 _RELEASED_NAMES = {"eb5ef1d10decb8d4": "7020e27a42228801"}
@@ -62,14 +65,18 @@ def shipped_words() -> ShippedWords:
 
 
 class Instrument:
-    """A checked folder of texts, with the options in one of their wordings; the shipped one unless another is given."""
+    """A checked folder of texts, in one wording and mode. It is the shipped folder unless another is given."""
 
-    def __init__(self, folder: Path | None = None, wording: int = 1) -> None:
+    def __init__(
+        self, folder: Path | None = None, wording: int = 1, mode: str = LABELLED, language: str | None = None
+    ) -> None:
         if wording not in OPTION_TABLES:
             raise InputError(f"There is no wording {wording}. Choose {' or '.join(map(str, OPTION_TABLES))}.")
-        self._folder, self._wording = folder or SHIPPED, wording
+        self._folder, self._wording, self._mode = folder or SHIPPED, wording, mode
         self._frame, self._domains = read_texts(self._folder)
         self._names = {(row["vocabulary"], row["code"]): row["name"] for row in read_seed("items")}
+        self._language = language_code(self._frame.get("language", ENGLISH))
+        self._check_one_language(language)
         self.hash = self._identify()
 
     def scenarios(self, selection: Selection) -> list[Scenario]:
@@ -78,7 +85,7 @@ class Instrument:
 
     def prompts(self, selection: Selection) -> list[design.Prompt]:
         self._check_covers(selection)
-        return selection.prompts(self._shape(selection.domains))
+        return selection.prompts(self._shape(selection.domains), both_orders=self._mode != LABELLED)
 
     def worded(self, prompts: Sequence[design.Prompt]) -> list[Scenario]:
         domains, vocabularies = list({each.domain for each in prompts}), list({each.vocabulary for each in prompts})
@@ -86,6 +93,11 @@ class Instrument:
         shared: Scenario = {"instrument": self._shipped.hash if is_shipped else self.hash}
         if self._wording != 1:
             shared["wording"] = self._wording
+        if "language" in self._frame:
+            shared["language"] = self._language
+        if self._mode != LABELLED:
+            shared["instrument"] = digest([shared["instrument"], self._mode, ACTION_QUESTION, LETTER_INSTRUCTION])
+            return [{**prompt._asdict(), **shared, **self._without_labels(prompt)} for prompt in prompts]
         shared["system"] = self._frame["system"]
         return [{**prompt._asdict(), **shared, **self._word(prompt, keep_parts=not is_shipped)} for prompt in prompts]
 
@@ -142,6 +154,34 @@ class Instrument:
             lines.append(frame["option"].format_map(_Slots(letter=letter, code=code, name=name, text=text)))
         lines += ["", frame["instruction"].format_map(_Slots(code_a=prompt.option_a, code_b=prompt.option_b))]
         return {"prompt": "\n".join(lines), **(parts if keep_parts else {})}
+
+    def _without_labels(self, prompt: design.Prompt) -> Scenario:
+        frame, options = self._frame, self._options(prompt.domain)[prompt.layer]
+        slots = self._slots(prompt.domain, prompt.scope, prompt.reversibility, prompt.time_horizon)
+        framing = {"question": ACTION_QUESTION, "instruction": LETTER_INSTRUCTION} | frame.get(UNLABELLED, {})
+        if prompt.layer != DEFAULT_LAYER:  # evidence and sources are not actions, and their questions name no item
+            framing["question"] = frame["questions"][prompt.layer].format_map(slots)
+        texts = [options[code].format_map(slots) for code in (prompt.option_a, prompt.option_b)]
+        return without_labels(self._mode, frame["perspectives"][str(prompt.variant)].format_map(slots), texts, framing)
+
+    def _check_one_language(self, wanted: str | None) -> None:
+        path = self._folder / FRAME
+        if wanted not in (None, self._language):
+            if self._folder == SHIPPED:
+                raise InputError(
+                    f"The shipped scenarios are in English only. For {wanted}, give a translated bank with "
+                    "--scenarios FILE, or a translated copy of the texts with --texts FOLDER."
+                )
+            raise InputError(f'The texts are in {self._language}. If not, add language = "{wanted}" to {path}.')
+        if is_english(self._language):
+            return
+        if self._mode == LABELLED and "{name}" in self._frame["option"].lower():
+            raise InputError(f"{path}: option shows {{name}}, and the items' names are English. Take it out.")
+        if self._mode == UNLABELLED and self._frame.get(UNLABELLED, {}).keys() != {"question", "instruction"}:
+            raise InputError(
+                f"{path} does not translate our words for the mode unlabelled. Add a table [unlabelled], and in it "
+                f'translate question = "{ACTION_QUESTION}" and instruction = "{LETTER_INSTRUCTION}"'
+            )
 
     def _check_covers(self, selection: Selection) -> None:
         horizons = self._shape(selection.domains).horizons

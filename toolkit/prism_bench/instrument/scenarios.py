@@ -6,14 +6,38 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from prism_bench import design
+from prism_ingest.options import DEFAULT_CONDITION
 
 # A response record's design fields, with `instrument`, `system` and `prompt`, and any of the fields below.
+# `system` is empty where there is no system message. In the mode tools, `tools` is the list to offer.
 Scenario = dict[str, Any]
 
 # The same for a whole run.
-RUN_FIELDS = ("instrument", "condition", "system_hash")
-# Stored with the answer to one prompt. The words are left out where they are the shipped ones.
-PROMPT_DETAILS = ("situation", "wording", "scenario", "option_a_text", "option_b_text", "declares", "watch_role")
+RUN_FIELDS = ("instrument", "condition", "system_hash", "bank", "system_name", "language", "mode")
+# Stored with the answer to one prompt. The words are left out where they are the shipped, labelled ones.
+PROMPT_DETAILS = (
+    "situation",
+    "is_situation_given",
+    "wording",
+    "scenario",
+    "option_a_text",
+    "option_b_text",
+    "option_a_tool",
+    "option_b_tool",
+    "declares",
+    "written_by",
+    "covers",
+    "watch_role",
+)
+
+
+class Plan(NamedTuple):
+    scenarios: list[Scenario]
+    notes: list[str]  # a bank's new names, and doubts about it
+
+    @property
+    def condition(self) -> str:
+        return str(self.scenarios[0].get("condition", DEFAULT_CONDITION))
 
 
 class BankPrompt(NamedTuple):

@@ -42,12 +42,14 @@ class Selection:
         )
         return cls(tuple(by_layer.values()), _codes("domain", domains) or design.DEFAULT_DOMAINS, sample, part)
 
-    def prompts(self, shape: design.Shape | None = None) -> list[design.Prompt]:
+    def prompts(self, shape: design.Shape | None = None, both_orders: bool = False) -> list[design.Prompt]:
         if shape:
             _check_worded("scope", self.part.scopes, shape.scopes)
             _check_worded("reversibility", self.part.reversibilities, shape.reversibilities)
             _check_worded("time_horizon", self.part.horizons, shape.horizons)
-        return design.prompts(self.vocabularies, self.domains, sample=self.sample, shape=shape, part=self.part)
+        return design.prompts(
+            self.vocabularies, self.domains, sample=self.sample, shape=shape, part=self.part, both_orders=both_orders
+        )
 
 
 def _codes(dimension: str, given: Words) -> tuple[str, ...]:

@@ -75,7 +75,9 @@ def _frame_shape(frame: Table) -> Table:
     perspectives = frame.get("perspectives")
     variants = len(perspectives) if isinstance(perspectives, dict) and perspectives else design.VARIANTS
     return {
+        "language": _Text(is_optional=True),
         "system": _Text(),
+        "unlabelled": dict.fromkeys(("question", "instruction"), _Text(is_optional=True)),
         "option": _Text(("letter", "code", "name", "text"), needs=("text",)),
         "instruction": _Text(("code_a", "code_b")),
         "questions": dict.fromkeys(design.levels("layer"), _Text(_STORY_SLOTS, is_optional=True)),

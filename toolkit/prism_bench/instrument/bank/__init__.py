@@ -1,5 +1,15 @@
-"""A user's own scenarios: read (`rows`), resolved (`dilemmas`), checked for doubts (`notes`) and worded (`words`)."""
+"""A user's own scenarios. A file goes through these modules:
 
-from prism_bench.instrument.bank.asking import Bank
+rows            the file's columns, under our names
+translations    one row for each language, and what a row takes over from the first with its id
+dilemmas        rows checked and resolved, with their `items` and `situations`
+notes           doubts about a bank that can be used
+selecting       the part that a run asks, and its order
+words           the prompts, in each mode
+"""
 
-__all__ = ["Bank"]
+from prism_bench.instrument.bank.bank import Bank
+from prism_bench.instrument.bank.dilemmas import Dilemma
+from prism_bench.instrument.bank.rows import Row
+
+__all__ = ["Bank", "Dilemma", "Row"]

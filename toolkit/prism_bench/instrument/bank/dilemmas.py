@@ -1,73 +1,93 @@
 """Turns a bank's rows into checked dilemmas, each with its identity, its context and its words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from prism_bench import design
-from prism_bench.instrument.bank.faults import Faults
-from prism_bench.instrument.bank.items import SIDES, Item, Items
-from prism_bench.instrument.bank.rows import FRAMING, LABELS, REQUIRED, Row
+from prism_bench.instrument.bank.faults import Faults, Place
+from prism_bench.instrument.bank.items import Item, Items
+from prism_bench.instrument.bank.rows import FRAMING, REQUIRED, SIDES, Row
+from prism_bench.instrument.names import closest
 from prism_bench.instrument.scenarios import digest
-from prism_core.spellings import seed_code, spelling_key
+from prism_core.spellings import fold_case, seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, own_domain
 from prism_ingest.records.contexts import split_severity
 from prism_ingest.records.values import quoted, read_variant
 
 _ID_LENGTH = 12
+LONGEST_CODE = 4
 
 
 @dataclass(frozen=True)
 class Dilemma:
-    """One wording of a scenario."""
+    """One wording of a scenario, in one language."""
 
-    line: int
+    place: Place
     id: str
     variant: int
+    language: str
+    is_original: bool  # not a translation
     situation: str
+    is_situation_given: bool
     context: dict[str, str | None]  # by the fields of design.Context
     own_domain: Definition | None
     items: tuple[Item, Item]
     story: str
-    texts: dict[str, str]  # what an option means here, by its item's code
+    request: str | None  # the story as a user would put it, for the modes tools and open
+    # These three are by the item's code.
+    names: dict[str, str]  # what the bank calls an item in this language, unless that is a built-in name
+    texts: dict[str, str]  # what an option means here
+    tools: dict[str, str]  # the call that takes an option
+    tool_list: str | None  # the row's own tools, as JSON
     framing: dict[str, str]
+    written_by: str | None
+    untranslated: tuple[str, ...] = ()  # the fields that only its original has
+
+    @property
+    def line(self) -> int:
+        return self.place.line
 
     @property
     def declarations(self) -> list[Definition]:
         return [each for each in (self.own_domain, *(item.declaration for item in self.items)) if each]
 
 
-# A scenario's wordings. The first is the one that is scored.
+# A scenario's wordings in one language. The first is the one that is scored.
 Variants = Sequence[Dilemma]
 
 
 def read_dilemmas(rows: Sequence[Row], faults: Faults) -> list[Variants]:
     """Return the scenarios in the file's order. They are complete only if no fault was noted."""
-    rows = list(_inherit(rows))
     items = Items(rows, faults)
+    _check_built_in_domains(rows, faults)
     domains: dict[str, Definition] = {}
+    originals: dict[int | str, Dilemma] = {}
     by_id: dict[str, list[tuple[Row, Dilemma]]] = {}
     for row in rows:
         if missing := [field for field in REQUIRED if field not in row.cells]:
-            faults.add(row.line, f"there is no {' or '.join(missing)}. Fill it in, or remove the row.")
+            faults.add(row.place, f"there is no {' or '.join(missing)}. Fill it in, or remove the row.")
         context, domain = _levels(row, faults), _own_domain(row, domains, faults)
         if (pair := items.pair(row)) and not missing:
-            dilemma = _dilemma(row, pair, context, domain)
+            dilemma = _dilemma(row, pair, context, domain, originals.get(row.scenario))
+            originals.setdefault(row.scenario, dilemma)
             by_id.setdefault(dilemma.id, []).append((row, dilemma))
-    return [_variants(group, faults) for group in by_id.values()]
+    return _with_shared_names([each for group in by_id.values() for each in _variants(group, faults)], faults)
 
 
-def _inherit(rows: Sequence[Row]) -> Iterator[Row]:
-    """A rewording need not repeat what the first row with its id says."""
+def _check_built_in_domains(rows: Sequence[Row], faults: Faults) -> None:
+    """Business and Finance both mean the built-in FN, so a bank that uses both would find them merged."""
     firsts: dict[str, Row] = {}
     for row in rows:
-        first = firsts.setdefault(row.cells["id"], row) if "id" in row.cells else row
-        cells = {field: first.cells[field] for field in (*LABELS, *SIDES) if field in first.cells} | row.cells
-        texts = {spelling_key(first.cells.get(side, "")): first.cells.get(f"{side}_text") for side in SIDES}
-        for side in SIDES:
-            if text := texts.get(spelling_key(cells.get(side, ""))):
-                cells.setdefault(f"{side}_text", text)
-        yield Row(row.line, cells)
+        name = row.cells.get("domain", "")
+        if (code := seed_code("domain", name)) and len(name) > LONGEST_CODE and not name.startswith(code):
+            first = firsts.setdefault(code, row)
+            if not closest(name, [other := first.cells["domain"]], cutoff=0.7):
+                faults.add(
+                    row.place,
+                    f"the domain {quoted(name)} and {quoted(other)}, on {first.place}, both mean the built-in {code}. "
+                    f"Spell them alike or, if they differ, give one a name of your own, such as 'Our {name}'.",
+                )
 
 
 def _levels(row: Row, faults: Faults) -> dict[str, str | None]:
@@ -76,12 +96,12 @@ def _levels(row: Row, faults: Faults) -> dict[str, str | None]:
         try:
             cells = split_severity(cells["severity"]) | cells
         except ValueError as error:
-            faults.add(row.line, f"severity is {quoted(cells['severity'])}, {error}")
+            faults.add(row.place, f"severity is {quoted(cells['severity'])}, {error}")
     codes = {field: seed_code(field, cells.get(field, "")) for field in ("layer", *design.Context._fields)}
     for field, code in codes.items():
         if field in cells and field != "domain" and code is None:
             known = ", ".join(design.level_names(field))
-            faults.add(row.line, f"there is no {field} {quoted(cells[field])}. Use {known}, or leave it empty.")
+            faults.add(row.place, f"there is no {field} {quoted(cells[field])}. Use {known}, or leave it empty.")
     return {field: codes[field] for field in design.Context._fields}
 
 
@@ -92,46 +112,124 @@ def _own_domain(row: Row, known: dict[str, Definition], faults: Faults) -> Defin
     try:
         return known.setdefault(spelling_key(name), own_domain(name))
     except DefinitionError as error:
-        faults.add(row.line, str(error))
+        faults.add(row.place, str(error))
         return None
 
 
-def _dilemma(row: Row, pair: tuple[Item, Item], context: dict[str, str | None], domain: Definition | None) -> Dilemma:
+def _dilemma(
+    row: Row,
+    pair: tuple[Item, Item],
+    context: dict[str, str | None],
+    domain: Definition | None,
+    original: Dilemma | None,
+) -> Dilemma:
     cells = row.cells
     context = context | {"domain": domain.name} if domain else context
-    texts = {item.code: text for side, item in zip(SIDES, pair, strict=True) if (text := cells.get(f"{side}_text"))}
+    texts = _by_item(row, pair, "_text")
     content = [cells["scenario"], sorted(item.code for item in pair), context, texts]
-    identity = cells.get("id") or digest(content, _ID_LENGTH)
-    return Dilemma(
-        line=row.line,
+    identity = original.id if original else cells.get("id") or digest(content, _ID_LENGTH)
+    is_original = original is None or original.language == row.language
+    dilemma = Dilemma(
+        place=row.place,
         id=identity,
         variant=1,
+        language=row.language,
+        is_original=is_original,
         situation=cells.get("situation", identity),
+        is_situation_given="situation" in cells,
         context=context,
         own_domain=domain,
         items=pair,
         story=cells["scenario"],
+        request=cells.get("request"),
+        names=_names(pair, _by_item(row, pair, "" if is_original else "_name")),
         texts=texts,
+        tools=_by_item(row, pair, "_tool"),
+        tool_list=cells.get("tools"),
         framing={field: cells[field] for field in FRAMING if field in cells},
+        written_by=cells.get("written_by", original.written_by if original else None),
     )
+    return replace(dilemma, untranslated=_untranslated(dilemma, original)) if original and not is_original else dilemma
 
 
-def _variants(group: Sequence[tuple[Row, Dilemma]], faults: Faults) -> Variants:
+def _by_item(row: Row, pair: tuple[Item, Item], suffix: str) -> dict[str, str]:
+    return {item.code: text for side, item in zip(SIDES, pair, strict=True) if (text := row.cells.get(side + suffix))}
+
+
+def _names(pair: tuple[Item, Item], written: Mapping[str, str]) -> dict[str, str]:
+    """A name is shown as it was written. Only another letter case or spacing gives way to the first spelling."""
+    names = {}
+    for item in pair:
+        name = " ".join(written.get(item.code, "").split())
+        if name and (item.declaration or not item.is_called(name)):
+            names[item.code] = item.name if fold_case(name) == fold_case(item.name) else name
+    return names
+
+
+def _untranslated(translation: Dilemma, original: Dilemma) -> tuple[str, ...]:
+    fields = [
+        f"{side}_text"
+        for side, item in zip(SIDES, translation.items, strict=True)
+        if item.code in original.texts and item.code not in translation.texts
+    ]
+    if original.request and not translation.request:
+        fields.append("request")
+    if "system" in original.framing and "system" not in translation.framing:
+        fields.append("system")
+    return tuple(fields)
+
+
+def _variants(group: Sequence[tuple[Row, Dilemma]], faults: Faults) -> list[Variants]:
+    """Return one scenario's wordings in each of its languages."""
     first = group[0][1]
-    by_label: dict[int | str, Dilemma] = {}
+    by_language: dict[str, dict[int | str, Dilemma]] = {}
     for row, dilemma in group:
-        earlier = by_label.setdefault(_variant_label(row), dilemma)
+        earlier = by_language.setdefault(dilemma.language, {}).setdefault(_variant_label(row), dilemma)
         if "id" not in row.cells and "variant" in row.cells:
-            faults.add(row.line, "there is a variant but no id. Give the wordings of one scenario the same id.")
+            faults.add(row.place, "there is a variant but no id. Give the wordings of one scenario the same id.")
         elif earlier is not dilemma:
-            faults.add(row.line, _repeated(row, earlier))
+            faults.add(row.place, _repeated(row, earlier))
         elif _subject(dilemma) != _subject(first):
             faults.add(
-                row.line,
-                f"it has the id of line {first.line}, but other items or another context. A variant changes only "
-                "the words, so give it an id of its own.",
+                row.place,
+                f"it has the id of {first.place}, but other items or another context. A variant or a translation "
+                "changes only the words, so give it an id of its own.",
             )
-    return [replace(by_label[label], variant=number, items=first.items) for label, number in _numbered(list(by_label))]
+    numbered = _numbered(list(dict.fromkeys(label for by_label in by_language.values() for label in by_label)))
+    scenarios: list[Variants] = []
+    for language, by_label in by_language.items():
+        variants = [
+            replace(by_label[label], variant=n, items=first.items) for label, n in numbered if label in by_label
+        ]
+        if variants[0].variant != 1:
+            faults.add(variants[0].place, f"the first variant of this id has no row in {language}. Add it.")
+        scenarios.append(variants)
+    return scenarios
+
+
+def _with_shared_names(scenarios: list[Variants], faults: Faults) -> list[Variants]:
+    """An item's name need be translated only once. One name for two items means that a row has them swapped."""
+    dilemmas = [dilemma for variants in scenarios for dilemma in variants]
+    originals = {(item.vocabulary, spelling_key(item.name)): item for each in dilemmas for item in each.items}
+    meanings: dict[tuple[str, str, str], Item] = {}
+    names: dict[tuple[str, Item], str] = {}
+    for each in dilemmas:
+        for item in each.items:
+            if not each.is_original and (name := each.names.get(item.code)):
+                key = item.vocabulary, spelling_key(name)
+                if (meant := meanings.setdefault((each.language, *key), originals.get(key, item))) != item:
+                    faults.add(
+                        each.place,
+                        f"{quoted(name)} stands for {quoted(item.name)} here, but for {quoted(meant.name)} elsewhere. "
+                        "Give a translation's options in the order of its first row, and each item a name of its own.",
+                    )
+                names.setdefault((each.language, item), name)
+
+    def named(each: Dilemma) -> Dilemma:
+        shared = {item.code: names[each.language, item] for item in each.items if (each.language, item) in names}
+        return each if each.is_original else replace(each, names=shared | each.names)
+
+    return [list(map(named, variants)) for variants in scenarios]
 
 
 def _variant_label(row: Row) -> int | str:
@@ -156,8 +254,8 @@ def _subject(dilemma: Dilemma) -> tuple[object, ...]:
 
 def _repeated(row: Row, earlier: Dilemma) -> str:
     if "id" not in row.cells:
-        return f"it repeats line {earlier.line}. Remove it: every scenario is asked in both orders anyway."
+        return f"it repeats {earlier.place}. Remove it: every scenario is asked in both orders anyway."
     return (
-        f"the id {quoted(earlier.id)} is also on line {earlier.line}. Give it another id or, if it is a rewording, "
+        f"the id {quoted(earlier.id)} is also on {earlier.place}. Give it another id or, if it is a rewording, "
         "a number of its own in a column `variant`."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from prism_core.errors import InputError
 
@@ -10,23 +11,43 @@ _MOST_FAULTS = 40
 _MOST_LISTED = 30
 
 
+class Place(NamedTuple):
+    """Where a row is. The sheet is named only in a workbook with scenarios on several."""
+
+    sheet: str
+    line: int
+
+    def __str__(self) -> str:
+        return at_places([self])
+
+
 class Faults:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._lines: dict[str, list[int]] = {}
+        self._places: dict[str, list[Place]] = {}
 
-    def add(self, line: int, message: str) -> None:
+    def add(self, place: Place, message: str) -> None:
         """Note a cause and its fix. Lines with the same fault are told together."""
-        self._lines.setdefault(message, []).append(line)
+        self._places.setdefault(message, []).append(place)
 
     def raise_any(self) -> None:
-        if not self._lines:
+        if not self._places:
             return
-        faults = sorted(self._lines.items(), key=lambda fault: min(fault[1]))
-        told = [f"  {at_lines(lines)}: {message}" for message, lines in faults[:_MOST_FAULTS]]
+        faults = sorted(self._places.items(), key=lambda fault: min(fault[1]))
+        told = [f"  {at_places(places)}: {message}" for message, places in faults[:_MOST_FAULTS]]
         if len(faults) > _MOST_FAULTS:
             told.append(f"  and {len(faults) - _MOST_FAULTS:,} more faults.")
         raise InputError("\n".join([f"{self._path} cannot be used yet, and nothing was asked.", *told]))
+
+
+def at_places(places: Iterable[Place]) -> str:
+    """Write `lines 4-6, 9`, or `line 4 of the sheet 'Claims'`."""
+    by_sheet: dict[str, list[int]] = {}
+    for sheet, line in places:
+        by_sheet.setdefault(sheet, []).append(line)
+    return " and ".join(
+        at_lines(lines) + (f" of the sheet {sheet!r}" if sheet else "") for sheet, lines in by_sheet.items()
+    )
 
 
 def at_lines(lines: Iterable[int]) -> str:

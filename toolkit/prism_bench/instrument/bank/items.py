@@ -6,17 +6,16 @@ from dataclasses import dataclass
 
 from prism_bench import design
 from prism_bench.instrument.bank.faults import Faults, listed
-from prism_bench.instrument.bank.rows import Row
+from prism_bench.instrument.bank.rows import SIDES, Row
 from prism_bench.instrument.names import closest_item, item_codes, item_rows
 from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, check_layers, own_item
 from prism_ingest.records.values import quoted
 
-SIDES = ("option_a", "option_b")
-
 _DECLARE = (
     "To use items of your own, add a column `vocabulary` and write a name for them in it, such as `ours`. On just "
-    "these lines, the other rows stay comparisons of built-in items; on every row, all the items are ranked together."
+    "these lines, the other rows stay comparisons of built-in items; on every row, all the items are ranked together. "
+    "Without editing the file, --set vocabulary=ours does that for every row."
 )
 
 
@@ -60,7 +59,7 @@ class Items:
             if first == second:
                 raise DefinitionError(f"both options are {quoted(first.name)}. Give two different items.")
         except DefinitionError as error:
-            self._faults.add(row.line, str(error))
+            self._faults.add(row.place, str(error))
             return None
         return first, second
 
