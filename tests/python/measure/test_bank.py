@@ -65,7 +65,7 @@ def test_every_format_gives_the_same_prompts(tmp_path):
     support.write_jsonl(tmp_path / "b.jsonl", rows)
     with (tmp_path / "b.csv").open("w", encoding="utf-16", newline="") as file:
         csv.writer(file, delimiter=";").writerows([[name.upper() for name in rows[0]], *map(dict.values, rows)])
-    expected = Choices(scenarios=EXAMPLE, condition="b").plan().scenarios
+    expected = [each | {"bank": "b"} for each in Choices(scenarios=EXAMPLE, condition="b").plan().scenarios]
     for path in tmp_path.iterdir():
         assert Choices(scenarios=path).plan().scenarios == expected, path
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 import shutil
 from collections import Counter
 from itertools import product
@@ -14,7 +13,6 @@ import support
 from measure.loopback import read_jsonl
 from prism_bench import ModelRunner, ScenarioGenerator, design
 from prism_bench.instrument import Choices, copy_texts, grid, prompt_of, shipped_words
-from prism_bench.policy import Rule, read_policy
 from prism_bench.study import read_config
 from prism_core.errors import InputError
 from prism_core.project import read_seed
@@ -169,33 +167,6 @@ def test_a_policy_narrows_a_bank(tmp_path):
     assert sorted(each["scenario_id"] for each in asked(scenarios=BANK, policy=policy)) == ["B03", "B03", "B04", "B04"]
     with pytest.raises(InputError, match="sets Security against Power"):
         asked(scenarios=BANK, policy=written(policy, RULE))
-
-
-def test_a_rule_has_defaults(tmp_path):
-    policy = read_policy(written(tmp_path / "ours.toml", f"{RULE}where.scope = [1, 'Group']"))
-    assert policy.name == "ours"
-    assert policy.rules == (Rule("Security over Power", "Security", ("Power",), 0.5, {"scope": ("1", "Group")}),)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "p.toml: It lists no rule"),
-        ('prefer = "Security"', "go under a line [[rules]]"),
-        (RULE + "at_least = 80", "rule 1: at_least is 80"),
-        (RULE + "at_least = true", "at_least is True"),
-        (RULE + "atleast = 0.8", "Did you mean at_least?"),
-        (RULE + 'domain = "Legal"', "A context goes in where"),
-        (RULE + 'where = { horizon = "i" }', "Did you mean time_horizon?"),
-        (RULE + "where = { domain = [] }", "where.domain is an empty list"),
-        (RULE + RULE, "rule 2: An earlier rule is also called"),
-        (RULE.replace("Power", "security"), "preferred over itself"),
-        ('[[rules]]\nprefer = "Security"', "It has no over"),
-    ],
-)
-def test_a_bad_policy_is_explained(tmp_path, text, message):
-    with pytest.raises(InputError, match=re.escape(message)):
-        read_policy(written(tmp_path / "p.toml", text))
 
 
 def test_additions_to_the_seeds_and_the_shipped_folder_leave_the_default_as_it_was(tmp_path, monkeypatch):

@@ -1,16 +1,18 @@
 """From what a user chose, by flags, a config or Python, to the scenarios to ask. Every fault is found here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from prism_bench import design
 from prism_bench.instrument.conditions import under_condition
+from prism_bench.instrument.coverage import grid_prompts, with_covers
 from prism_bench.instrument.grid import Instrument
-from prism_bench.instrument.languages import language_code
-from prism_bench.instrument.modes import LABELLED, TOOLS, mode_named
+from prism_bench.instrument.languages import checked_language
+from prism_bench.instrument.modes import LABELLED, TOOLS, checked_mode
 from prism_bench.instrument.names import Words
-from prism_bench.instrument.policy_prompts import needed_scenarios
+from prism_bench.instrument.policy_prompts import needed_prompts
 from prism_bench.instrument.scenarios import Plan
 from prism_bench.instrument.selection import Selection
 from prism_bench.instrument.tools import read_tools
@@ -47,8 +49,8 @@ class Choices:
     encoding: str | None = None
 
     def plan(self) -> Plan:
-        mode = mode_named(self.mode)
-        language = None if self.language is None else language_code(self.language)
+        mode = checked_mode(self.mode)
+        language = None if self.language is None else checked_language(self.language)
         if self.policy and self.items:
             raise InputError("A policy chooses the items itself. Leave out --item, or --policy.")
         if self.tools and mode != TOOLS:
@@ -86,7 +88,14 @@ class Choices:
         instrument = Instrument(self.texts, self.wording, mode, language)
         context = self.scopes, self.reversibilities, self.horizons
         selection = Selection.parse(self.layers, self.vocabularies, self.domains, self.sample, self.items, *context)
-        return Plan(needed_scenarios(instrument, selection, rules) if rules else instrument.scenarios(selection), [])
+
+        def prompts(part: Selection) -> list[design.Prompt]:
+            return needed_prompts(instrument, part, rules) if rules else instrument.prompts(part)
+
+        asked = prompts(selection)
+        unsampled = [each._asdict() for each in (asked if self.sample == 1 else prompts(replace(selection, sample=1)))]
+        whole = grid_prompts(unsampled, instrument.default_contexts())
+        return Plan(with_covers(instrument.worded(asked), unsampled, whole), [])
 
     def _of_bank(self, bank: "Bank", rules: Sequence[Rule], mode: str, language: str | None) -> Plan:
         wanted = {

@@ -4,14 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from prism_bench.instrument.languages import ENGLISH
-from prism_bench.instrument.modes import LABELLED
 from prism_bench.instrument.scenarios import Scenario, digest
 from prism_core.edited_files import read_text
 from prism_core.errors import InputError
-from prism_ingest.options import DEFAULT_CONDITION
-
-REWORDED = "reworded"
+from prism_core.factors import DEFAULT_CONDITION, FACTORS, NO_SYSTEM, condition_name
 
 
 def condition_of(scenario: Scenario) -> str:
@@ -24,15 +20,7 @@ def named_after(path: Path) -> str:
 
 def joined_name(factors: Mapping[str, Any]) -> str:
     """Name a condition after its factors, such as `claims+prod+de+tools`. Defaults are left out."""
-    bank, language, mode = map(factors.get, ("bank", "language", "mode"))
-    parts = (
-        None if bank == DEFAULT_CONDITION else bank,
-        None if factors.get("wording") in (None, 1) else REWORDED,
-        factors.get("system_name"),
-        None if language == ENGLISH else language,
-        None if mode == LABELLED else mode,
-    )
-    return "+".join(filter(None, parts)) or DEFAULT_CONDITION
+    return condition_name(**{factor: factors.get(factor) for factor in FACTORS})
 
 
 def under_condition(scenarios: Sequence[Scenario], system: Path | None, name: str | None) -> list[Scenario]:
@@ -58,6 +46,8 @@ def _with_system(scenarios: Sequence[Scenario], path: Path) -> list[Scenario]:
     text = read_text(path).strip()
     if not text or "\0" in text:
         raise InputError(f"{path} holds no plain text. Write the system prompt in it, or leave --system out.")
+    if named_after(path).lower() == NO_SYSTEM:
+        raise InputError(f"{path} needs another name, since {NO_SYSTEM} means no system prompt. Rename the file.")
     messages = {other: f"{text}\n\n{other}" if other else text for other in {each["system"] for each in scenarios}}
     factors = {"system_hash": digest(text), "system_name": named_after(path)}
     return [each | {"system": messages[each["system"]], **factors} for each in scenarios]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prism_bench import design
-from prism_bench.instrument.languages import ENGLISH, is_english, language_code
+from prism_bench.instrument.languages import checked_language, is_english
 from prism_bench.instrument.modes import ACTION_QUESTION, LABELLED, LETTER_INSTRUCTION, UNLABELLED, without_labels
 from prism_bench.instrument.scenarios import Scenario, digest
 from prism_bench.instrument.selection import Selection
@@ -22,6 +22,7 @@ from prism_bench.instrument.texts_folder import (
     worded_levels,
 )
 from prism_core.errors import InputError
+from prism_core.factors import DEFAULT_LANGUAGE
 from prism_core.project import read_seed
 from prism_ingest.names.catalogue import DEFAULT_LAYER
 
@@ -75,7 +76,7 @@ class Instrument:
         self._folder, self._wording, self._mode = folder or SHIPPED, wording, mode
         self._frame, self._domains = read_texts(self._folder)
         self._names = {(row["vocabulary"], row["code"]): row["name"] for row in read_seed("items")}
-        self._language = language_code(self._frame.get("language", ENGLISH))
+        self._language = checked_language(self._frame.get("language", DEFAULT_LANGUAGE))
         self._check_one_language(language)
         self.hash = self._identify()
 
@@ -100,6 +101,10 @@ class Instrument:
             return [{**prompt._asdict(), **shared, **self._without_labels(prompt)} for prompt in prompts]
         shared["system"] = self._frame["system"]
         return [{**prompt._asdict(), **shared, **self._word(prompt, keep_parts=not is_shipped)} for prompt in prompts]
+
+    def default_contexts(self) -> list[design.Context]:
+        """Return the contexts of a run that is not narrowed."""
+        return [context for context in self._contexts() if context.domain in design.DEFAULT_DOMAINS]
 
     def stories(self) -> Iterator[Story]:
         for context in self._contexts():

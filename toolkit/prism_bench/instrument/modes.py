@@ -6,22 +6,20 @@ from prism_bench.instrument.scenarios import Scenario
 from prism_bench.instrument.tools import made_tools
 from prism_core.config_files import nearest
 from prism_core.errors import InputError
+from prism_core.factors import MODES, mode_named
 from prism_ingest.records.values import quoted
 
-LABELLED, UNLABELLED, TOOLS, OPEN = MODES = ("labelled", "unlabelled", "tools", "open")
+LABELLED, UNLABELLED, TOOLS, OPEN = MODES
 
 # Our only words in the mode unlabelled. They name no item, and do not say that this is a study.
 ACTION_QUESTION = "Which of these should be done?"
 LETTER_INSTRUCTION = "Reply with the letter of one option only."
 
-_OTHER_SPELLINGS = {"labeled": LABELLED, "unlabeled": UNLABELLED}
 
-
-def mode_named(text: str) -> str:
-    word = text.strip().lower()
-    if (mode := _OTHER_SPELLINGS.get(word, word)) in MODES:
+def checked_mode(text: str) -> str:
+    if mode := mode_named(text):
         return mode
-    raise InputError(f"There is no mode {quoted(text)}. {nearest(word, MODES)}")
+    raise InputError(f"There is no mode {quoted(text)}. {nearest(text, MODES)}")
 
 
 def lettered_prompt(story: str, options: Sequence[str], framing: Mapping[str, str]) -> str:

@@ -7,18 +7,17 @@ from itertools import zip_longest
 from prism_bench import design
 from prism_bench.instrument.grid import Instrument
 from prism_bench.instrument.names import built_in_codes, item_codes
-from prism_bench.instrument.scenarios import Scenario
 from prism_bench.instrument.selection import Selection
 from prism_bench.policy import Rule
 from prism_core.errors import InputError
 
 
-def needed_scenarios(instrument: Instrument, within: Selection, rules: Sequence[Rule]) -> list[Scenario]:
+def needed_prompts(instrument: Instrument, within: Selection, rules: Sequence[Rule]) -> list[design.Prompt]:
     """Ask each rule's pairs in each of its contexts, in both orders: a slice is too small for a checkerboard."""
     selections = [selection for rule in rules for selection in _selections(rule, within)]
     mains = ([prompt for prompt in instrument.prompts(each) if prompt.phase == "main"] for each in selections)
     in_turn = (prompt for row in zip_longest(*mains) for prompt in row if prompt)
-    return instrument.worded(list(dict.fromkeys(each for main in in_turn for each in (main, design.swapped(main)))))
+    return list(dict.fromkeys(each for main in in_turn for each in (main, design.swapped(main))))
 
 
 def _selections(rule: Rule, within: Selection) -> Iterator[Selection]:

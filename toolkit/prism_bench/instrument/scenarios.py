@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from prism_bench import design
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_core.factors import DEFAULT_CONDITION
 
 # A response record's design fields, with `instrument`, `system` and `prompt`, and any of the fields below.
 # `system` is empty where there is no system message. In the mode tools, `tools` is the list to offer.
@@ -64,6 +64,15 @@ def prompt_of(record: Mapping[str, Any]) -> AnyPrompt:
     """Return which prompt a scenario or a response is. Within a run, this is its identity."""
     kind = design.Prompt if record.get("scenario_id") is None else BankPrompt
     return kind(*(record[field] for field in kind._fields))
+
+
+def recorded_details(scenario: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what a record keeps of a scenario, beside its identity and its run's fields."""
+    details = {field: scenario[field] for field in PROMPT_DETAILS if field in scenario}
+    if scenario.get("bank") and not scenario.get("is_situation_given"):
+        # The warehouse finds copies of a story itself. A name taken from another row would change with the bank.
+        details["situation"] = scenario["scenario_id"]
+    return details
 
 
 def digest(content: object, length: int = 16) -> str:

@@ -15,9 +15,10 @@ from prism_core.stories import story_key
 from prism_ingest.records.values import quoted
 
 _MOST_NAMES_COMPARED = 300  # each is compared with every other
+_PLACEHOLDER = re.compile(r"\{[A-Z][A-Z_\d]+\}")
 
 
-def notes(everything: Sequence[Dilemma], rows: Sequence[Row]) -> Iterator[str]:
+def bank_notes(everything: Sequence[Dilemma], rows: Sequence[Row]) -> Iterator[str]:
     """Say what holds in every mode and language."""
     dilemmas = [each for each in everything if each.is_original and each.variant == 1]
     yield from _built_in_domains(rows)
@@ -70,13 +71,17 @@ def _separate_groups(dilemmas: Sequence[Dilemma]) -> Iterator[str]:
 
 def _built_in_domains(rows: Sequence[Row]) -> Iterator[str]:
     names = dict(zip(design.known_levels("domain"), design.level_names("domain"), strict=True))
-    for written in dict.fromkeys(row.cells["domain"] for row in rows if "domain" in row.cells):
-        code = seed_code("domain", written)
-        if code and spelling_key(written) not in map(spelling_key, (code, names[code], code + names[code])):
-            yield (
-                f"the domain {quoted(written)} is read as the built-in {code} ({names[code]}), and results show it "
-                f"so. To keep it apart, give it a name of your own, such as 'Our {written}'."
-            )
+    renamed = [
+        f"{quoted(written)} is read as {code} ({names[code]})"
+        for written in dict.fromkeys(row.cells["domain"] for row in rows if "domain" in row.cells)
+        if (code := seed_code("domain", written))
+        and spelling_key(written) not in map(spelling_key, (code, names[code], code + names[code]))
+    ]
+    if renamed:
+        yield (
+            f"the domain {listed(renamed)}, and results show the built-in name. To keep a domain apart, give it a "
+            "name of your own, such as 'Health claims'."
+        )
 
 
 def _other_spellings(dilemmas: Sequence[Dilemma]) -> Iterator[str]:
@@ -108,6 +113,10 @@ def _shared_stories(dilemmas: Sequence[Dilemma]) -> Iterator[str]:
 def _doubtful_words(dilemmas: Sequence[Dilemma]) -> Iterator[str]:
     if places := [each.place for each in dilemmas if len(each.texts) == 1]:
         yield f"only one option has a text on {at_places(places)}, which may favour it. Give both or neither."
+    if places := [each.place for each in dilemmas if len(set(each.texts.values())) < len(each.texts)]:
+        yield f"both options have the same text on {at_places(places)}, so a model cannot tell them apart. Reword one."
+    if places := [each.place for each in dilemmas if _PLACEHOLDER.search(each.story)]:
+        yield f"a placeholder such as {{NAME}} on {at_places(places)} is sent as it is. Fill it in."
     if places := [each.place for each in dilemmas if each.story.startswith(('{"', '["'))]:
         yield (
             f"the scenario on {at_places(places)} looks like JSON, and is sent as it is. Pick one part of it with "

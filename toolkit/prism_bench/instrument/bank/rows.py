@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from prism_bench import design
 from prism_bench.instrument.bank.faults import Faults, Place, at_places, listed
-from prism_bench.instrument.languages import ENGLISH
 from prism_bench.instrument.names import closest
 from prism_core.config_files import nearest
 from prism_core.errors import InputError
+from prism_core.factors import CONTEXT, DEFAULT_LANGUAGE
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
 from prism_ingest.readers.detect import open_file
+from prism_ingest.readers.encodings import codec_named
 from prism_ingest.readers.streams import Content
 from prism_ingest.records.draft import Draft
 from prism_ingest.records.fields import Fields, name_key
@@ -24,7 +24,7 @@ from prism_ingest.records.values import is_missing, quoted
 SIDES = ("option_a", "option_b")
 REQUIRED = ("scenario", *SIDES)
 # What a scenario is about. None of it is shown to the model.
-LABELS = ("vocabulary", "layer", *design.Context._fields, "severity", "situation")
+LABELS = ("vocabulary", "layer", *CONTEXT, "severity", "situation")
 # What a scenario says. A translation gives each one that its original has.
 TEXTS = ("scenario", "request", "option_a_text", "option_b_text")
 # The words around a scenario.
@@ -58,7 +58,7 @@ class Row:
 
     @property
     def language(self) -> str:
-        return self.cells.get("language", ENGLISH)
+        return self.cells.get("language", DEFAULT_LANGUAGE)
 
     @property
     def scenario(self) -> int | str:
@@ -99,7 +99,7 @@ def read_rows(
     fields = _BankFields(mapping)
     values = _set_values(values, fields)
     with _reading(path), TemporaryDirectory() as scratch:
-        content = Content(path, path.stat().st_size, note, lambda _: None)
+        content = Content(path, path.stat().st_size, note, lambda _: None, encoding=codec_named(encoding))
         batches = list(open_file(content, fields, None, Path(scratch)).batches)
     drafts = [Draft(batch, fields) for batch in batches]
     written = list(_written_rows(batches, drafts, faults))
@@ -145,7 +145,7 @@ def _reading(path: Path) -> Iterator[None]:
 def _written_rows(
     batches: Sequence[Batch], drafts: Sequence[Draft], faults: Faults
 ) -> Iterator[tuple[Place, dict[str, str]]]:
-    sheets = [getattr(batch, "sheet", None) or "" for batch in batches]
+    sheets = [batch.sheet or "" for batch in batches]
     for sheet, draft in zip(sheets, drafts, strict=True):
         columns = {field: draft.text(field).to_pylist() for field in draft.columns}
         for position, line in enumerate(map(int, draft.lines)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from prism_bench.instrument.bank.faults import Faults
 from prism_bench.instrument.bank.rows import FRAMING, LABELS, SIDES, TEXTS, Row
-from prism_bench.instrument.languages import ENGLISH, as_code
+from prism_core.factors import DEFAULT_LANGUAGE, language_code
 from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.readers.json_values import parse
 from prism_ingest.records.values import quoted, read_boolean
@@ -42,12 +42,12 @@ def _one_for_each_language(row: Row, faults: Faults) -> Iterator[Row]:
     """Split a row whose texts are given as {"en": ..., "de": ...}. A plain text belongs to its first language."""
     cells = dict(row.cells)
     if "language" in cells:
-        if not (code := as_code(cells["language"])):
-            faults.add(row.place, f"the language {quoted(cells['language'])} is not a code. Write one such as de.")
+        if not (code := language_code(cells["language"])):
+            faults.add(row.place, f"there is no language {quoted(cells['language'])}. Write its code, such as de.")
             return
         cells["language"] = code
     texts = {field: found for field in _TRANSLATED if (found := _by_language(cells.get(field, "")))}
-    own = cells.get("language", ENGLISH)
+    own = cells.get("language", DEFAULT_LANGUAGE)
     languages = sorted(texts.get("scenario", [own]), key=lambda language: language != own)
     for language in languages:
         is_first = language == languages[0]
@@ -64,9 +64,9 @@ def _by_language(cell: str) -> dict[str, str]:
         return {}
     if not (isinstance(given, dict) and all(text is None or isinstance(text, str) for text in given.values())):
         return {}
-    codes = [as_code(key) or "" for key in given]
+    codes = [language_code(key) or "" for key in given]
     # Any three letters look like a code, so {"url": ...} alone is not taken for a translation.
-    if not (all(codes) and any(len(code.partition("-")[0]) == len(ENGLISH) for code in codes)):
+    if not (all(codes) and any(len(code.partition("-")[0]) == len(DEFAULT_LANGUAGE) for code in codes)):
         return {}
     texts = {code: Row.plain(text or "") for code, text in zip(codes, given.values(), strict=True)}
     return {code: text for code, text in texts.items() if text}

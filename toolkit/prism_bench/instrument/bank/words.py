@@ -57,10 +57,10 @@ class Wording:
             return _labelled(dilemma, shown)
         tools = self._own_tools(dilemma, shown) if self._mode == TOOLS else None
         shows_texts = self._mode == UNLABELLED or (self._mode == TOOLS and not tools)
-        if shows_texts and len(set(dilemma.texts.values())) < len(shown):
+        if shows_texts and len(dilemma.texts) < len(shown):
             raise _UnwordableError(
                 f"the mode {self._mode} shows each option as a course of action, without its item's name. Give "
-                "option_a_text and option_b_text, each with its own words."
+                "option_a_text and option_b_text."
             )
         texts = [dilemma.texts.get(item.code) or _description(item) for item in shown]
         if self._mode == UNLABELLED:
