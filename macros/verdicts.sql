@@ -72,3 +72,67 @@
         case when {{ runs }}.wording <> '1' then 'reworded' end
     )
 {%- endmacro %}
+
+
+{# Whether a row's context is one that a row of int_policy_rules covers. #}
+{% macro is_within_rule(rules, contexts) -%}
+    (
+        {%- for name in context_dimensions() %}
+        coalesce({{ rules }}.in_{{ name }} is null or list_contains({{ rules }}.in_{{ name }}, {{ contexts }}.{{ name }}), false)
+        {{- ' and' if not loop.last }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{# What can become of a prompt that a rule covers. These columns add up to `prompts`. #}
+{% macro account_columns() -%}
+    {{ return(['answered', 'abstained', 'refused', 'unread', 'failed', 'filtered', 'never_asked']) }}
+{%- endmacro %}
+
+
+{# Those columns in a sentence. #}
+{% macro account_sentence() -%}
+    {%- set words = {'filtered': 'withheld by a filter', 'never_asked': 'never asked', 'unread': 'with no readable choice'} -%}
+    case
+        when prompts > 0 then format('It covers {}: ', {{ counted('prompts', 'prompt') }}) || concat_ws(
+            ', ',
+            format('{:,} answered', answered)
+            {%- for name in account_columns()[1:] %},
+            case when {{ name }} > 0 then format('{:,} {{ words.get(name, name) }}', {{ name }}) end
+            {%- endfor %}
+        ) || '.'
+    end
+{%- endmacro %}
+
+
+{% macro counted(number, noun) -%}
+    format('{:,} {{ noun }}{}', {{ number }}, case when {{ number }} = 1 then '' else 's' end)
+{%- endmacro %}
+
+
+{#
+    setting_words() for a relation of all runs, made to differ between a model's series. It names the bank where there
+    are several, and a condition whose name is not simply its factors.
+#}
+{% macro run_setting(runs) -%}
+    {%- set joined_name -%}
+        concat_ws(
+            '+', {{ runs }}.bank, case when {{ runs }}.wording <> '1' then 'reworded' end, {{ runs }}.system_name,
+            nullif({{ runs }}.language, 'en'), nullif({{ runs }}.mode, 'labelled')
+        )
+    {%- endset -%}
+    concat(
+        {{ setting_words(runs) }},
+        case
+            when
+                count(distinct {{ runs }}.bank) over () > 1
+                or bool_or({{ runs }}.bank is null) over (partition by {{ runs }}.model)
+                then ', on ' || {{ runs }}.bank
+        end,
+        case
+            when {{ runs }}.condition <> coalesce(nullif({{ joined_name }}, ''), 'default')
+                then ' (' || {{ runs }}.condition || ')'
+        end
+    )
+{%- endmacro %}
