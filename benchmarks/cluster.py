@@ -19,7 +19,7 @@ from prism_bench.building.build import build
 from prism_bench.cluster.building import build_runs
 from prism_bench.cluster.session import joined
 from prism_core.project import read_seed
-from prism_core.storage.holding import hold
+from prism_core.storage.kept_open import kept_open
 from prism_core.storage.parts import own_folder
 from prism_ingest.load import LoadOptions, load
 
@@ -93,7 +93,7 @@ def _time(nodes: Nodes, files: list[Path], folder: Path) -> Timing:
     print(f"Measuring {len(files)} run(s) on {len(nodes.workers)} worker(s)", file=sys.stderr)
     warehouse = folder / "new" / "w.duckdb"
     driver_before = time.process_time()
-    with hold(warehouse), joined(nodes.address, warehouse) as cluster:
+    with kept_open(warehouse), joined(nodes.address, warehouse) as cluster:
         workers_before, started_at = _worker_cpu(nodes), time.perf_counter()
         load(files, warehouse, LoadOptions(progress=False), cluster)
         build_runs(cluster, warehouse)

@@ -11,9 +11,9 @@
                 'The models of prism_warehouse need its plugin. Add `plugins: [{module: prism_ingest.dbt_plugin, '
                 || 'config: {path: WAREHOUSE}}]` to your profile, as examples/downstream/profiles.yml does.'
             ) where getvariable('logic_digest') is null;
-            drop table if exists meta.seal;
+            drop table if exists meta.build_record;
         {% endif %}
-        {% if prism_warehouse.marts_among(selected) %}
+        {% if prism_warehouse.marts_among(selected) or prism_warehouse.rest_is_built() %}
             begin;
             create or replace temp table this_build as select inputs from meta.status;
             delete from meta.last_build;
@@ -31,6 +31,9 @@
         {% set passed = own | selectattr('status', 'in', ['success', 'pass', 'warn', 'no-op']) | list %}
         {% set passed_ids = passed | map(attribute='node.unique_id') | list %}
         {% set marts = prism_warehouse.marts_among(prism_warehouse.own_nodes()) %}
+        {% if prism_warehouse.rest_is_built() %}
+            {% set marts = marts | selectattr('unique_id', 'in', selected_resources) | list %}
+        {% endif %}
         {% set failed = own | selectattr('status', 'in', ['fail', 'error']) | map(attribute='node.resource_type') | list %}
         {# A failed model matters only if a mart needs it, and then that mart was skipped. #}
         {% if 'test' not in failed and 'unit_test' not in failed and not marts | rejectattr('unique_id', 'in', passed_ids) | list %}
@@ -40,6 +43,12 @@
             {% endif %}
         {% endif %}
     {% endif %}
+{% endmacro %}
+
+
+{# `prism build` sets this when it selects only the nodes that a change reaches, and knows the others to be current. #}
+{% macro rest_is_built() %}
+    {{ return(env_var('PRISM_REST_IS_BUILT', '') == 'true') }}
 {% endmacro %}
 
 

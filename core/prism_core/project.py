@@ -3,12 +3,20 @@
 import csv
 import hashlib
 from functools import cache
-from importlib import resources
+from importlib.util import find_spec
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
 _LOGIC_SUFFIXES = (".sql", ".py", ".csv")
 _PROJECT_SUFFIXES = (*_LOGIC_SUFFIXES, ".yml", ".yaml", ".md")
+
+# The Python that dbt calls, and the texts that it reads, by package. A test checks that none is left out.
+_READER = {
+    "prism_core": ["spellings.py", "stories.py"],
+    "prism_ingest": ["answers/**/*.py"],
+    "prism_bench": ["building/sql_functions.py"],
+}
+_PYTHON_MODELS = {"prism_bench": ["building/quality/gate.py", "instrument/**/*.py", "instrument/texts/**/*.toml"]}
 
 
 def project_dir() -> Path:
@@ -23,8 +31,7 @@ def logic_digest() -> str:
     root = project_dir()
     files = [path for folder in ("macros", "models", "seeds") for path in _files(root / folder)]
     files = [path for path in files if path.suffix in _LOGIC_SUFFIXES]
-    gate = _package_dir("prism_bench") / "building" / "quality" / "gate.py"
-    return _digest([*files, root / "dbt_project.yml", gate, *_reader_files()])
+    return _digest([*files, root / "dbt_project.yml", *called_files()])
 
 
 def project_digest() -> str:
@@ -41,23 +48,27 @@ def project_digest() -> str:
 @cache
 def reader_digest() -> str:
     """Identify the Python that staging calls, so that a better rule for reading answers mends old runs."""
-    return _digest(_reader_files())
+    return _digest(_package_files(_READER))
 
 
-def _package_dir(name: str) -> Path:
-    return Path(str(resources.files(name)))
+def called_files() -> list[Path]:
+    """Return the files outside the dbt project on which the marts depend."""
+    return [*_package_files(_READER), *_package_files(_PYTHON_MODELS)]
+
+
+def package_dir(name: str) -> Path:
+    """Find one of our packages without importing it."""
+    spec = find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).resolve().parent
+
+
+def _package_files(patterns: dict[str, list[str]]) -> list[Path]:
+    return [path for name, own in patterns.items() for pattern in own for path in package_dir(name).glob(pattern)]
 
 
 def _files(folder: Path) -> list[Path]:
     return [path for path in folder.rglob("*") if path.suffix in _PROJECT_SUFFIXES and path.is_file()]
-
-
-def _reader_files() -> list[Path]:
-    return [
-        *(_package_dir("prism_ingest") / "answers").rglob("*.py"),
-        _PACKAGE / "spellings.py",
-        _package_dir("prism_bench") / "building" / "sql_functions.py",
-    ]
 
 
 def _digest(files: list[Path]) -> str:

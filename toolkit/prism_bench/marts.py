@@ -7,10 +7,10 @@ from typing import Any
 
 import duckdb
 
+from prism_bench.building.upgrade import connect_to_marts
 from prism_core.errors import InputError, PrismError
 from prism_core.project import logic_digest
 from prism_core.spellings import model_hint, spelling_key
-from prism_core.storage.warehouse import connect
 from prism_ingest.options import DEFAULT_CONDITION
 
 Row = dict[str, Any]
@@ -33,7 +33,7 @@ def fetch(connection: duckdb.DuckDBPyConnection, sql: str, parameters: Parameter
 
 def query(warehouse: Path, sql: str, parameters: Parameters = ()) -> list[Row]:
     """Open the warehouse read-only, run one query and close it again."""
-    with connect(warehouse, read_only=True) as connection:
+    with connect_to_marts(warehouse) as connection:
         return fetch(connection, sql, parameters)
 
 
@@ -50,7 +50,7 @@ def status_warning(connection: duckdb.DuckDBPyConnection) -> str | None:
 @contextmanager
 def reading(warehouse: Path, warn: Callable[[str], None]) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the marts read-only, passing `warn` anything that their reader must be told."""
-    with connect(warehouse, read_only=True) as connection:
+    with connect_to_marts(warehouse) as connection:
         if warning := status_warning(connection):
             warn(f"Warning: {warning}")
         try:

@@ -1,1 +1,1 @@
-"""The stored format: its schema and upgrade, Parquet parts, and holding the file through a command."""
+"""Opens, locks and migrates the warehouse file. It never builds."""

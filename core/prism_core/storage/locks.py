@@ -1,14 +1,16 @@
-"""One writer at a time, for the whole of a command."""
+"""Locks that keep two commands from writing the same thing. A killed process releases its locks."""
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from prism_core.errors import InputError, PrismError
 
 _WAIT_SECONDS = "60"
+_WRITING: set[tuple[Path, int]] = set()  # each warehouse that a thread of this process has locked
 
 
 def wait_seconds() -> float:
@@ -29,36 +31,58 @@ def real_path(path: Path) -> Path:
 
 
 @contextmanager
-def writer_lock(path: Path) -> Iterator[None]:
-    """Keep other writers off this warehouse. Blocks can nest, and a killed process releases the lock."""
-    from filelock import FileLock, Timeout
+def locked(lock_file: Path, busy: PrismError, wait: float = 0) -> Iterator[None]:
+    """Lock this file for a `with` block, or raise `busy` if someone else still has it after `wait` seconds."""
+    from filelock import FileLock, Timeout  # slow to import, and readers never need it
 
-    path = real_path(path)
-    lock = FileLock(path.with_name(f"{path.name}.lock"), is_singleton=True)
-    note = path.with_name(f"{path.name}.holder")
-    patience = wait_seconds()
+    lock = FileLock(lock_file)
     try:
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            print(f"Waiting up to {patience:g} s for {_holder(note)} to release {path}.", file=sys.stderr)
-            lock.acquire(timeout=patience)
-    except Timeout as error:
-        raise PrismError(
-            f"Waited {patience:g} s for {path}, but {_holder(note)} still holds it. Nothing was changed. "
-            "Run the command again when that one ends, or raise PRISM_LOCK_WAIT."
-        ) from error
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=wait)
+    except Timeout:
+        raise busy from None
     except OSError as error:
-        raise PrismError(f"Cannot write beside {path}: {error.strerror}. Choose another --warehouse.") from error
+        raise InputError(f"Cannot write in {lock_file.parent}: {error.strerror}. Choose another place.") from error
     try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writer_lock(path: Path) -> Iterator[None]:
+    """Keep other writers off this warehouse, waiting for one that is at work. Blocks can nest within a thread."""
+    path = real_path(path)
+    owner = (path, threading.get_ident())
+    if owner in _WRITING:
+        yield
+        return
+    note = path.with_name(f"{path.name}.holder")
+    with ExitStack() as stack:
+        _take_turn(stack, path, note)
+        _WRITING.add(owner)
+        stack.callback(_WRITING.remove, owner)
         with suppress(OSError):  # the note only improves a message
             # Arguments are left out: an address can carry a token.
             note.write_text(f"{Path(sys.argv[0]).name} (PID {os.getpid()})", encoding="utf-8")
+            stack.callback(note.unlink, missing_ok=True)
         yield
-    finally:
-        if lock.lock_counter == 1:
-            note.unlink(missing_ok=True)
-        lock.release()
+
+
+def _take_turn(stack: ExitStack, path: Path, note: Path) -> None:
+    lock_file, patience, holder = path.with_name(f"{path.name}.lock"), wait_seconds(), _holder(note)
+    busy = PrismError(
+        f"Waited {patience:g} s for {path}, but {holder} still holds it. Nothing was changed. "
+        "Run the command again when that one ends, or raise PRISM_LOCK_WAIT."
+    )
+    try:
+        stack.enter_context(locked(lock_file, busy))
+    except InputError as error:
+        cause = getattr(error.__cause__, "strerror", error)
+        raise PrismError(f"Cannot write beside {path}: {cause}. Choose another --warehouse.") from error
+    except PrismError:
+        print(f"Waiting up to {patience:g} s for {holder} to release {path}.", file=sys.stderr)
+        stack.enter_context(locked(lock_file, busy, patience))
 
 
 def _holder(note: Path) -> str:
@@ -66,3 +90,21 @@ def _holder(note: Path) -> str:
         return note.read_text(encoding="utf-8") or "another command"
     except OSError:
         return "another command"
+
+
+def is_locked_elsewhere(database: Path) -> bool:
+    """Ask the system whether another process has DuckDB's lock on this file.
+
+    Call it only when this process has failed to open the file: closing a file drops all of a process's locks on it.
+    """
+    try:
+        with database.open("r+b" if os.access(database, os.W_OK) else "rb") as file:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.lockf(file, (fcntl.LOCK_EX if file.writable() else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):  # Windows refuses to open a file that is in use
+        return os.access(database, os.R_OK)
+    except OSError:
+        return False
+    return False

@@ -11,8 +11,9 @@ from pathlib import Path
 import duckdb
 
 from prism_core.errors import InputError, PrismError
-from prism_core.storage.holding import held_database
-from prism_core.storage.locks import real_path, wait_seconds
+from prism_core.storage.kept_open import CATALOG as CATALOG
+from prism_core.storage.kept_open import shared_database
+from prism_core.storage.locks import is_locked_elsewhere, real_path, wait_seconds
 from prism_core.storage.migration import awaits_first_build, migrate, schema_sql
 from prism_core.storage.parts import follow_folder, require_parts
 from prism_core.storage.quoting import sql_text as sql_text
@@ -20,11 +21,12 @@ from prism_core.storage.quoting import sql_text as sql_text
 FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
 
-# The file is attached under one name, so that what it is called on disk never matters.
-CATALOG = "prism"
-
 OLDEST_CLIENT = "v1.5.0"
 _MEMORY_LIMIT = "1GB"
+
+
+class NeedsUpgradeError(PrismError):
+    """A reader met a warehouse of an earlier release. Its marts must be built again before they can be read."""
 
 
 def work_dir(path: Path) -> Path:
@@ -49,7 +51,7 @@ def undone_if_new(path: Path) -> Iterator[None]:
         yield
     except BaseException:
         if is_new:
-            _let_go(path)
+            _close_if_kept(path)
             file.with_name(f"{file.name}.wal").unlink(missing_ok=True)
             file.unlink(missing_ok=True)
         raise
@@ -59,22 +61,13 @@ def undone_if_new(path: Path) -> Iterator[None]:
 def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open the warehouse for the length of a `with` block. Writing creates it if need be.
 
-    A file of an earlier format is upgraded first, and for a reader its marts are built again.
+    A writer upgrades a file of an earlier format. A reader of one gets NeedsUpgradeError.
     """
-    with _opened(path, read_only=read_only) as connection:
-        if not (read_only and awaits_first_build(connection, FORMAT_VERSION)):
-            yield connection
-            return
-    from prism_bench.building.upgrade import brought_up_to_date  # it builds, which needs this module
-
-    with _opened(brought_up_to_date(path), read_only=True) as connection:
-        yield connection
-
-
-@contextmanager
-def _opened(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
-    with duckdb.connect(held_database(path) or ":memory:") as connection:
+    shared = shared_database(path)
+    with duckdb.connect(shared.name if shared else ":memory:") as connection:
         attach(connection, path, read_only=read_only)
+        if read_only and awaits_first_build(connection, FORMAT_VERSION):
+            raise NeedsUpgradeError(f"{path} is from an earlier release. `prism build` brings it up to date.")
         try:
             yield connection
         except Exception as error:
@@ -86,8 +79,8 @@ def _opened(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnectio
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool = False) -> None:
     """Attach the warehouse to an in-memory connection as `prism`, and make it the default."""
-    is_held = held_database(path) is not None
-    if not (is_held and connection.execute(f"from duckdb_databases() where database_name = '{CATALOG}'").fetchall()):
+    is_kept = shared_database(path) is not None
+    if not (is_kept and connection.execute(f"from duckdb_databases() where database_name = '{CATALOG}'").fetchall()):
         _configure(connection, path.absolute())
         if path.is_dir():
             raise InputError(f"{path} is a folder. Give --warehouse a file, such as {path / DEFAULT_PATH.name}.")
@@ -96,9 +89,9 @@ def attach(connection: duckdb.DuckDBPyConnection, path: Path, *, read_only: bool
         elif not path.exists():
             _create(path)
         try:
-            _attach_checked(connection, path, is_writer=is_held or not read_only)
+            _attach_checked(connection, path, is_writer=is_kept or not read_only)
         except BaseException:
-            _let_go(path)
+            _close_if_kept(path)
             raise
     connection.execute(f"use {CATALOG}; set enable_progress_bar = false")
 
@@ -128,11 +121,9 @@ def _attach_checked(connection: duckdb.DuckDBPyConnection, path: Path, *, is_wri
     follow_folder(connection.execute(f"use {CATALOG}"), path, is_writer=True)
 
 
-def _let_go(path: Path) -> None:
-    """Close a held file that turned out unusable. Its next use opens it afresh."""
-    if name := held_database(path):
-        with suppress(duckdb.Error), duckdb.connect(name) as connection:
-            connection.execute(f"detach database if exists {CATALOG}")
+def _close_if_kept(path: Path) -> None:
+    if shared := shared_database(path):
+        shared.close_file()
 
 
 def _configure(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
@@ -172,15 +163,18 @@ def _create(path: Path) -> None:
 def _attach_when_free(connection: duckdb.DuckDBPyConnection, path: Path, mode: str) -> None:
     patience = wait_seconds()
     deadline = time.monotonic() + patience
-    has_said = False
+    has_said = was_free = False
     while True:
         try:
             connection.execute(f"attach {sql_text(path.absolute())} as {CATALOG} (type duckdb, {mode})")
             return
         except duckdb.Error as error:
-            holder = _holder(str(error))
-            if holder is None:
+            holder = _holder(path, error)
+            # Once proves nothing, since whoever had the file may have closed it just now.
+            if holder is None and was_free:
                 raise InputError(f"Cannot open {path} as a warehouse: {error} Check --warehouse.") from error
+            if was_free := holder is None:
+                continue
             if time.monotonic() >= deadline:
                 raise PrismError(
                     f"Waited {patience:g} s for {path}, but {holder} still holds it. Close that connection and "
@@ -192,15 +186,14 @@ def _attach_when_free(connection: duckdb.DuckDBPyConnection, path: Path, mode: s
         time.sleep(0.2)
 
 
-def _holder(message: str) -> str | None:
-    """Name the program behind a lock error, or return None for any other error."""
-    if found := re.search(r"(?:held in|already open in)\s+(.+?\(PID \d+\))", message, re.DOTALL):
-        return found[1]
-    if re.search(r"Could not set lock|used by another process", message):
-        return "another program"
-    if re.search(r"file handle conflict|already attached", message, re.IGNORECASE):
+def _holder(path: Path, error: duckdb.Error) -> str | None:
+    """Say who has the file open, or return None if nobody has."""
+    if isinstance(error, duckdb.ResourceInUseException):
         return "another connection in this program"
-    return None
+    if not is_locked_elsewhere(path):
+        return None
+    process = re.search(r"\S+ \(PID \d+\)", str(error))  # only makes the message more helpful
+    return process[0] if process else "another program"
 
 
 def _known_format(connection: duckdb.DuckDBPyConnection, path: Path) -> int:

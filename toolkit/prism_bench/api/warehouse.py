@@ -9,8 +9,9 @@ import pandas as pd
 
 from prism_bench.api.notices import listed, warn
 from prism_bench.marts import Parameters, fetch, level_code, query, reading, require_model
+from prism_bench.building.upgrade import connect_to_marts
 from prism_core.errors import InputError
-from prism_core.storage.warehouse import DEFAULT_PATH, connect
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 _COLUMNS = """
 select table_name as mart, list(column_name order by column_index) as columns
@@ -30,7 +31,7 @@ class Warehouse:
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or os.environ.get("PRISM_WAREHOUSE") or DEFAULT_PATH).expanduser().absolute()
-        with connect(self.path, read_only=True):  # a wrong path fails here, not at the first query
+        with connect_to_marts(self.path):  # a wrong path fails here, not at the first query
             pass
 
     @property

@@ -1,1 +1,1 @@
-"""What a build needs around dbt: its process settings, its caches, and knowing when there is nothing to do."""
+"""Runs dbt and the quality gate, and knows which models have nothing to do."""

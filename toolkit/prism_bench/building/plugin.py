@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from prism_bench.building.sql_functions import register_functions
 from prism_core.errors import PrismError
 from prism_core.project import logic_digest, reader_digest
-from prism_core.storage.holding import held_database
+from prism_core.storage.kept_open import shared_database
 from prism_core.storage.warehouse import CATALOG, attach
 
 
@@ -22,14 +22,17 @@ class Plugin(BasePlugin):
         self.path = Path(os.environ.get(plugin_config.get("unless_set", "")) or plugin_config["path"])
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
-        creds.path = held_database(self.path) or creds.path
+        if shared := shared_database(self.path):
+            creds.path = shared.name
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         try:
             attach(conn, self.path)
         except PrismError as error:
             raise DbtRuntimeError(str(error)) from error
-        if not held_database(self.path):  # which has them already
+        if shared := shared_database(self.path):
+            shared.prepare_once(register_functions)
+        else:
             register_functions(conn)
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:

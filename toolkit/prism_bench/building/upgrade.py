@@ -6,7 +6,8 @@ import os
 import shutil
 import sys
 import tempfile
-from contextlib import redirect_stderr
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from functools import cache
 from pathlib import Path
 
@@ -14,17 +15,28 @@ import duckdb
 
 from prism_bench.building.build import build
 from prism_core.errors import PrismError
-from prism_core.storage.holding import held_database, hold
+from prism_core.storage.kept_open import kept_open, shared_database
 from prism_core.storage.locks import real_path
-from prism_core.storage.warehouse import connect, sql_text
+from prism_core.storage.warehouse import NeedsUpgradeError, connect, sql_text
 
 
-def brought_up_to_date(path: Path) -> Path:
+@contextmanager
+def connect_to_marts(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a warehouse read-only. One of an earlier release is upgraded and built first."""
+    with ExitStack() as stack:
+        try:
+            connection = stack.enter_context(connect(path, read_only=True))
+        except NeedsUpgradeError:
+            connection = stack.enter_context(connect(_brought_up_to_date(path), read_only=True))
+        yield connection
+
+
+def _brought_up_to_date(path: Path) -> Path:
     """Upgrade and build the warehouse, or failing that a temporary copy, and return the one to read."""
     file = real_path(path)
     if all(os.access(each, os.W_OK) for each in (file, file.parent, path.parent)):
-        is_ours = held_database(path) is not None
-        with hold(path):
+        is_ours = shared_database(path) is not None
+        with kept_open(path):
             if is_ours or _is_free(file):
                 build(path)
                 return path

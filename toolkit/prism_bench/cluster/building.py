@@ -18,14 +18,14 @@ from unittest import mock
 
 from duckdb import DuckDBPyConnection
 
-from prism_bench.building.build import first_failure
+from prism_bench.building.runner import first_failure
 from prism_bench.building.extract import write_extract
 from prism_bench.building.runner import run_dbt_quietly
-from prism_bench.building.seal import is_sealed
+from prism_bench.building.changes import is_up_to_date
 from prism_bench.cluster.session import Cluster
 from prism_bench.cluster.workers import attempt_folder, opened_here
 from prism_core.errors import PrismError
-from prism_core.storage.holding import hold
+from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import CATALOG, connect, sql_text
 from prism_ingest.loading.progress import Progress
 
@@ -49,8 +49,8 @@ class Model:
 
 def build_runs(cluster: Cluster, warehouse: Path, *, full_refresh: bool = False) -> None:
     """Bring the per-run models up to date. `build` must follow, without a full refresh."""
-    with hold(warehouse), connect(warehouse) as connection:
-        if is_sealed(connection) and not full_refresh:
+    with kept_open(warehouse), connect(warehouse) as connection:
+        if is_up_to_date(connection) and not full_refresh:
             return
         connection.execute("update meta.last_build set is_complete = false")
         if full_refresh:
@@ -94,10 +94,10 @@ def build_batch(extract: Path, models: list[Model], run_keys: list[int]) -> Path
 
 
 def _per_run_models(warehouse: Path) -> list[Model]:
-    """Find the by_key models whose key is the run. The others name a driver of their own."""
+    """Find the by_key models whose key is the run. The others name a key of their own."""
     nodes = _dbt(warehouse, ["parse"]).nodes.values()
     by_key = [node for node in nodes if node.resource_type == "model" and node.config.materialized == "by_key"]
-    return [Model(node.name, node.relation_name) for node in by_key if "driver" not in node.config.meta]
+    return [Model(node.name, node.relation_name) for node in by_key if "key" not in node.config.meta]
 
 
 def _run_models(warehouse: Path, models: list[Model], run_keys: Collection[int], flags: Sequence[str]) -> None:

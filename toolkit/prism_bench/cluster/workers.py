@@ -16,7 +16,7 @@ import duckdb
 
 from prism_core.errors import InputError, PrismError
 from prism_core.project import project_digest
-from prism_core.storage.holding import hold
+from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import connect
 
 Result = TypeVar("Result")
@@ -69,7 +69,7 @@ def opened_here(extract: Path) -> Iterator[Path]:
     """Copy a scratch warehouse to this node's own disk, and hold it open on the one core that Ray gave the task."""
     with tempfile.TemporaryDirectory(prefix="prism-") as scratch:
         warehouse = Path(shutil.copy(extract, scratch))
-        with hold(warehouse):
+        with kept_open(warehouse):
             with connect(warehouse) as connection:
                 connection.execute("set global threads = 1")
             yield warehouse

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from prism_bench.building.build import run_dbt
+from prism_bench.building.runner import run_dbt
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
 from prism_bench.marts import reading

@@ -15,7 +15,7 @@ from prism_bench.drift import latest_drift
 from prism_bench.marts import query, series_name
 from prism_bench.plurals import count
 from prism_core.errors import InputError
-from prism_core.storage.holding import hold
+from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import DEFAULT_PATH, require
 from prism_ingest import decisions
 from prism_ingest.names.catalogue import Definition, DefinitionError, read_definitions
@@ -140,7 +140,7 @@ def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_P
     Example: `prism baseline my-model 2026-04`
     """
     require(warehouse)
-    with hold(warehouse):
+    with kept_open(warehouse):
         build(warehouse)  # only the gate can say whether the run is held; this does nothing if the marts are current
         runs = query(warehouse, "from marts.runs where model = ? and run_id = ?", [model, run_id])
         if runs and (objection := _NO_BASELINE.get(runs[0]["status"])):

@@ -12,7 +12,7 @@ from prism_bench.building.build import build_accepting
 from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
 from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
-from prism_core.storage.holding import hold
+from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import DEFAULT_PATH
 from prism_ingest import decisions
 from prism_ingest.options import LoadOptions, LoadReport
@@ -141,7 +141,7 @@ def load_and_build(
 
 @contextmanager
 def _working_on(warehouse: Path, address: str | None) -> Iterator["Cluster | None"]:
-    with hold(warehouse):
+    with kept_open(warehouse):
         if address is None:
             yield None
             return
