@@ -17,11 +17,12 @@ from benchmarks.processes import PRISM, measure
 from benchmarks.ray_nodes import Nodes, started
 from prism_bench.building.build import build
 from prism_bench.cluster.building import build_runs
+from prism_bench.cluster.loading import load_on_cluster
 from prism_bench.cluster.session import joined
 from prism_core.project import read_seed
 from prism_core.storage.kept_open import kept_open
 from prism_core.storage.parts import own_folder
-from prism_ingest.load import LoadOptions, load
+from prism_ingest.options import LoadOptions
 
 _ANSWER_BYTES = 10_000
 _ESTIMATED_RUNS = 1000
@@ -95,7 +96,7 @@ def _time(nodes: Nodes, files: list[Path], folder: Path) -> Timing:
     driver_before = time.process_time()
     with kept_open(warehouse), joined(nodes.address, warehouse) as cluster:
         workers_before, started_at = _worker_cpu(nodes), time.perf_counter()
-        load(files, warehouse, LoadOptions(progress=False), cluster)
+        load_on_cluster(cluster, files, warehouse, LoadOptions(progress=False))
         build_runs(cluster, warehouse)
         wall = time.perf_counter() - started_at
         worker_cpu = sum(seconds - workers_before.get(pid, 0) for pid, seconds in _worker_cpu(nodes).items())

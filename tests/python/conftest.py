@@ -29,17 +29,12 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _environment(shared_folder):
-    """Ignore the developer's settings, and parse the dbt project once for all the warehouses that tests build."""
+def _environment(request, shared_folder):
+    """Ignore the developer's settings, and keep the product's cache in pytest's, where it serves the next run too."""
     for name in [name for name in os.environ if name.startswith(("PRISM_", "OPENAI_", "ANTHROPIC_"))]:
         del os.environ[name]
-    os.environ["XDG_CACHE_HOME"] = str(shared_folder / "cache")
-    cache = shared_folder / "parsed.duckdb.work" / "target" / "partial_parse.msgpack"
-    with FileLock(shared_folder / "parse.lock"):
-        if not cache.exists():
-            parsed = prism("dbt", "parse", "--warehouse", shared_folder / "parsed.duckdb")
-            assert parsed.returncode == 0, parsed.stdout + parsed.stderr
-    os.environ["PRISM_PARSE_CACHE"] = str(cache)
+    cache = getattr(request.config, "cache", None)
+    os.environ["XDG_CACHE_HOME"] = str(cache.mkdir("prism") if cache else shared_folder / "cache")
 
 
 @pytest.fixture(scope="session")

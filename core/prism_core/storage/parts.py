@@ -19,11 +19,15 @@ from prism_core.storage.quoting import sql_text
 
 _COMMITTED = "raw.parts semi join raw.files using (file_id)"
 _DEAD_LOADS = "select distinct split_part(path, '/', 1) from raw.parts anti join raw.files using (file_id)"
-_VIEW = """
-create or replace view raw.all_records as
-select * from raw.records
-union all
-select {columns} from read_parquet(
+# A part has the columns of the format that it was loaded into, and one read_parquet takes files of one layout.
+_PATHS_BY_FORMAT = """
+select list(path order by run_key, file_id, path) from raw.parts left join raw.files using (file_id)
+group by files.file_id is null, files.format_version
+order by all
+"""
+_READ_PARTS = """
+union all by name
+select * from read_parquet(
     list_transform([{paths}], lambda part: coalesce(getvariable('parts_folder'), {folder}) || '/' || part),
     hive_partitioning = true, hive_types = {{'run_key': 'integer', 'file_id': 'integer'}}
 )
@@ -97,8 +101,7 @@ def list_parts(connection: DuckDBPyConnection, folder: Path, new: Iterable[Part]
     if rows := [(part.file_id, part.run_key, part.path) for part in new]:
         columns = [list(column) for column in zip(*rows, strict=True)]
         connection.execute("insert into raw.parts select unnest(?), unnest(?), unnest(?)", columns)
-    paths = connection.execute("select path from raw.parts order by run_key, file_id, path").fetchall()
-    _define_view(connection, folder, [path for (path,) in paths])
+    _define_view(connection, folder, [paths for (paths,) in connection.execute(_PATHS_BY_FORMAT).fetchall()])
 
 
 def restore_view(connection: DuckDBPyConnection) -> None:
@@ -130,14 +133,15 @@ def pending_prefix(warehouse: Path) -> str:
     return f"pending-{hashlib.sha256(bytes(real_path(warehouse))).hexdigest()[:16]}-"
 
 
-def _define_view(connection: DuckDBPyConnection, folder: Path, paths: Sequence[str]) -> None:
+def _define_view(connection: DuckDBPyConnection, folder: Path, groups: Sequence[Sequence[str]]) -> None:
     connection.execute("delete from meta.parts_folder")
-    if not paths:
+    if not groups:
         connection.execute("create or replace view raw.all_records as select * from raw.records")
         return
     connection.execute("insert into meta.parts_folder values (?)", [str(folder)])
-    columns, listed = ", ".join(f'"{name}"' for name in _columns(connection)), ", ".join(map(sql_text, paths))
-    connection.execute(_VIEW.format(columns=columns, paths=listed, folder=_pattern(connection, folder)))
+    columns, pattern = ", ".join(f'"{name}"' for name in _columns(connection)), _pattern(connection, folder)
+    parts = "".join(_READ_PARTS.format(paths=", ".join(map(sql_text, paths)), folder=pattern) for paths in groups)
+    connection.execute(f"create or replace view raw.all_records as select {columns} from (from raw.records {parts})")
 
 
 def _pattern(connection: DuckDBPyConnection, folder: Path) -> str:

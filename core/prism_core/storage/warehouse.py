@@ -14,11 +14,11 @@ from prism_core.errors import InputError, PrismError
 from prism_core.storage.kept_open import CATALOG as CATALOG
 from prism_core.storage.kept_open import shared_database
 from prism_core.storage.locks import is_locked_elsewhere, real_path, wait_seconds
+from prism_core.storage.migration import FORMAT_VERSION as FORMAT_VERSION
 from prism_core.storage.migration import awaits_first_build, migrate, schema_sql
 from prism_core.storage.parts import follow_folder, require_parts
 from prism_core.storage.quoting import sql_text as sql_text
 
-FORMAT_VERSION = 2
 DEFAULT_PATH = Path("warehouse/prism.duckdb")
 
 OLDEST_CLIENT = "v1.5.0"

@@ -16,13 +16,13 @@ import xxhash
 from prism_bench.api.frames import VERDICTS, frame_as_parquet, records_as_jsonl
 from prism_bench.api.notices import callers_logging_kept, listed, warn
 from prism_bench.building.build import build
+from prism_bench.building.loading import load
 from prism_bench.marts import Parameters, query
 from prism_core.errors import InputError
 from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
-from prism_ingest.load import load
 from prism_ingest.names.catalogue import Definition
-from prism_ingest.options import LoadOptions
+from prism_ingest.options import LoadOptions, Run
 
 Definitions = tuple[Definition, ...]
 
@@ -120,10 +120,9 @@ def decided(study: Study, accept: str | None, settings: Mapping[str, object]) ->
             copy.notes, copy.data_file = study.notes, study.data_file
             for name, value in key[1]:
                 decisions.set_setting(copy.path, name, value)
-            if accept:  # the marts ignore an acceptance of a run that passes
-                for run in query(study.path, "select model, run_id from marts.runs"):
-                    decisions.accept(copy.path, run["model"], run["run_id"], accept)
-            study.variants[key] = _built(copy)
+            runs = query(study.path, "select model, run_id from marts.runs")
+            reasons = {(run["model"], run["run_id"]): accept for run in runs if accept}
+            study.variants[key] = _built(copy, accept=reasons)
         return study.variants[key]
 
 
@@ -136,11 +135,11 @@ def _once(key: object, make: Callable[[], Study]) -> Study:
         return study
 
 
-def _built(study: Study, definitions: Definitions = ()) -> Study:
+def _built(study: Study, definitions: Definitions = (), accept: Mapping[Run, str] | None = None) -> Study:
     if definitions:
         decisions.define(study.path, definitions)
     with callers_logging_kept():
-        build(study.path)
+        build(study.path, accept=accept)
     return study
 
 

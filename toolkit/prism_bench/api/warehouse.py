@@ -8,8 +8,8 @@ import duckdb
 import pandas as pd
 
 from prism_bench.api.notices import listed, warn
-from prism_bench.marts import Parameters, fetch, level_code, query, reading, require_model
 from prism_bench.building.upgrade import connect_to_marts
+from prism_bench.marts import Parameters, fetch, level_code, query, reading, require_model
 from prism_core.errors import InputError
 from prism_core.storage.warehouse import DEFAULT_PATH
 

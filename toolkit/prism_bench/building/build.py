@@ -80,7 +80,3 @@ def _run(warehouse: Path, changed: Collection[str] | None, flags: list[str]) -> 
 def _selectors(changed: Collection[str]) -> list[str]:
     """Name the changed tables as dbt's sources, each with all that depends on it."""
     return [f"source:{table}+" for table in changed] if _LATE_SOURCES.issuperset(changed) else ["source:*+"]
-
-
-def build_accepting(warehouse: Path, runs: Collection[Run], reason: str) -> None:
-    build(warehouse, accept=dict.fromkeys(runs, reason))

@@ -57,7 +57,9 @@ class Change(NamedTuple):
     earlier_file_id: int
 
 
-def refuse_changed_answers(ledger: Ledger, scratch: Path, compare: Callable[[Path], list[Change]]) -> None:
+def refuse_changed_answers(
+    ledger: Ledger, scratch: Path, compare: Callable[[Path], list[Change]] | None = None
+) -> None:
     """Raise InputError if the uncommitted records would change answers in a run that nobody named."""
     files_in = Counter(run for file in ledger.files if not file.is_withdrawn for run in file.live_runs)
     at_risk = {
@@ -72,7 +74,7 @@ def refuse_changed_answers(ledger: Ledger, scratch: Path, compare: Callable[[Pat
     write_extract(ledger.connection, {run_key for _, run_key in at_risk}, copy)
     with connect(copy) as connection:
         ledger.enter(connection, "")
-    if changes := [each for each in compare(copy) if (each.file_id, each.run_key) in at_risk]:
+    if changes := [each for each in (compare or changed_answers)(copy) if (each.file_id, each.run_key) in at_risk]:
         raise InputError(_refusal(ledger, changes))
 
 

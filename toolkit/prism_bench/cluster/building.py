@@ -6,7 +6,6 @@ The rows come with their fingerprints (macros/incremental), so the ordinary buil
 import glob
 import heapq
 import math
-import os
 import re
 import shutil
 from collections.abc import Collection, Sequence
@@ -14,14 +13,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from duckdb import DuckDBPyConnection
 
-from prism_bench.building.runner import first_failure
-from prism_bench.building.extract import write_extract
-from prism_bench.building.runner import run_dbt_quietly
 from prism_bench.building.changes import is_up_to_date
+from prism_bench.building.extract import write_extract
+from prism_bench.building.runner import environment, first_failure, run_dbt_quietly
 from prism_bench.cluster.session import Cluster
 from prism_bench.cluster.workers import attempt_folder, opened_here
 from prism_core.errors import PrismError
@@ -94,16 +91,20 @@ def build_batch(extract: Path, models: list[Model], run_keys: list[int]) -> Path
 
 
 def _per_run_models(warehouse: Path) -> list[Model]:
-    """Find the by_key models whose key is the run. The others name a key of their own."""
+    """Find the by_key models that build each run from that run alone."""
     nodes = _dbt(warehouse, ["parse"]).nodes.values()
     by_key = [node for node in nodes if node.resource_type == "model" and node.config.materialized == "by_key"]
-    return [Model(node.name, node.relation_name) for node in by_key if "key" not in node.config.meta]
+    return [Model(node.name, node.relation_name) for node in by_key if _is_per_run(node.config.meta)]
+
+
+def _is_per_run(meta: dict[str, Any]) -> bool:
+    return bool(meta.get("per_run", "driver" not in meta))
 
 
 def _run_models(warehouse: Path, models: list[Model], run_keys: Collection[int], flags: Sequence[str]) -> None:
     selection = ["--select", *(f"+{model.name}" for model in models)]
     no_tests = ["--exclude-resource-type", "test", "--exclude-resource-type", "unit_test"]
-    with mock.patch.dict(os.environ, PRISM_BUILD_ONLY_KEYS=", ".join(map(str, run_keys)) or "null"):
+    with environment({"PRISM_BUILD_ONLY_KEYS": ", ".join(map(str, run_keys)) or "null"}):
         _dbt(warehouse, ["build", *selection, *no_tests, *flags])
 
 

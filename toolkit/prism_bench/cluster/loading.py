@@ -1,7 +1,7 @@
 """The driver's part of a load: workers parse all files at once, and the ledger takes them in one after another."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,8 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prism_bench.building.default_run import Change, changed_answers
+from prism_bench.building.default_run import Change, changed_answers, refuse_changed_answers
+from prism_bench.building.loading import NO_OPTIONS
 from prism_bench.cluster.parse_task import REJECTIONS, Order, Parsed, parse_file
 from prism_bench.cluster.session import Cluster, Task
 from prism_bench.cluster.workers import opened_here
@@ -19,24 +20,31 @@ from prism_core.storage.parts import Part, check_folder, list_parts
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.parsing import Note, Placement, Tally
 from prism_ingest.loading.sources import Source
+from prism_ingest.loading.transaction import load_files
 from prism_ingest.names.catalogue import Definition, check_layers
-from prism_ingest.options import LoadOptions
+from prism_ingest.options import LoadOptions, LoadReport
 from prism_ingest.records.fields import RECORD_SCHEMA
 from prism_ingest.records.normalise import Rows
 
 _REJECTIONS_AT_ONCE = 1024
 
 
-@contextmanager
-def cluster_files(
-    cluster: Cluster | None, sources: list[Source], options: LoadOptions, ledger: Ledger
-) -> Iterator["ClusterFiles | None"]:
-    if cluster is None:
-        yield None
-        return
-    check_folder(ledger.connection, cluster.folder)
-    with cluster.pending() as pending:
-        yield ClusterFiles(cluster, sources, options, ledger, pending)
+def load_on_cluster(
+    cluster: Cluster, sources: Sequence[str | Path], warehouse: Path, options: LoadOptions = NO_OPTIONS
+) -> LoadReport:
+    """Load as `load` does, with the workers doing all that reads records."""
+
+    @contextmanager
+    def parser(found: list[Source], options: LoadOptions, ledger: Ledger) -> Iterator[ClusterFiles]:
+        check_folder(ledger.connection, cluster.folder)
+        with cluster.pending() as pending:
+            yield ClusterFiles(cluster, found, options, ledger, pending)
+
+    def check(ledger: Ledger, _scratch: Path) -> None:
+        with cluster.pending() as pending:  # workers cannot see this machine's own scratch folder
+            refuse_changed_answers(ledger, pending, lambda copy: cluster.result(cluster.submit(_changed_answers, copy)))
+
+    return load_files(sources, warehouse, options, check, parser)
 
 
 class ClusterFiles:
@@ -50,43 +58,38 @@ class ClusterFiles:
         self._sources = sources
         self._options = options
         self._ledger = ledger
-        self.pending = pending
+        self._pending = pending
         self._tasks: dict[Source, Task] = {}
         self._parts: list[Part] = []
 
     def open(self, source: Source, note: Note) -> "_ParsedFile":
         if not self._tasks:  # not before now, when --replace has set aside the files that it replaces
             loaded = {file.digest for file in self._ledger.files if file.live_runs and not file.is_withdrawn}
-            order = self._cluster.share(Order(self._options, self._ledger.vocabularies, loaded, self.pending))
+            order = self._cluster.share(Order(self._options, self._ledger.vocabularies, loaded, self._pending))
             self._tasks = {each: self._submit(each, order) for each in self._sources}
         return _ParsedFile(self, source, self._cluster.result(self._tasks[source]), note)
 
     def parse_again(self, source: Source, vocabularies: list[Definition]) -> Parsed:
         parsed: Parsed = self._cluster.result(
-            self._submit(source, Order(self._options, vocabularies, (), self.pending))
+            self._submit(source, Order(self._options, vocabularies, (), self._pending))
         )
         return parsed
 
     def keep(self, file: Path, file_id: int, run_key: int) -> None:
         part = Part.named(self._load_id, file_id, run_key, file.name)
-        (self.pending / part.path).parent.mkdir(parents=True, exist_ok=True)
-        file.rename(self.pending / part.path)
+        (self._pending / part.path).parent.mkdir(parents=True, exist_ok=True)
+        file.rename(self._pending / part.path)
         self._parts.append(part)
 
     def store(self) -> str:
         """List the parts, and return the load's id. Like appended rows, they count only once the ledger commits."""
         if self._parts:
-            (self.pending / self._load_id).rename(self._cluster.folder / self._load_id)
+            (self._pending / self._load_id).rename(self._cluster.folder / self._load_id)
             connection = self._ledger.connection
             connection.begin()
             list_parts(connection, self._cluster.folder, self._parts)
             connection.commit()
         return self._load_id
-
-    def changed_answers(self, extract: Path) -> list[Change]:
-        """Run the check on unnamed runs, which reads their answers, on a worker."""
-        changes: list[Change] = self._cluster.result(self._cluster.submit(_changed_answers, extract))
-        return changes
 
     def _submit(self, source: Source, order: object) -> Task:
         if not isinstance(source.location, Path):

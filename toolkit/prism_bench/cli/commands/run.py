@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from prism_bench.building.build import build as build_marts
-from prism_bench.building.build import build_accepting
 from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
 from prism_bench.cli.summary import tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
@@ -42,6 +41,9 @@ Mapping = Annotated[
     typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from another column or nested path. Repeatable."),
 ]
 DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read dates such as 01/02/2026.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of a text file that is not Unicode, such as cp1251.")
+]
 ClusterAddress = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Share the work out on a Ray cluster: its HOST:PORT, or local."),
@@ -62,6 +64,7 @@ def run(
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
     replace: Replace = False,
+    encoding: Encoding = None,
     address: ClusterAddress = None,
 ) -> None:
     """Load response files, build the marts and print a summary.
@@ -69,7 +72,14 @@ def run(
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
     options = LoadOptions(
-        model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
+        model,
+        run_id,
+        repeat,
+        parse_mapping(mapping),
+        date_order,
+        condition=condition,
+        replace=replace,
+        encoding=encoding,
     )
     raise typer.Exit(load_and_build(sources, warehouse, options, accept, address))
 
@@ -85,6 +95,7 @@ def load(
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
     replace: Replace = False,
+    encoding: Encoding = None,
     address: ClusterAddress = None,
 ) -> None:
     """Load response files without building the marts.
@@ -92,7 +103,14 @@ def load(
     Example: `prism load 'responses/*.jsonl.gz'`
     """
     options = LoadOptions(
-        model, run_id, repeat, parse_mapping(mapping), date_order, condition=condition, replace=replace
+        model,
+        run_id,
+        repeat,
+        parse_mapping(mapping),
+        date_order,
+        condition=condition,
+        replace=replace,
+        encoding=encoding,
     )
     with _working_on(warehouse, address) as cluster:
         report = _load(sources, warehouse, options, cluster)
@@ -131,10 +149,7 @@ def load_and_build(
         report = _load(sources, warehouse, options, cluster)
         _build_runs(cluster, warehouse)
         with working("Building the marts"):
-            if accept is None:
-                build_marts(warehouse)
-            else:
-                build_accepting(warehouse, report.runs, accept)
+            build_marts(warehouse, accept=dict.fromkeys(report.runs, accept) if accept else None)
         is_any_held = tell_runs(warehouse, report.runs)
     return ExitCode.ATTENTION if report.rejected or is_any_held else ExitCode.DONE
 
@@ -161,8 +176,13 @@ def _build_runs(cluster: "Cluster | None", warehouse: Path, *, full_refresh: boo
 def _load(
     sources: Sequence[str | Path], warehouse: Path, options: LoadOptions, cluster: "Cluster | None"
 ) -> LoadReport:
-    from prism_ingest.load import load as load_files
+    if cluster:
+        from prism_bench.cluster.loading import load_on_cluster
 
-    report = load_files(sources, warehouse, options, cluster)
+        report = load_on_cluster(cluster, sources, warehouse, options)
+    else:
+        from prism_bench.building.loading import load as load_here
+
+        report = load_here(sources, warehouse, options)
     tell_load(report)
     return report
