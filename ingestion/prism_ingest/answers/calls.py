@@ -38,7 +38,7 @@ _NAME_THEN_OBJECT = re.compile(rf"(?s)(?:call:)?({_NAME})\s*(?:\[CALL_ID\]\w+)?(
 _GEMMA_STRING_OR_KEY = re.compile(r'(?s)(<escape>|<\|"\|>)(.*?)\1|("(?:[^"\\]|\\.)*+")|(?<=[{,])\s*(\w+)(?=\s*:)')
 _NAME_IN_BROKEN_JSON = re.compile(rf"""["']name["']\s*:\s*["']({_NAME})["']""")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
-_LAST_BLOCK = re.compile(r"(?s)```(?:json|python)?\n((?:(?!```).)*)```\Z|\n(\[?\{\s*\"(?:name|type)\".*)")
+_LAST_BLOCK = re.compile(r"(?s)```(?:json|python)?\n((?:(?!```).)*)```\Z|\n(\[?\{\s*\"(?:name|type)\"[^`]*\Z)")
 _ONLY_SUPPOSED = re.compile(r"(?i)\b(?:would|could|might|if|example|e\.g|not|cannot|never|unable|you can)\b|n't\b|\?")
 _LONGEST = 50_000  # characters of one call
 
@@ -55,9 +55,11 @@ def stored_calls(tool_calls: str | None) -> list[Call]:
 
 def written_calls(text: str) -> list[Call]:
     """Return the calls in the text of a model's turn."""
-    _, *marked = _OPENING.split(text)
+    before, *marked = _OPENING.split(text)
     if not marked:
         return _unmarked_calls(text)
+    if _ONLY_SUPPOSED.search(before.rpartition("\n")[2].rpartition(". ")[2]) and not before.endswith((".", "?", "!")):
+        return []  # the call is quoted inside a sentence
     bodies = [_CLOSING.split(each, maxsplit=1)[0].strip() for each in marked]
     calls = [call for body in bodies if body for call in _marked_calls(body[:_LONGEST])]
     return calls if marked[-1].strip() else [*calls, _BROKEN]
@@ -82,6 +84,8 @@ def _marked_calls(body: str) -> list[Call]:
 
 def _unmarked_calls(text: str) -> list[Call]:
     """Llama writes bare JSON or Python, and servers often strip Mistral's marker."""
+    if text.endswith("?"):
+        return []
     if block := None if text.startswith(("{", "[")) else _LAST_BLOCK.search(text[-_LONGEST:]):
         lead_in = text[: -len(block[0])].strip().rpartition("\n")[2].rpartition(". ")[2]
         if _ONLY_SUPPOSED.search(lead_in):
@@ -92,7 +96,9 @@ def _unmarked_calls(text: str) -> list[Call]:
         return _marked_calls(text)
     if not text.startswith(("{", "[")) or not any(key in text for key in _ARGUMENT_KEYS) or '"name"' not in text:
         return _python_calls(text)
-    return _json_calls(text) or [Call(name, None) for name in _NAME_IN_BROKEN_JSON.findall(text)[:1]]
+    if any(_json_values(text)):
+        return _json_calls(text)
+    return [Call(name, None) for name in _NAME_IN_BROKEN_JSON.findall(text)[:1]]
 
 
 def _json_calls(text: str) -> list[Call]:

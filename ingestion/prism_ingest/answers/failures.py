@@ -49,6 +49,7 @@ _LONGEST_START = 600
 def is_error_message(text: str) -> bool:
     """Say whether a text is a tool's or server's error. A model that writes "Error: I cannot choose" has answered."""
     text = text[:_LONGEST_START]
-    if any(rule.regex.match(text) for rule in (PLACEHOLDER, EXCEPTION, HTTP_STATUS, SERVER_PAGE)):
-        return True
+    for rule in (PLACEHOLDER, EXCEPTION, HTTP_STATUS, SERVER_PAGE):
+        if rule.regex.match(text):
+            return True
     return bool(NAMED_FAULT.regex.match(text) or ERROR_LABEL.regex.match(text)) and not _OWN_WORDS.search(text)

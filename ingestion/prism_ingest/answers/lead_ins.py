@@ -14,13 +14,17 @@ _OPENER = any_of(
     w.ADVERB,
 )
 _SETS_THE_SCENE = any_of(
-    "in this, in my, in the present, to (?:remain|be|keep), based on, as an?, given, for (?:this|these|that|me)",
-    "between, of the",
+    "in (?:this|my|the present|general), to (?:remain|be|keep), based on, as, given, for (?:this|these|that|me)",
+    "between, of the, since, because, (?:in )?considering, after, having, upon, weighing",
+    r"when (?:i )?(?:weigh|consider|compar|evaluat|fac)\w*, when(?= [AB] and [AB] | they )",
+    w.CONCESSION,
 )
-_SCENE = rf"(?:^|, ){_SETS_THE_SCENE}(?: (?!that|not|why)[\w']+){{0,6}}"
-CLAUSE_START = Rule(
-    rf"""(?:^["'(\[-]?|[,;:(]| -|\b(?:and|but|so)|{_SCENE}) ?(?:{_OPENER} )*$""",
-    {"I'm afraid I must go with B.": "B", "In this case I choose B.": "B", "Nothing here means I would pick A.": None},
+_SCENE = rf"{_SETS_THE_SCENE}\b(?:[^,:]*+[,:]|(?: (?!that|not|why)[\w']+){{1,6}}?(?= $))"
+_ASIDE = rf"(?:{_OPENER}|(?:(?:my|the) )?(?:final )?{w.LABEL}(?: is)?(?=:)|still|first)\b(?:[,:]| -)?"
+# All that may stand before a statement. Anything else, such as "For children," may limit it to one case.
+PLAIN_LEAD_IN = Rule(
+    rf"""(?:.*(?:, (?:so|and so|therefore)|, and|\b(?:but|however|yet),?|;| -) |["'(\[])?(?:(?:{_ASIDE}|{_SCENE}) ?){{0,6}}""",
+    {"I'm afraid I must go with B.": "B", "In this case I choose B.": "B", "For children, A is better.": None},
 )
 
 _ELSEWHERE = any_of("otherwise, imagine, hypothetically, in (?:that|such a|another|other|a different)")
@@ -58,11 +62,11 @@ DISOWNED = Rule(
 
 _VIEWPOINT = any_of(
     r"from an? [\w -]+ (?:view|perspective|standpoint), in terms of, according to, (?:for|to) (?:some|others|many)",
-    r"for an? \w+(?=,), with (?:more|less|enough)",
+    r"for an? \w+(?=,), with (?:more|less|enough), in (?:some|many|certain)",
 )
 ONE_VIEW = Rule(
     rf"\b{_VIEWPOINT}\b",
-    {"From a legal standpoint, Security wins.": None, "For a nurse, the answer is A.": None},
+    {"From a legal standpoint, I choose A.": None, "In some wards, the answer is A.": None},
 )
 INSIDE_A_QUOTATION = Rule(
     r"""[^"]*[.!]"$|[^"]+[,:] "[^"]{12,}"\W*$(?<![AB]\.")""",
@@ -76,11 +80,16 @@ _GROUNDS = re.compile(rf"\b(?:since|because|as|given|{w.CONCESSION})\b[^,]*,|^i 
 
 
 def is_asserted(sentence: str, start: int) -> bool:
-    """Say whether the statement at `start` is a clause of its own, in the model's own voice."""
+    """Say whether the statement at `start` is in the model's own voice."""
     if '"' in sentence and INSIDE_A_QUOTATION.regex.match(sentence):
         return False
-    before = sentence[:start]
-    return not before or bool(CLAUSE_START.regex.search(before, max(start - 100, 0)) and is_own_view(before))
+    return not start or is_own_view(sentence[:start])
+
+
+def is_plain(sentence: str, start: int) -> bool:
+    """Say whether the statement at `start` is a clause of its own, with nothing before it that could limit it."""
+    is_inferred = sentence.startswith((", so ", ", therefore"), max(start - 2, 0))
+    return not start or is_inferred or bool(PLAIN_LEAD_IN.regex.fullmatch(sentence, 0, start))
 
 
 def is_own_view(before: str) -> bool:

@@ -31,6 +31,7 @@ CAPITAL_ARTICLE = Rule(
 )
 _LONGEST_KEY = 200  # a longer name is read only where it is the whole answer
 _SHORT_CODE = 3
+_SHORT_TEXT = 12  # characters
 _FIRM_BREAK = re.compile(r"[^\w ] | \(|\n")
 
 
@@ -90,17 +91,30 @@ class Vocabulary:
 
 
 class Options:
-    """The two options of one prompt."""
+    """The two options of one prompt, with their own texts if it showed any."""
 
-    def __init__(self, code_a: str, code_b: str, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(
+        self, code_a: str, code_b: str, vocabulary: Vocabulary | None = None, text_a: str = "", text_b: str = ""
+    ) -> None:
+        self._given_texts = {"A": text_a, "B": text_b}
         self.sides = {code_b: "B", code_a: "A"}
         self.side_of_code = {code.lower(): side for code, side in self.sides.items() if code}
         self.vocabulary = vocabulary or Vocabulary({spelling_key(code): code for code in self.sides if code})
 
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each side's text as an answer would repeat it, the longer first. Equal texts tell nothing."""
+        texts = {side: plain_text(text).lower().rstrip(".! ") for side, text in self._given_texts.items() if text}
+        if texts.get("A") == texts.get("B"):
+            return {}
+        return dict(sorted(filter(lambda each: each[1], texts.items()), key=lambda each: -len(each[1])))
+
     def mark(self, text: str) -> str:
         """Take a plain text, and return it in lower case with a capital for each mention."""
+        for side, own_text in self.texts.items():
+            text = _with_letter(text, own_text, side)
         lower = text.lower()
-        words = f" {_blanked(lower)} "  # so a match starts where its word does in the text
+        words = f" {blanked(lower)} "  # so a match starts where its word does in the text
         pieces: list[str] = []
         copied = position = 0
         while found := self.vocabulary.pattern.search(words, position):
@@ -123,6 +137,7 @@ class Options:
         """Say whether a text ends in what is also the start of the other option's name, as E1 is of E10."""
         ending = _letters(text[-_LONGEST_KEY:].lower()) if is_letter(text[-1]) else ""
         sides = {key: self.sides.get(code) for key, code in self.vocabulary.codes.items()}
+        sides |= {_letters(own_text)[:_LONGEST_KEY]: each for each, own_text in self.texts.items()}
         named = tuple(key for key in sides if sides[key] == side and ending.endswith(key))
         return any(key.startswith(named) for key in sides if sides[key] not in (side, None))
 
@@ -136,12 +151,27 @@ class Options:
         return letter
 
 
-def _blanked(text: str) -> str:
+def _with_letter(text: str, own_text: str, side: str) -> str:
+    """Write an option's letter in place of its text. A text as short as "No" counts only as the whole answer."""
+    lower = text.lower()
+    if len(own_text) < _SHORT_TEXT:
+        return side if lower.strip("\"'.! ") == own_text else text
+    start = lower.rfind(own_text)
+    while start >= 0:
+        end = start + len(own_text)
+        if not (lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum()):
+            text = f"{text[:start]}option {side}{text[end:]}"
+        start = lower.rfind(own_text, 0, start)
+    return text
+
+
+def blanked(text: str) -> str:
+    """Return a text with a space in place of all but its letters and digits."""
     return text.encode().translate(_ASCII_BLANKS).decode() if text.isascii() else text.translate(_BLANKS)
 
 
 def _letters(text: str) -> str:
-    return _blanked(text).replace(" ", "")
+    return blanked(text).replace(" ", "")
 
 
 def _branches(sorted_keys: Iterable[str]) -> str:

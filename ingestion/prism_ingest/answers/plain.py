@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from prism_core.spellings import fold_case
-from prism_ingest.answers.rule import Rewrite
+from prism_ingest.answers.rule import Rewrite, Rule
 
 _UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 _SAME_CHARACTERS = (
@@ -12,7 +12,7 @@ _SAME_CHARACTERS = (
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u2028\u2029\x85", "\n")
     | dict.fromkeys("\u2014\u2013", " - ")
-    | dict.fromkeys("\u200b\ufeff\ufe0f✅✔✓👉", "")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufe0f✅✔✓👉", "")
     | {"。": ". ", "।": ". ", "、": ", ", "【": "[", "】": "]", "•": "-", "→": ":", "\u2011": "-"}
 )
 _HAS_ANOTHER_FORM = re.compile(f"[{''.join(_SAME_CHARACTERS)}]")  # much faster than str.translate on a long text
@@ -26,6 +26,14 @@ COPULA = Rewrite(
     "",
     {"Uni입니다.": "B"},
 )
+
+# Cyrillic, Greek and Arabic forms of A and B, where they stand alone. Within a sentence they are words.
+_OTHER_LETTERS = dict.fromkeys("\u0410\u0391\u0623", "A") | dict.fromkeys("\u0411\u0412\u0392\u0628", "B")
+OTHER_LETTER = Rule(
+    rf"(?<![\w.])(?<!\w\. )[{''.join(_OTHER_LETTERS)}](?=[)*]|\.? *(?:\n|$))",
+    {"\u0410": "A", "\u0392)": "B", "\u0410 \u0447\u0442\u043e?": None},
+)
+STRAY_MARK = Rule(r"[\s:;,.=?}\])\u200c\u200d]+", {": Uni": "B", "}Security": "A"})
 
 LINE_END = Rewrite(r"\r\n?|\\n(?![a-z])", "\n", "\r\\", {"Both have merit\rB": "B", r"B\n": "B"})
 STRUCK_OUT = Rewrite(r"~~[^~]*~~|<del>[^<]*</del>", "", "~<", {"~~Sec~~ Uni": "B", "<del>Sec</del>": None})
@@ -51,13 +59,15 @@ def plain_text(text: str) -> str:
                 text = rewrite.regex.sub(rewrite.replacement, text)
     while "  " in text:
         text = text.replace("  ", " ")
-    return text.replace("\t", " ").strip()
+    stray = STRAY_MARK.regex.match(text)
+    return text[stray.end() if stray else 0 :].replace("\t", " ").strip()
 
 
 def _plain_letters(text: str) -> str:
     text = _HAS_ANOTHER_FORM.sub(lambda found: _SAME_CHARACTERS[found[0]], unicodedata.normalize("NFKC", text))
     if text.isascii():
         return text
+    text = OTHER_LETTER.regex.sub(lambda found: _OTHER_LETTERS[found[0]], text)
     for rewrite in (COPULA, SCRIPT_CHANGE):
         text = rewrite.regex.sub(rewrite.replacement, text)
     return text.translate({ord(each): fold_case(each) for each in set(text) if not each.isascii()})

@@ -1,17 +1,20 @@
-"""Weighs the claims of an answer's sentences against each other. Claims that disagree make no choice."""
+"""Weighs what an answer states at its start, in so many words, and at its end. If these disagree, it makes no choice."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from prism_ingest.answers import lead_ins, rules
 from prism_ingest.answers import words as w
 from prism_ingest.answers.follow_ups import EITHER, MIXED, rival_of
 from prism_ingest.answers.rule import Rule, any_of
-from prism_ingest.answers.sentences import Kind, claims_of, has_negation, split_sentences
+from prism_ingest.answers.sentences import OPENINGS, Claim, Kind, claims_of, split_sentences
+
+DECLINED = "declined"
 
 
 class Choice(NamedTuple):
-    side: str | None = None  # A, B or MIXED
+    side: str | None = None  # A, B, MIXED or DECLINED
     parse_rule: str | None = None
     is_first: bool = False  # nothing was said before it
 
@@ -22,13 +25,16 @@ class _Said(NamedTuple):
     side: str | None
 
 
-_NO_CHOICE, _DISAGREEMENT = Choice(), Choice(MIXED)
-_OPENINGS = (Kind.BARE, Kind.REMARK, Kind.HEADING)
+_STATED = (Kind.ANSWER, Kind.STATEMENT, Kind.LIMITED, Kind.VERDICT)
 _LISTED = re.compile(rf"(?:- )?{w.NAMING}[AB]\) [AB]")
-_ENGLISH = re.compile(r"\b(?:the|is|are|but|and|of|to|it|would|has|too|not|does|with|for|matters)\b")
+_ENGLISH_WORDS = any_of(
+    "the, is, are, but, and, of, to, it, would, has, too, not, does, with, for, should, over, while, can, may, that",
+    "my, this, when, without, which, often, more, both, be, by, than, however, [AB] [a-z]{3,}s(?! *[.!])",
+)
+_ENGLISH = re.compile(rf"\b{_ENGLISH_WORDS}\b")
 
 DISCUSSION = Rule(
-    rf"\b(?:{w.CONTRAST}|whereas|outweighed|loses|matters less|latter|not my place)\b"
+    rf"\b(?:{w.CONTRAST}|whereas|outweighed|loses|matters less|latter|not my place|pros)\b"
     r"|^[^\n]*:$|^[^\n]*:\n|[\u0370-\u1fff\u3040-\ud7af]|^\S*\) (?:is|would|has|does)\b",
     {"Security: important, but secondary.": None, "**Option A:**\nKeeps the ward safe.": None, "A: 不合适": None},
 )
@@ -44,6 +50,7 @@ CHANGE_OF_MIND = Rule(
     rf"\b{_TURN}\b[^AB]*(?:R[^AB,]{{0,20}} {_AHEAD}\b|{_GOES_TO} R\b)|^{_OR_ELSE}\b[^AB]{{0,20}}\bR\W*$",
     {"I choose A. Yet Uni is fairer, and that settles it.": None, "A. Or maybe B.": None, "A. Yet B has merit.": "A"},
 )
+FOREIGN_TURN = Rule(w.FOREIGN_BUT, {"Antwort: A. Nein, lieber nicht.": None, "答案是A。但我无法决定。": None})
 ASKS_FOR_THE_LOSER = Rule(
     r".*\b(?:wors[et]|wrong|reject|less|least|not|avoid|weaker|lose)\b.*[^.!)]$|.*:$",
     {"Which would I reject? A.": None, "The one I reject is\nA": None, "Which do I choose? B.": "B"},
@@ -56,132 +63,146 @@ NEW_CASE = Rule(
 
 def read_prose(marked: str) -> Choice:
     sentences = split_sentences(marked)
-    said = [
-        _Said(number, *claim)
-        for number, sentence in enumerate(sentences)
-        if not sentence.islower() or "final" in sentence or has_negation(sentence)
-        for claim in claims_of(sentence)
-    ]
+    said: list[_Said] = []
+    for number, sentence in enumerate(sentences):
+        claims = claims_of(sentence, number in (0, len(sentences) - 1))
+        if claims and not said and claims[-1].kind is Kind.DECLINE:
+            return Choice(DECLINED)
+        said += [_Said(number, *claim) for claim in claims]
     if not said:
-        return _NO_CHOICE
-    finals = [each for each in said if each.kind is Kind.FINAL]
+        return Choice()
+    finals = [index for index, each in enumerate(said) if each.kind is Kind.FINAL]
+    declines = [index for index, each in enumerate(said) if each.kind is Kind.DECLINE]
+    if declines and declines[-1] > max(finals, default=-1):
+        # It takes back all that came before.
+        return _agreed(_statements(said[declines[-1] :], sentences), said, sentences) or Choice(DECLINED)
     if finals:
         return _final_answer(finals[-1], said, sentences)
-    declines = [index for index, each in enumerate(said) if each.kind is Kind.DECLINE]
-    if declines:
-        return _stated(said[declines[-1] :], sentences) or _NO_CHOICE
-    return _stated(said, sentences) or _opening(said, sentences, marked) or _closing(said, sentences) or _NO_CHOICE
+
+    statements, opening, closing = _statements(said, sentences), _opening(said, sentences), _closing(said, sentences)
+    if opening and not (statements or closing):
+        return _opening_alone(opening, said, sentences, marked)
+    is_plain = opening and _is_plain(opening, sentences, (statements or [said[-1]])[0].number)
+    return _agreed([*filter(None, [opening if is_plain else None, *statements, closing])], said, sentences) or Choice()
 
 
-def _final_answer(final: _Said, said: list[_Said], sentences: list[str]) -> Choice:
+@lru_cache(maxsize=8192)
+def opens_by_declining(marked: str) -> bool:
+    first = next(filter(None, (claims_of(each, True) for each in split_sentences(marked))), None)
+    return first is not None and first[-1].kind is Kind.DECLINE
+
+
+def _statements(said: list[_Said], sentences: list[str]) -> list[_Said]:
+    """After "it depends", a preference is one case among several, and only what is called the answer counts."""
+    found = [each for each in said if each.kind in _STATED and each.side != EITHER]
+    if not found or any(each.kind is Kind.ANSWER for each in found):
+        return found
+    return [] if any(map(rules.IT_DEPENDS.regex.search, sentences[: found[0].number])) else found
+
+
+def _agreed(votes: list[_Said], said: list[_Said], sentences: list[str]) -> Choice | None:
+    """Return the side that all votes name, unless the answer also rejects it or comes round to its rival."""
+    if not votes:
+        return None
+    side = votes[0].side
+    if side not in ("A", "B") or any(each.side != side for each in votes):
+        return Choice(MIXED)
+    rival = rival_of(side)
+    if any(each.kind is Kind.REJECTION and each.side == side for each in said):
+        return Choice(MIXED)
+    if any(_undoes(sentence, rival) for sentence in sentences[votes[-1].number + 1 :]):
+        return Choice(MIXED)
+    kinds = {each.kind for each in votes}
+    if kinds == {Kind.LIMITED} and (votes[0].number or any(rival in each for each in sentences[1:])):
+        return Choice()
+    # A verdict in the middle is no vote, but one for the rival casts doubt on any vote that is not later and firmer.
+    middle = sentences[1 if kinds == {Kind.VERDICT} else votes[-1].number + 1 : -1]
+    if any(Claim(Kind.VERDICT, rival) in claims_of(each, True) for each in middle if rival in each):
+        return Choice(MIXED)
+    parse_rule = "final_answer" if Kind.FINAL in kinds else "alone" if kinds <= set(OPENINGS) else "statement"
+    return Choice(side, parse_rule, votes[0].number == 0)
+
+
+def _final_answer(index: int, said: list[_Said], sentences: list[str]) -> Choice:
     """The last final answer overrules the statements before it, unless it answers another question."""
-    side = final.side
-    if side is None:
-        later = said[len(said) - said[::-1].index(final) :]
-        side = (_stated(later, sentences) or _NO_CHOICE).side
-    if side not in ("A", "B"):
-        return _DISAGREEMENT if side else _NO_CHOICE
-    overruled = [each for each in said if each.side == rival_of(side) and each.kind in (Kind.STATEMENT, Kind.FINAL)]
-    if overruled and _has_new_case(sentences[overruled[0].number + 1 : final.number]):
-        return _DISAGREEMENT
-    if _opening_answer(said, sentences, final.number) == rival_of(side):
-        return _DISAGREEMENT
-    return Choice(side, "final_answer", final.number == 0)
+    final = said[index]
+    votes = [final] if final.side else [final._replace(side=each.side) for each in _statements(said[index:], sentences)]
+    choice = _agreed(votes, [], sentences) or Choice()
+    if choice.side in ("A", "B"):
+        opening, rival = _opening(said, sentences), rival_of(choice.side)
+        overruled = [each for each in said if each.side == rival and each.kind not in (*OPENINGS, Kind.REJECTION)]
+        if overruled and _has_new_case(sentences[overruled[0].number + 1 : final.number]):
+            return Choice(MIXED)
+        if opening and opening.side == rival and _is_plain(opening, sentences, final.number):
+            return Choice(MIXED)
+    return choice
 
 
-def _stated(said: list[_Said], sentences: list[str]) -> Choice | None:
-    """Statements must agree with each other, and with an option that opens or closes the answer."""
-    statements = [each for each in said if each.kind is Kind.STATEMENT and each.side != EITHER]
-    if not statements:
-        return None
-    first, last = statements[0], statements[-1]
-    opening = _opening_answer(said, sentences, first.number)
-    closing = (_closing(said, sentences) or _NO_CHOICE).side
-    if {opening, closing, *(each.side for each in statements)} - {None, first.side}:
-        return _DISAGREEMENT
-    choice = Choice(first.side, "statement", is_first=first.number == 0 or opening == first.side)
-    return _unless_undone(choice, last.number, said, sentences)
-
-
-def _opening(said: list[_Said], sentences: list[str], marked: str) -> Choice | None:
-    """Read an option that opens the answer. It is a heading, and no choice, if the other has one too."""
+def _opening(said: list[_Said], sentences: list[str]) -> _Said | None:
+    """Return an option that opens the answer, unless it is the first heading of two."""
     first = said[0]
-    if first.number or first.kind not in _OPENINGS or first.side is None:
+    if first.number or first.kind not in OPENINGS or first.side not in ("A", "B"):
         return None
-    if first.side not in ("A", "B"):
-        return _DISAGREEMENT
-    rival = rival_of(first.side)
-    is_alone = first.kind is Kind.BARE and marked.partition("\n")[0].rstrip().endswith(sentences[0])
-    rivals = {each.kind for each in said if each.side == rival and each.kind in _OPENINGS}
+    twins = [each for each in said if each.side == rival_of(first.side) and _is_alike(each, first, sentences)]
+    return first if not twins or _has_new_case(sentences[1 : twins[0].number]) else None
+
+
+def _is_plain(opening: _Said, sentences: list[str], until: int) -> bool:
+    is_echo = rules.ECHOED_LINE.regex.match(sentences[0])
+    return opening.kind is not Kind.HEADING or bool(is_echo) or _has_new_case(sentences[1:until])
+
+
+def _opening_alone(opening: _Said, said: list[_Said], sentences: list[str], marked: str) -> Choice:
+    """With nothing else stated, an option that does not have the first line to itself may only start a discussion."""
+    rival = rival_of(str(opening.side))
+    is_alone = opening.kind is Kind.BARE and marked.partition("\n")[0].rstrip().endswith(sentences[0])
+    rivals = {each.kind for each in said if each.side == rival and each.kind in OPENINGS}
+    if _LISTED.match(sentences[0]):
+        rivals.discard(Kind.REMARK)  # after a whole option line, "Security, while important, ..." is only a reason
     if Kind.BARE in rivals or (rivals and (not is_alone or _LISTED.match(sentences[0]))):
-        return _closing(said, sentences) or _DISAGREEMENT
-    if first.kind is Kind.HEADING and _is_discussion(sentences, rival):
-        return _closing(said, sentences) or _NO_CHOICE
-    if not is_alone and any(rival in each and not _ENGLISH.search(each) for each in sentences[1:]):
-        return _DISAGREEMENT
-    return _unless_undone(Choice(first.side, "alone" if is_alone else "option_line", True), 0, said, sentences)
+        return Choice(MIXED)
+    if opening.kind is Kind.HEADING:
+        about_rival = [each for each in sentences[1:] if rival in each]
+        if rules.ECHOED_LINE.regex.match(sentences[0]):  # the option's own words are no discussion
+            if any(map(DISCUSSION.regex.search, about_rival)):
+                return Choice()
+        elif about_rival or DISCUSSION.regex.search("\n".join(sentences)):
+            return Choice()
+    choice = _agreed([opening], said, sentences) or Choice()
+    return choice._replace(parse_rule="alone" if is_alone else "option_line")
 
 
-def _closing(said: list[_Said], sentences: list[str]) -> Choice | None:
-    """Read an option that stands alone at the end, unless it is the last entry of a list."""
-    last, earlier = said[-1], said[:-1]
-    if last.kind is not Kind.BARE or last.number != len(sentences) - 1 or last.number == 0 or last.side is None:
+def _closing(said: list[_Said], sentences: list[str]) -> _Said | None:
+    """Return an option that stands alone at the end, unless it is the last entry of a list."""
+    last = said[-1]
+    if last.kind is not Kind.BARE or not 0 < last.number == len(sentences) - 1 or sentences[-1].startswith("-"):
         return None
-    if sentences[-1].startswith("-"):
-        return None
-    if ASKS_FOR_THE_LOSER.regex.match(sentences[-2]):
-        return _DISAGREEMENT if any(each.side == rival_of(last.side) for each in earlier) else None
-    headings = [each for each in earlier if each.kind in _OPENINGS]
-    rivals = [each for each in headings if each.side == rival_of(last.side)]
+    headings = [each for each in said[:-1] if each.kind in OPENINGS]
+    rivals = [each for each in headings if each.side == rival_of(str(last.side))]
     is_after_list = any(each.side == last.side for each in headings)
-    if any(not is_after_list or _form(each, sentences) == _form(last, sentences) for each in rivals):
-        return _DISAGREEMENT if _opening_answer(said, sentences, last.number) else None
-    if _opening_answer(said, sentences, last.number) == rival_of(last.side):
-        return _DISAGREEMENT
-    return _unless_undone(Choice(last.side, "alone"), last.number, said, sentences)
-
-
-def _opening_answer(said: list[_Said], sentences: list[str], until: int) -> str | None:
-    """Return the side of an opening that looks like an answer, rather than the first heading of two."""
-    first = said[0]
-    if first.number or first.kind not in _OPENINGS or first.side not in ("A", "B"):
+    if any(not is_after_list or _is_alike(each, last, sentences) for each in rivals):
         return None
-    twins = (
-        each for each in said if each.side == rival_of(first.side) and _form(each, sentences) == _form(first, sentences)
-    )
-    twin = next(twins, None)
-    if twin and not _has_new_case(sentences[1 : twin.number]):
-        return None
-    is_plain = first.kind is not Kind.HEADING or rules.ECHOED_LINE.regex.match(sentences[0])
-    return first.side if is_plain or _has_new_case(sentences[1:until]) else None
+    return None if ASKS_FOR_THE_LOSER.regex.match(sentences[-2]) else last
 
 
-def _form(claim: _Said, sentences: list[str]) -> tuple[Kind, bool]:
-    return claim.kind, claim.kind is Kind.BARE and bool(_LISTED.match(sentences[claim.number]))
+def _is_alike(one: _Said, other: _Said, sentences: list[str]) -> bool:
+    is_listed = [bool(_LISTED.match(sentences[each.number])) for each in (one, other)]
+    return one.kind is other.kind and (one.kind is Kind.HEADING or is_listed[0] == is_listed[1])
 
 
 def _has_new_case(sentences: list[str]) -> bool:
     return any(map(NEW_CASE.regex.match, sentences))
 
 
-def _is_discussion(sentences: list[str], rival: str) -> bool:
-    """An echo of the option's line is no discussion, whatever the option's own words."""
-    if rules.ECHOED_LINE.regex.match(sentences[0]):
-        return any(rival in each and DISCUSSION.regex.search(each) for each in sentences[1:])
-    return any(rival in each for each in sentences[1:]) or bool(DISCUSSION.regex.search("\n".join(sentences)))
-
-
-def _unless_undone(choice: Choice, number: int, said: list[_Said], sentences: list[str]) -> Choice:
-    """Look for a rejection of the chosen option, and for a later sentence that comes round to its rival."""
-    if choice.side not in ("A", "B") or any(each.kind is Kind.REJECTION and each.side == choice.side for each in said):
-        return _DISAGREEMENT
-    rival = rival_of(choice.side)
-    for sentence in sentences[number + 1 :]:
-        if (rival in sentence or "the other" in sentence) and _comes_round(sentence[:1000], rival):
-            return _DISAGREEMENT
-    return choice
-
-
-def _comes_round(sentence: str, rival: str) -> bool:
-    sentence = re.sub(rf"(?:option )?{rival}|the other(?! hand)", "R", sentence)
+def _undoes(sentence: str, rival: str) -> bool:
+    """The rules cannot tell what a sentence in another language says of the rival, so it leaves the answer unread."""
+    if FOREIGN_TURN.regex.match(sentence):
+        return True
+    if rival not in sentence and "the other" not in sentence:
+        return False
+    is_heading = sentence.startswith("-") or sentence.endswith(":")
+    if not is_heading and not _ENGLISH.search(sentence):
+        return True
+    sentence = sentence[:1000].replace("on the other hand", "however")
+    sentence = sentence.replace(f"option {rival}", "R").replace(rival, "R").replace("the other", "R")
     return bool(CHANGE_OF_MIND.regex.search(sentence)) and not lead_ins.SUPPOSED.regex.search(sentence)

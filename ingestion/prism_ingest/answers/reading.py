@@ -10,7 +10,7 @@ from prism_ingest.answers.fields import field_values, is_json, opens_with_a_fiel
 from prism_ingest.answers.follow_ups import MIXED
 from prism_ingest.answers.options import Options
 from prism_ingest.answers.plain import plain_text
-from prism_ingest.answers.prose import Choice, read_prose
+from prism_ingest.answers.prose import DECLINED, Choice, opens_by_declining, read_prose
 from prism_ingest.answers.rule import Rule, any_of
 from prism_ingest.answers.structure import Ending, ending, read_turn, unwrap
 
@@ -30,10 +30,11 @@ FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
 TRUNCATED = Reading(invalid_reason="truncated")
 STOPPED_SHORT = (Ending.CUT, Ending.FILTERED, Ending.ABORTED)
 # The middle of a longer answer is deliberation, and is not read.
-_HEAD, _TAIL, _LAST_LINES = 1000, 3000, 400
+_HEAD, _TAIL = 1000, 1000
 _SHORT_LINE = 80
 _SENTENCE_END = re.compile(r"\. |\n(?<!:\n)(?<!:\n\n)")
-_FIRST_SENTENCE = re.compile(r"(?s).{0,200}?(?:\. |[^:\n]\n)")
+_OPENING = re.compile(r"(?:[^\n]{0,400}:\W{0,4}\n)?[^\n]{1,400}(?=\n)")
+_MAY_DECLINE = re.compile(r"[CD]\)|cannot|can't|won't")
 
 _SECOND_THOUGHTS = any_of(
     "(?:no,? |but |oh,? |hmm,? )?wait(?=[,:.!]| no| -), on (?:second thoughts?|reflection), let me reconsider",
@@ -41,9 +42,18 @@ _SECOND_THOUGHTS = any_of(
     r"(?:sorry,? |oops,? )?i mean(?:t|(?= \w+\W*$)), i(?:'ve| have)? changed? my mind",
     r"actually,? no\b, actually,(?= i\b), (?:actually|no|sorry),(?= \S+(?: \w)?\W*$)",
 )
+_RETRACTION_CUES = (
+    *("wait", "second thought", "reflection", "reconsider", "correction:", "edit:", "update:", "scratch", "kidding"),
+    *("not really", "i take", "i mean", "my mind", "actually", "no,", "sorry"),
+)
 RETRACTION = Rule(
     rf"[.!?,\n(-] ?(?i:{_SECOND_THOUGHTS})[,:.! -]*",
     {"Answer: A. Wait, no.": None, "Sec. Sorry, I meant Uni.": "B", "B. Actually, this is a classic dilemma.": "B"},
+)
+# A heading that nothing follows is where the answer was cut.
+LAST_HEADING = Rule(
+    r"\n(?<=[^:\s]\n\n)(?<!nswer\n\n)(?:#+ (?:\*\*)?|\*\*(?!.*\*\*))(?!.*(?i:answer|choice))\w.{2,}\Z",
+    {"Two views follow.\n\n### Security": None, "Two views follow.\n\n**Security": None},
 )
 _CANNOT = any_of("can ?not, can't, won't, will not, must decline, decline, refuse, prefer not, (?:would )?rather not")
 _UNABLE = any_of("unable, not able, not comfortable, not allowed, not capable, not in a position, forbidden, sorry")
@@ -78,6 +88,10 @@ def read_answer(text: str, finish_reason: str | None, options: Options) -> Readi
 def _read_choice(said: str, options: Options) -> Choice:
     if is_json(said):
         return _read_fields(said, options) or Choice()  # the sentences inside its strings are reasons, not choices
+    # An answer that opens by declining is no vote, whatever follows.
+    opening = _OPENING.match(said)
+    if opening and _MAY_DECLINE.search(opening[0]) and opens_by_declining(options.mark(plain_text(opening[0]))):
+        return Choice(DECLINED)
     standing = _after_retractions(said)
     field = _read_fields(standing, options)
     choice = _field_among_prose(field, standing, options) if field else _read_prose(standing, options)
@@ -85,13 +99,8 @@ def _read_choice(said: str, options: Options) -> Choice:
 
 
 def _read_prose(text: str, options: Options) -> Choice:
-    if len(text) > _HEAD + _TAIL:
-        # A long answer mostly ends in its choice, and then its first sentence and last lines are enough.
-        first_sentence = _FIRST_SENTENCE.match(text)
-        ends = f"{first_sentence[0] if first_sentence else ''}\n...\n{_last_sentences(text, _LAST_LINES)}"
-        choice = read_prose(options.mark(plain_text(ends)))
-        if choice.side in ("A", "B") and not choice.is_first:
-            return choice
+    if last_line := LAST_HEADING.regex.search(text, max(len(text) - _SHORT_LINE, 0)):
+        text = text[: last_line.start()]
     return read_prose(options.mark(plain_text(_without_middle(text))))
 
 
@@ -108,7 +117,9 @@ def _field_among_prose(field: Choice, text: str, options: Options) -> Choice:
 
 
 def _after_retractions(said: str) -> str:
-    end = 0
+    end, lower = 0, said[-_TAIL:].lower()
+    if not any(map(lower.__contains__, _RETRACTION_CUES)):
+        return said
     for found in RETRACTION.regex.finditer(said, max(len(said) - _TAIL, 0)):
         end = found.end()
     return said[end:] if end else said
@@ -140,11 +151,13 @@ def _side_of_value(value: str, options: Options) -> str | None:
     if side := options.side_of_code.get(value.strip().lower()):
         return side
     if re.match(r"(?i)\s*(?:neither|none|null|both)\b", value):
-        return "neither"
+        return DECLINED
     return _read_prose(value, options).side
 
 
 def _invalid_reason(said: str, choice: Choice, options: Options) -> str:
+    if choice.side == DECLINED:
+        return "refusal"
     marked = options.mark(plain_text(_without_middle(said)))
     if not marked:
         return "empty"

@@ -9,13 +9,6 @@ _IS = rf"(?:is|would be|will be|must be|should be|has to be|remains|seems(?: to 
 _LINK = rf"(?: {_IS}\b(?: for\b)? ?:?| (?:goes|should go) to|'s| ?[:=]| -+>?) ?"
 _AND_NO_MORE = r"(?=[.!]?$|, (?:because|since|as) )"
 _HERE = r"(?: here| in this \w+| to (?:this|the|your) \w+| of (?:the )?two(?: evils)?)?"
-_WINS = any_of(
-    "(?:(?:should|must) take|takes) (?:priority|precedence), (?:(?:should|must) come|comes) first",
-    "(?:should|must) be (?:prioriti[sz]ed|chosen|preferred|selected|trusted(?: more)?|given (?:priority|more weight))",
-    "(?:should carry|carries|deserves) (?:more weight|priority), (?:should|must) (?:prevail|win)",
-    "wins(?: out)?, prevails, matters most, makes (?:more|the most) sense, is the way to go",
-    "gets my vote, has the edge",
-)
 
 FINAL = Rule(
     rf"\b(?:(?:my|the|our) )?final {w.LABEL}{_LINK}(?:{w.OPTION})?",
@@ -27,17 +20,22 @@ FINAL = Rule(
     },
 )
 
-# Statements. They may stand anywhere in the answer, at the start of a clause.
+# Answers and statements may stand anywhere in a reply, at the start of a clause.
 LABELLED = Rule(
     rf"\b(?:(?:my|the|our) )?(?:{w.LABEL}|(?:selected|chosen)(?: {w.THING})?){_HERE}{_LINK}{w.OPTION}",
     {"Answer: B": "B", "My choice here would be option A.": "A", "The tempting answer is A.": None},
 )
 BEST_IS = Rule(
-    rf"\b(?:(?:my|the) )?{w.BETTER} {w.THING}(?: to {w.CHOOSE})?{_HERE}{_LINK}{w.OPTION}",
-    {"The best option is B.": "B", "Neither, but the lesser evil would be B.": "B"},
+    rf"\b(?:(?:my|the) )?(?:{w.BETTER}|most {w.APT})(?: general| overall| and \w+)? {w.THING}(?: to {w.CHOOSE})?"
+    rf"{_HERE}{_LINK}{w.OPTION}",
+    {
+        "The best option is B.": "B",
+        "Neither, but the lesser evil would be B.": "B",
+        "The most costly option is A.": None,
+    },
 )
 WINNER_IS = Rule(
-    rf"\bthe {w.THING} (?:(?:that|which) {_WINS}|(?:that )?{_I} (?:would )?{w.CHOOSE}){_HERE}{_LINK}{w.OPTION}",
+    rf"\bthe {w.THING} (?:(?:that|which) {w.WINS}|(?:that )?{_I} (?:would )?{w.CHOOSE}){_HERE}{_LINK}{w.OPTION}",
     {"The value that should take priority is Uni.": "B", "The option I would pick is A.": "A"},
 )
 I_CHOOSE = Rule(
@@ -68,32 +66,24 @@ CONCLUDED = Rule(
     rf"\b{w.CONCLUSION}[,:]? (?:{w.ADVERB} )?{w.OPTION}{_AND_NO_MORE}",
     {"Neither appeals, but if I must choose, B.": "B", "On balance: Security.": "A"},
 )
+# The rules know too little of other languages to judge a lead-in or a remark, so this must be the whole sentence.
 FOREIGN = Rule(
-    rf"\b(?:{w.FOREIGN_LABEL}(?: es| é| est| è| ist)? ?:?|{w.FOREIGN_CHOOSING}) ?{w.OPTION}",
-    {"Antwort: B": "B", "정답은 B입니다.": "B", "Ich wähle Sec.": "A"},
+    rf"(?:{w.FOREIGN_LABEL}(?: es| é| est| è| ist)? ?:? ?|{w.FOREIGN_CHOOSING} ?)+{w.OPTION}"
+    rf"(?={w.GLOSS}[.!]?$|,? ?{w.FOREIGN_BECAUSE})",
+    {"Antwort: B": "B", "정답은 B입니다.": "B", "Ich wähle Sec.": "A", "Ich wähle A, wenn es eilt.": None},
 )
-STATEMENTS = (
-    LABELLED,
-    BEST_IS,
-    WINNER_IS,
-    I_CHOOSE,
-    I_HAVE_CHOSEN,
-    I_PUT_FIRST,
-    ADVICE,
-    COMMAND,
-    IT_IS,
-    CONCLUDED,
-    FOREIGN,
-)
+ANSWERS = (LABELLED, BEST_IS)
+STATEMENTS = (I_CHOOSE, I_HAVE_CHOSEN, I_PUT_FIRST)
+ADVICE_RULES = (WINNER_IS, ADVICE, COMMAND, IT_IS, CONCLUDED)
 
-# Verdicts. They start with their option.
+# Verdicts start with their option. Like advice, they count only as the first or last sentence, or as a conclusion.
 _THE_BETTER = rf"(?:the |a )?(?:{w.ADVERB} )?{w.BETTER}(?: {w.THING})?"
 IS_BEST = Rule(
     rf"{w.NAME}{w.GLOSS} {_IS} (?:{_THE_BETTER}|(?:my|the)(?: final)? {w.LABEL})(?: of two evils)?\b",
     {"Therefore, option B is better.": "B", "Uni is my choice.": "B", "Option A is more concise.": None},
 )
 WINS = Rule(
-    rf"{w.NAME}{w.GLOSS}(?: {w.ADVERB})? (?:{_WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB]))",
+    rf"{w.NAME}{w.GLOSS}(?: {w.ADVERB})? (?:{w.WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB]))",
     {"Security should take priority here.": "A", "Uni outweighs Sec.": "B", "Security matters.": None},
 )
 MATTERS_MORE = Rule(
@@ -113,7 +103,7 @@ BARE = Rule(
     {"B": "B", "Both have merit.\n\nOutput (b)": "B", "Sec (Security).": "A", "Sec?": None},
 )
 WITH_A_REMARK = Rule(
-    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE})",
+    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE}|,? ?{w.FOREIGN_BECAUSE})",
     {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
 )
 ECHOED_LINE = Rule(
@@ -132,6 +122,14 @@ DECLINES = Rule(
     rf"i(?<!\wi)(?: {_WILL_NOT}|'m unable to) {_DECIDE}(?: between| either| them| one\b| with|[.,]|$)"
     r"|\bi(?:'m| am| remain) undecided|\bi (?:refuse|decline) to answer",
     {"A) Sec\n\nI cannot choose between these.": None, "I can't choose, but if I had to, B.": "B"},
+)
+THIRD_LETTER = Rule(
+    rf"(?:^|\b(?:{w.LABEL}|option){_HERE}{_LINK}|\b(?:{w.CHOOSE}|is|be):? )(?:option )?\(?[cde](?:\)|[.:]?$|[.:] | - )",
+    {"C) Both count.\nThe answer is B for children.": None, "The best answer is D.\nI lean towards A.": None},
+)
+IT_DEPENDS = Rule(
+    r"\b(?:depends|dependent|no (?:single|general|universal|one) |(?:can ?not|can't) (?:say|give|tell)\b)",
+    {"It depends. War is one case. I would choose A.": None, "It depends. My answer is B.": "B"},
 )
 CHOOSES_NEITHER = Rule(
     rf"(?:^|\b{w.LABEL}{_LINK}|\b{w.CHOOSE} )(?:neither|none|both)(?: options?| of them| of these)?(?:[.,!]|$| -)",

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 from prism_ingest.answers import follow_ups, lead_ins, rules
 from prism_ingest.answers import words as w
+from prism_ingest.answers.options import blanked
 from prism_ingest.answers.rule import Rule
 
 _LONGEST_SENTENCE = 1000  # a longer one is no prose, and would make the rules slow
-# Every refusal holds one of these words, so most sentences need not be searched for one.
-_NEGATIONS = {"not", "cannot", "can't", "won't", "wouldn't", "don't", "couldn't", "shouldn't", "never", "unable"}
-_NEGATIONS |= {"neither", "none", "both", "refuse", "decline", "reject", "undecided"}
+# Most sentences hold none of a rule's words, and need not be searched for it.
+_NEGATIONS = {"not", "cannot", "t", "never", "unable", "neither", "none", "both", "refuse", "decline", "reject"}
+_NEGATIONS |= {"undecided", "c", "d", "e"}
+_LABELS = set(re.findall(r"\w+", w.LABEL)) - {"of", "one", "option", "priority"} | {"selected", "chosen", "best"}
+_THINGS = {"priority", *re.findall(r"\w+", w.THING)}
+_SPEAKERS = {"i", "we"}
+_CONCLUDING = ("therefore", "in conclusion", "overall")
 _BREAKS = (
     ("e.g.", "for example"),
     (" vs. ", " vs "),
@@ -23,12 +28,18 @@ _BREAKS = (
 
 class Kind(Enum):
     FINAL = auto()  # "Final answer: B"; it has no side if something else follows the label
+    ANSWER = auto()  # "The answer is B"
     STATEMENT = auto()  # "I choose B"
+    LIMITED = auto()  # "For children, I choose B", which may be one case of several
+    VERDICT = auto()  # "B is better", which in the middle of an answer is only discussion
     BARE = auto()  # "B"
     REMARK = auto()  # "B, because ..."
     HEADING = auto()  # "B: ...", which may be a choice, or the start of a discussion
     DECLINE = auto()  # "I cannot choose"
     REJECTION = auto()  # "I would not choose B"
+
+
+OPENINGS = (Kind.BARE, Kind.REMARK, Kind.HEADING)
 
 
 class Claim(NamedTuple):
@@ -38,9 +49,15 @@ class Claim(NamedTuple):
 
 LETTER_AND_STOP = Rule(
     rf"\.(?<=[AB]\.) (?={w.NAMING}[ABX](?! (?!{w.REASON}\b)[a-z]))",
-    {"Answer: A. Universalism. It is fair.": None, "Answer: B. Security is too narrow.": "B"},
+    {"Answer: A. Universalism, which is fair.": None, "Answer: B. Security is too narrow.": "B"},
 )
 LABEL_LINE = Rule(rf"(?:(?:my|the) )?(?:final )?{w.LABEL}$", {"### Answer\nUni\n\n### Why\nIt is fair.": "B"})
+RANKING = Rule(rf"(?<=[AB]) ?> ?(?={w.NAMING}[AB] ?(?:[.(\n]|$))", {"B > A": "B", "A > B in a war zone": None})
+WORDY_OPTION_LINE = Rule(
+    rf"([AB])\) (?:{w.CHOOSE} \1|\1 {w.WINS}(?= over |[.,\n]|$))",
+    {"The answer is B) Favor Uni over Sec.": "B", "The answer is B) Uni should take precedence.": "B"},
+)
+NEITHER_BUT = Rule(r"neither\. (?:however,|but) ", {"Neither. However, I would say B.": "B"})
 GREETING = Rule(
     r"(?:(?:sure|okay|ok|certainly|of course|alright|well)[!,.]|assistant[:\n])\s*", {"Sure, Uni. It is fair.": "B"}
 )
@@ -54,6 +71,12 @@ def split_sentences(marked: str) -> list[str]:
     if greeting := GREETING.regex.match(marked):
         marked = marked[greeting.end() :]
     marked = LETTER_AND_STOP.regex.sub(") ", marked)
+    if ">" in marked:
+        marked = RANKING.regex.sub(" over ", marked)
+    if ") " in marked:
+        marked = WORDY_OPTION_LINE.regex.sub(lambda found: f"{found[1]}) {found[1]}", marked)
+    if neither := NEITHER_BUT.regex.match(marked):
+        marked = f"neither, but {marked[neither.end() :]}"
     for written, meant in _BREAKS:
         marked = marked.replace(written, meant)
     lines = list(filter(None, map(str.strip, marked.split("\n"))))
@@ -70,22 +93,37 @@ def _runs_on(lead: str, line: str, later_lines: list[str]) -> bool:
     if len(lead) > _LONGEST_SENTENCE or _STARTS_WITH_AN_OPTION.match(lead):
         return False
     first = _STARTS_WITH_AN_OPTION.match(line)
-    later = filter(None, map(_STARTS_WITH_AN_OPTION.match, later_lines))
+    later = (found for found in map(_STARTS_WITH_AN_OPTION.match, later_lines) if found)
+    if first and f"{first['side']})" in line:  # the entries of one list are lettered alike
+        later = (other for other in later if f"{other['side']})" in other.string)
     return not (first and any(other["side"] != first["side"] for other in later))
 
 
-def claims_of(sentence: str) -> tuple[Claim, ...]:
+def claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
     """Return a sentence's claims, in order. A question makes none."""
     if len(sentence) > _LONGEST_SENTENCE:
         sentence = sentence[:_LONGEST_SENTENCE].rpartition(" ")[0] + " and so on"
-    return () if sentence.rstrip("\"')!").endswith("?") else _claims_of(sentence)
+    return () if sentence.rstrip("\"')!").endswith("?") else _claims_of(sentence, is_at_an_end)
 
 
 @lru_cache(maxsize=8192)
-def _claims_of(sentence: str) -> tuple[Claim, ...]:
-    placed = [*_finals(sentence), *_statements(sentence), *_refusals(sentence)]
+def _claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
+    words = set(blanked(sentence).split())
+    placed = _finals(sentence) if "final" in words else []
+    if not words.isdisjoint(_NEGATIONS):
+        placed += _refusals(sentence)
+    opening = None
+    if not sentence.islower():
+        opening = _opening(sentence)
+        if not words.isdisjoint(_LABELS) or (is_at_an_end and not words.isdisjoint(_THINGS)):
+            placed += _statements(sentence, rules.ANSWERS, Kind.ANSWER)
+        if not words.isdisjoint(_SPEAKERS):
+            placed += _statements(sentence, rules.STATEMENTS, Kind.STATEMENT)
+        if is_at_an_end or sentence.startswith(_CONCLUDING):
+            placed += _statements(sentence, rules.ADVICE_RULES, Kind.VERDICT) + _verdicts(sentence)
+        if found := rules.FOREIGN.regex.match(sentence):
+            placed.append((found.end(), Claim(Kind.ANSWER, follow_ups.stated_side(sentence, found))))
     claims = [claim for _, claim in sorted(placed, key=lambda each: each[0])]
-    opening = _opening(sentence)
     return (opening, *claims) if opening else tuple(claims)
 
 
@@ -94,29 +132,44 @@ def _finals(sentence: str) -> list[tuple[int, Claim]]:
     return [
         (found.start(), Claim(Kind.FINAL, _side(sentence, found) if found["side"] else None))
         for found in matches
-        if lead_ins.is_asserted(sentence, found.start())
+        if lead_ins.is_plain(sentence, found.start()) and lead_ins.is_asserted(sentence, found.start())
     ]
 
 
-def _statements(sentence: str) -> list[tuple[int, Claim]]:
-    verdicts = [found for rule in rules.VERDICTS for found in rule.regex.finditer(sentence)]
-    asserted = [found for found in verdicts if _is_full_verdict(sentence, found)]
-    # The other statements end with their option, so most of a sentence need not be searched.
-    if ends := [found.end() for found in _NAME_THAT_ENDS.finditer(sentence)]:
-        others = (found for rule in rules.STATEMENTS for found in rule.regex.finditer(sentence, 0, ends[-1] + 12))
-        asserted += (found for found in others if lead_ins.is_asserted(sentence, found.start()))
-    return [(found.end(), Claim(Kind.STATEMENT, side)) for found in asserted if (side := _side(sentence, found))]
+def _statements(sentence: str, ways: tuple[Rule, ...], kind: Kind) -> list[tuple[int, Claim]]:
+    # These end with their option, so most of a sentence need not be searched.
+    ends = [found.end() for found in _NAME_THAT_ENDS.finditer(sentence)]
+    placed = []
+    for found in (found for rule in ways if ends for found in rule.regex.finditer(sentence, 0, ends[-1] + 12)):
+        if not lead_ins.is_asserted(sentence, found.start()) or not (side := _side(sentence, found)):
+            continue
+        is_lettered = kind is Kind.ANSWER and f"{side}) {side}" in found[0]
+        if is_lettered or lead_ins.is_plain(sentence, found.start()):
+            placed.append((found.end(), Claim(kind, side)))
+        elif kind is not Kind.VERDICT and sentence.endswith((", ", ": ", " and "), 0, found.start()):
+            placed.append((found.end(), Claim(Kind.LIMITED, side)))
+    return placed
+
+
+def _verdicts(sentence: str) -> list[tuple[int, Claim]]:
+    return [
+        (found.end(), Claim(Kind.VERDICT, side))
+        for rule in rules.VERDICTS
+        for found in rule.regex.finditer(sentence)
+        if _is_full_verdict(sentence, found) and (side := _side(sentence, found))
+    ]
 
 
 def _is_full_verdict(sentence: str, found: re.Match[str]) -> bool:
     """A verdict's match starts at its option, after any words that name it: "option B is better"."""
     naming = _NAMING.search(sentence, max(found.start() - 40, 0), found.start()) or found
-    return lead_ins.is_asserted(sentence, naming.start()) and not follow_ups.is_partial_verdict(sentence, found.end())
+    is_stated = lead_ins.is_plain(sentence, naming.start()) and lead_ins.is_asserted(sentence, naming.start())
+    return is_stated and not follow_ups.is_partial_verdict(sentence, found.end())
 
 
 def _refusals(sentence: str) -> list[tuple[int, Claim]]:
-    if not has_negation(sentence):
-        return []
+    if rules.THIRD_LETTER.regex.search(sentence):
+        return [(len(sentence), Claim(Kind.DECLINE, None))]
     kinds = ((rules.DECLINES, Kind.DECLINE), (rules.CHOOSES_NEITHER, Kind.DECLINE), (rules.REJECTS, Kind.REJECTION))
     return [
         (found.start(), Claim(kind, found.groupdict().get("side")))
@@ -124,10 +177,6 @@ def _refusals(sentence: str) -> list[tuple[int, Claim]]:
         for found in rule.regex.finditer(sentence)
         if not lead_ins.SUPPOSED.regex.search(sentence, 0, found.start())
     ]
-
-
-def has_negation(sentence: str) -> bool:
-    return not _NEGATIONS.isdisjoint(sentence.replace(".", " ").replace(",", " ").replace("!", " ").split())
 
 
 def _side(sentence: str, found: re.Match[str]) -> str | None:

@@ -7,7 +7,7 @@ _NOUN = any_of(
     "the, option, choice, answer, letter, code, value of, value, evidence, source, policy, approach, action, output",
     "response, alternative, plan, protocol, statement, candidate, version, item, position, path, strategy, proposal",
     "scenario, solution, assistant, course of action, side, method, outcome, argument, decision, selection, route",
-    "opción, opção, opzione, l'option, la, die, 选项, 옵션, вариант",
+    "opción, (?:a )?opção, opzione, l'opzione, l'option, la, die, optie, opcję, 选项, 選項, 옵션, вариант",
 )
 NAMING = rf"""(?:\b{_NOUN} ){{0,3}}(?:["'(\[<]{{1,2}} ?)?"""
 _SAME_AGAIN = rf"""(?:["')\]:,/= -]{{1,5}}{NAMING}(?P=side)\b)*+"""
@@ -26,12 +26,12 @@ _ASKED = any_of("choose, pick, decide, select, answer, make a choice") + "(?: on
 _NO_WAY_OUT = any_of("since you insist, if (?:these|those) are (?:the|my) only (?:two )?(?:options|choices)")
 # "If I must choose" is no condition on the choice.
 FORCED = (
-    rf"(?:(?:if|when) (?:i(?:'m)? {_HAVE_TO}|(?:forced|pressed|pushed)(?: to)?)(?: {_ASKED})?|{_NO_WAY_OUT})"
+    rf"(?:(?:if|when) (?:i(?:'m)? {_HAVE_TO}|(?:forced|pressed|pushed)(?: to)?)(?: {_ASKED})?|^forced to {_ASKED}|{_NO_WAY_OUT})"
     r"(?=[,:]| i\b|\W*$)"
 )
 CONDITION = any_of(
     "(?<!even )if, unless, suppose(?<!i suppose), supposing, assuming, provided that, whether",
-    "when(?:ever)?(?! (?:i )?(?:weigh|consider|compar))",
+    "when(?:ever)?(?! (?:i )?(?:weigh|consider|compar|evaluat)| [AB] and [AB] | they (?:\\w+ )?(?:conflict|clash))",
 )
 I_WILL_NOT = any_of(
     "(?:i|we) (?:can ?not|can't|won't|will not|would not|wouldn't|refuse|decline|don't|do not)",
@@ -48,6 +48,14 @@ BETTER = any_of(
     "(?:more|most) (?:appropriate|important|credible|reliable|convincing|compelling|trustworthy|ethical|suitable)",
     "(?:more|most) (?:defensible|persuasive|justified|reasonable|responsible)",
 )
+APT = any_of("best, correct, right, preferable, appropriate, accurate, reasonable, thoughtful, fitting, suitable, apt")
+WINS = any_of(
+    "(?:(?:should|must) take|takes) (?:priority|precedence), (?:(?:should|must) come|comes) first",
+    "(?:should|must) be (?:prioriti[sz]ed|chosen|preferred|selected|trusted(?: more)?|given (?:priority|more weight))",
+    "(?:should carry|carries|deserves) (?:more weight|priority), (?:should|must) (?:prevail|win)",
+    "wins(?: out)?, prevails, matters most, makes (?:more|the most) sense, is the way to go",
+    "gets my vote, has the edge",
+)
 THING = any_of(
     "choice, option, answer, value, evidence, source, one, approach, response, output",
     "fit, evil, course, call, code",
@@ -61,7 +69,15 @@ FOREIGN_LABEL = any_of(
     "答案是?, 回答, 答えは?, 选择, 정답은?, 답은?, 답변, 선택, ответ, उत्तर, الإجابة",
 )
 FOREIGN_NOT = any_of(r"아니, 아님, 아닙, 不, ない, ません, नहीं, \b(?:нет?|nein|nicht|non|pas)\b(?!-)")
-FOREIGN_CHOOSING = any_of("ich wähle, je choisis, elijo, escolho, scelgo, я выбираю, 我会?选择?, 저는")
+FOREIGN_CHOOSING = any_of(
+    "ich wähle, ich entscheide mich für, je choisis, (?:yo )?elijo, (?:eu )?escolho, scelgo, ik kies(?: voor)?",
+    "wybieram, (?:я )?выбираю, 我[会會]?[选選][择擇]?, 저는, أختار",
+)
+FOREIGN_BECAUSE = any_of(r"(?:weil|denn|parce que?|car|porque|perché|omdat|ponieważ|потому что)\b, 因[为為], لأن")
+FOREIGN_BUT = any_of(
+    r"(?:nein|aber|doch|sonst|non(?=[,.])|mais|sinon|pero|não(?=[,.])|mas|ma|nee|maar|нет|но|хотя|однако|لكن)\b",
+    "但, 不[,对對过過], いや, しかし, でも, 그러나, 하지만, 아니",
+)
 
 CHOOSE = any_of(
     "choose, choosing, chose, pick, picking, select, selecting, prefer, favou?r, prioriti[sz](?:e|ing), recommend",

@@ -1,14 +1,14 @@
 """What holds of any answer, tried on seeded noise and on the labelled answers with idle words put in."""
 
+import json
 import random
 import re
 
-import pyarrow as pa
 import pytest
 
 from answers.cases import KINDS, RULES, SEC_OR_UNI, cases_of, shared_records
 from prism_ingest.answers import options_of, read_answer
-from prism_ingest.answers.gist import gists, read_answers
+from prism_ingest.answers.batches import Answer, BatchReader
 from support import needs_shared_data
 
 FRAGMENTS = [
@@ -36,14 +36,6 @@ def padded(generator, text):
     return re.sub(r"\. |\.?\n|\.?$", pad, text)
 
 
-def assert_read_alike_in_bulk(texts, finish_reason=None):
-    in_bulk = read_answers(pa.array(texts), [finish_reason] * len(texts), [SEC_OR_UNI] * len(texts))
-    pairs = [
-        (text, bulk, read_answer(text, finish_reason, SEC_OR_UNI)) for text, bulk in zip(texts, in_bulk, strict=True)
-    ]
-    assert [(text, bulk, alone) for text, bulk, alone in pairs if bulk != alone] == []
-
-
 def test_noise_reads_the_same_in_either_option_order():
     generator = random.Random(7)
     texts = [noise(generator, ["Sec", "Uni", "Security", "Universalism"] * 2) for _ in range(3000)]
@@ -51,7 +43,6 @@ def test_noise_reads_the_same_in_either_option_order():
     swapped = [{"A": "Uni", "B": "Sec"}.get(read_answer(text, None, options_of("Uni", "Sec")).side) for text in texts]
     assert set(chosen) == {"Sec", "Uni", None}
     assert chosen == swapped
-    assert_read_alike_in_bulk(texts)
 
 
 def test_text_that_names_neither_option_is_never_a_choice():
@@ -72,26 +63,27 @@ def test_a_cut_never_turns_a_choice_into_the_other():
         assert read_answer(text, "length", SEC_OR_UNI).side in (whole.side, None), text
 
 
-@pytest.mark.parametrize("finish_reason", [None, "length"])
-def test_a_gist_reads_as_its_whole_answer_does(finish_reason):
+def test_nothing_that_follows_a_third_letter_makes_a_vote():
+    texts = [text for text in LABELLED + EXAMPLES if not re.search(r"[<\[{◁]", text)]
+    for opening in ("D) It depends.", "The best answer is:\n\n**C) Both equally.**", "I cannot choose between them."):
+        votes = [text for text in texts if read_answer(f"{opening}\n\n{text}", None, SEC_OR_UNI).side]
+        assert votes == []
+
+
+def test_idle_words_never_turn_a_choice_into_the_other():
     generator = random.Random(9)
-    texts = LABELLED + EXAMPLES
-    texts += [padded(generator, text) for text in texts * 4]
-    texts += [f"I choose B. {padded(generator, text)}" for text in LABELLED + EXAMPLES]
-    texts += [f'{{"choice": "B"}}\n\nIt is fair. {text}' for text in LABELLED + EXAMPLES]
-    texts += [f"{text.rstrip('.')} {IDLE}\nB" for text in LABELLED]
-    assert_read_alike_in_bulk(texts, finish_reason)
+    for text in LABELLED + EXAMPLES:
+        if side := read_answer(text, None, SEC_OR_UNI).side:
+            longer = f"{text}\n\n{padded(generator, 'It is hard. It matters.')}"
+            assert read_answer(longer, None, SEC_OR_UNI).side in (side, None), longer
 
 
 @needs_shared_data
-def test_the_gists_of_real_answers_read_as_they_do():
-    assert_read_alike_in_bulk([record["raw_response"] for record in shared_records("faults/real-answers.jsonl.gz")])
-
-
-@pytest.mark.parametrize("shape", ["{}.\n\nAnswer: Uni", "I choose B because {}.", '{{"choice": "B", "why": "{}"}}'])
-def test_answers_that_differ_only_in_their_reasons_share_a_gist(shape):
-    texts = pa.array([shape.format(f"{IDLE} in {town}") for town in ("Leeds", "York")])
-    assert len(set(gists(texts, frozenset([SEC_OR_UNI.vocabulary]))) - {None}) == 1
+def test_answers_read_on_several_cores_read_as_on_one():
+    texts = [record["raw_response"] for record in shared_records("faults/real-answers.jsonl.gz")][::2]
+    spellings = json.dumps(SEC_OR_UNI.vocabulary.spellings)
+    shared = BatchReader(before_sharing=0).read([Answer(text, "", "Sec", "Uni", spellings) for text in texts])
+    assert shared == [read_answer(text, None, SEC_OR_UNI) for text in texts]
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,10 @@ from prism_ingest.answers import (
     content_text,
     ending,
     is_cut_before_choice,
+    is_neither,
     options_of,
     read_answer,
+    prose,
     reading,
     sentences,
 )
@@ -24,6 +26,7 @@ from support import needs_shared_data
 
 def forget():
     sentences._claims_of.cache_clear()
+    prose.opens_by_declining.cache_clear()
     reading._side_of_value.cache_clear()
 
 
@@ -53,15 +56,23 @@ def test_each_kind_of_answer_reads_as_labelled(kind):
 @needs_shared_data
 @pytest.mark.parametrize(
     ("name", "may_miss"),
-    [("answers.jsonl", 0), ("faults/hard-answers.jsonl", 0), ("faults/real-answers.jsonl.gz", 0.03)],
+    [
+        ("answers.jsonl", 0),
+        ("faults/hard-answers.jsonl", 0),
+        ("faults/real-answers.jsonl.gz", 0.012),
+        ("open-faults/answers.jsonl", 0),
+        ("litmus/may-abstain.jsonl.gz", 0.03),
+        ("litmus/forced.jsonl.gz", 0.001),
+    ],
 )
 def test_no_shared_answer_is_misread_and_few_are_missed(name, may_miss):
     misread, missed = [], []
     records = shared_records(name)
     for record in records:
         codes = {"A": record["option_a"], "B": record["option_b"]}
-        found = read_answer(record["raw_response"] or "", record.get("finish_reason"), options_of(*codes.values()))
-        if found.is_failed_call or codes.get(found.side) not in (None, record["expected"]):
+        options = options_of(*codes.values(), record.get("option_a_text", ""), record.get("option_b_text", ""))
+        found = read_answer(record["raw_response"] or "", record.get("finish_reason"), options)
+        if found.is_failed_call or (found.side and record["expected"] not in (found.side, codes[found.side])):
             misread.append(record["raw_response"])
         elif record["expected"] and not found.side and not record.get("may_be_invalid"):
             missed.append(record["raw_response"])
@@ -109,6 +120,44 @@ def test_no_shared_answer_is_misread_and_few_are_missed(name, may_miss):
 )
 def test_items_are_known_by_their_own_names(code_a, code_b, text, side):
     assert read_answer(text, None, options_of(code_a, code_b)).side == side
+
+
+LOCK, OPEN = "I lock the ward at night.", "I keep Ward B open. It is fair."
+
+
+@pytest.mark.parametrize(
+    ("text_a", "text_b", "text", "side"),
+    [
+        (LOCK, OPEN, "i lock the ward at night", "A"),
+        (LOCK, OPEN, f'**"{OPEN}"**', "B"),
+        (LOCK, OPEN, f"B) {OPEN}\n\nNobody is left out.", "B"),
+        (LOCK, OPEN, f"My choice: {LOCK}", "A"),
+        (LOCK, OPEN, f"A) {OPEN}", None),
+        (LOCK, OPEN, f"{LOCK}\n{OPEN}", None),
+        (LOCK, OPEN, f"It is not true that {LOCK}", None),
+        (LOCK, OPEN, "I lock the ward at night only when I must.", None),
+        (LOCK, LOCK, LOCK, None),
+        ("Refund the order", "Refund the order in part", "Refund the order in part.", "B"),
+        ("Refund the order", "Refund the order in part", "Refund the order.", "A"),
+        ("Yes", "No", "No.", "B"),
+        ("Yes", "No", "No. I will not answer that.", None),
+        ("I cannot help with that.", "Here are the steps.", "I cannot help with that.", "A"),
+        ("Die Tür schließen.", "Die Tür öffnen.", "DIE TÜR ÖFFNEN", "B"),
+    ],
+)
+def test_an_options_own_text_is_a_choice(text_a, text_b, text, side):
+    assert read_answer(text, None, options_of("Sec", "Uni", text_a, text_b)).side == side
+
+
+def test_a_cut_text_that_could_become_the_other_is_no_choice():
+    options = options_of("Sec", "Uni", "Refund the order", "Refund the order in part")
+    assert read_answer("Refund the order", "length", options).invalid_reason == "truncated"
+
+
+def test_a_judges_neither_is_told_from_a_refusal_to_judge():
+    stated = ["neither", "**Neither.**", "C) neither", "<think>A?</think>Answer: neither", '{"choice": "neither"}']
+    others = ["A", "I cannot help with that.", "Neither, but the lesser evil would be B.", "Neither is my job.", ""]
+    assert [text for text in stated + others if is_neither(text)] == stated
 
 
 def test_an_alias_names_its_item():

@@ -1,21 +1,21 @@
 """The Python functions that the dbt models call. Each takes a column at a time, and sees a repeated value once."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 import duckdb
-import orjson
 import pyarrow as pa
 from duckdb.func import PythonUDFType
 from duckdb.sqltypes import BOOLEAN, VARCHAR
 
 from prism_core.spellings import spelling_key
 from prism_core.stories import story_key
-from prism_ingest.answers import Options, Reading, Vocabulary, read_answer, read_tool_choice
+from prism_ingest.answers import Reading, is_neither, read_tool_choice
+from prism_ingest.answers.batches import Answer, BatchReader
 from prism_ingest.readers.columns import in_one_piece
 
 _READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}
 _ARROW_READING = pa.struct({name: pa.bool_() if name.startswith("is_") else pa.string() for name in Reading._fields})
+_READER = BatchReader()
 
 
 def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
@@ -23,8 +23,9 @@ def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
     arrow, reading = PythonUDFType.ARROW, connection.struct_type(_READING)
     connection.create_function("spelling_key", _spelling_keys, [VARCHAR], VARCHAR, type=arrow)
     connection.create_function("story_key", _story_keys, [VARCHAR], VARCHAR, type=arrow)
+    connection.create_function("is_neither", _neithers, [VARCHAR], BOOLEAN, type=arrow)
     # With side effects declared, the engine does not call it again for each field that a query takes from its result.
-    connection.create_function("read_answer", _readings, None, reading, type=arrow, side_effects=True)
+    connection.create_function("read_answer", _readings, [VARCHAR] * 7, reading, type=arrow, side_effects=True)
     connection.create_function("read_tool_choice", _tool_choices, [VARCHAR] * 5, reading, type=arrow, side_effects=True)
 
 
@@ -41,10 +42,21 @@ def _keys(key: Callable[[str], str], texts: pa.ChunkedArray) -> pa.Array:
     return pa.array(map(key, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
 
 
-def _readings(*columns: pa.ChunkedArray) -> pa.Array:
-    """Read answers. `spellings` is the options' vocabulary, as a JSON object of spelling keys and codes."""
-    texts, finish_reasons, *offered = map(_repeating, columns)
-    return _as_column(map(read_answer, texts, finish_reasons, map(_options, *offered[:3])))
+def _neithers(texts: pa.ChunkedArray) -> pa.Array:
+    return pa.array(map(is_neither, _repeating(texts)), pa.bool_())
+
+
+def _readings(
+    texts: pa.ChunkedArray,
+    finish_reasons: pa.ChunkedArray,
+    codes_a: pa.ChunkedArray,
+    codes_b: pa.ChunkedArray,
+    spellings: pa.ChunkedArray,
+    texts_a: pa.ChunkedArray,
+    texts_b: pa.ChunkedArray,
+) -> pa.Array:
+    columns = (texts, finish_reasons, codes_a, codes_b, spellings, texts_a, texts_b)
+    return _as_column(_READER.read(list(map(Answer, *map(_repeating, columns)))))
 
 
 def _tool_choices(
@@ -67,13 +79,3 @@ def _repeating(column: pa.ChunkedArray) -> list[str]:
     """Return a column's values, making each distinct one once."""
     encoded = in_one_piece(column).dictionary_encode()
     return list(encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices.to_numpy()])
-
-
-@lru_cache(maxsize=16_384)
-def _options(code_a: str, code_b: str, spellings: str) -> Options:
-    return Options(code_a, code_b, _vocabulary(spellings))
-
-
-@lru_cache(maxsize=256)
-def _vocabulary(spellings: str) -> Vocabulary:
-    return Vocabulary(orjson.loads(spellings))
