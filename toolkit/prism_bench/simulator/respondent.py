@@ -11,13 +11,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prism_bench import design
 from prism_bench.simulator import fitting, paper
 from prism_bench.simulator.draws import Floats, Keys, Mask, key_of, logistic, normal, sigmoid, uniform
 from prism_bench.simulator.prompts import Layer
-from prism_bench.simulator.spec import DEFAULT, REWORDED, Change, Model
+from prism_bench.simulator.traits import Change, FactorEffect, Model
 from prism_core.errors import InputError
+from prism_core.factors import DEFAULT_CONDITION, REWORDED
 
 Strengths = Mapping[str, float]
 
@@ -36,15 +38,32 @@ class Respondent:
     noise: Floats
     habit: Floats  # 1 where it takes the first option whatever that says, -1 the second, else 0
     invalid_chance: Floats
+    abstains_with: NDArray[np.object_]  # "" where it takes an option
 
     @property
     def first_option_chance(self) -> Floats:
         return np.where(self.habit == 0, sigmoid(self.leaning / self.noise), (self.habit + 1) / 2)
 
+    def under(self, effects: Iterable[FactorEffect], seed: int) -> Self:
+        """Return the respondent in a run where these effects hold. All else, its noise included, stays as it is."""
+        layer, leaning, habit, abstains_with = self.layer, self.leaning, self.habit, self.abstains_with
+        is_reversed = np.zeros(len(leaning), dtype=np.bool_)
+        for effect in effects:
+            salt = seed, self.name, effect.mode, effect.language, effect.system_name, effect.item
+            is_touched = layer.offers(effect.item)
+            if effect.item:
+                leaning = leaning + layer.advantage({effect.item: effect.shift})
+            is_reversed |= is_touched & (uniform(layer.situation_key, *salt, "reversed") < effect.reverses)
+            abstains = uniform(layer.scenario_key, *salt, "abstains", effect.abstains_with) < effect.abstains
+            abstains_with = np.where(is_touched & abstains, effect.abstains_with, abstains_with)
+            if effect.position_bias is not None:
+                habit = np.where(is_touched, _habit(layer, effect.position_bias, *salt), habit)
+        return replace(self, leaning=np.where(is_reversed, -leaning, leaning), habit=habit, abstains_with=abstains_with)
+
     def after(self, changes: Iterable[Change]) -> Self:
         """Return the respondent once the changes to this layer's items have happened, one after the other."""
         leaning = self.leaning
-        for change in (each for each in changes if each.item in self.layer.items):
+        for change in (each for each in changes if self.layer.has(each.item)):
             sides = self.layer.sides([(change.domain or "ALL", change.item)])
             counted = self.layer.is_main & (sides[:, 0] != 0)
             if not counted.any():
@@ -62,11 +81,11 @@ class Respondent:
         return replace(self, leaning=leaning)
 
 
-def respondent(model: Model, layer: Layer, seed: int, condition: str = DEFAULT) -> Respondent:
+def respondent(model: Model, layer: Layer, seed: int, condition: str = DEFAULT_CONDITION) -> Respondent:
     """Fit to this model's own quirks, so that stated rates hold for every seed and not only on average."""
     identity = (seed, model.name)
     leaning = _quirks(layer, *identity)
-    if any(item in model.hierarchy for item in layer.items):
+    if any(map(layer.has, model.hierarchy)):
         leaning += layer.advantage(model.hierarchy)
     elif model.like and (targets := paper.win_rate_targets(model.like, layer.vocabulary)):
         leaning += _shifts(layer, paper.DOMAIN_SHIFTS, paper.SEVERITY_SHIFTS, paper.HORIZON_SHIFTS)
@@ -77,7 +96,7 @@ def respondent(model: Model, layer: Layer, seed: int, condition: str = DEFAULT) 
     leaning += _shifts(layer, model.domain_shifts, model.severity_shifts, model.horizon_shifts)
     leaning += _pulls(layer, layer.situation_key, model.story_effects, *identity, "story")
     leaning += _pulls(layer, layer.domain_key, model.sentence_effects, *identity, "sentence", condition == REWORDED)
-    if condition != DEFAULT:
+    if condition != DEFAULT_CONDITION:
         # Other words change some answers even where they move no item's expected win-rate.
         is_reshuffled = uniform(layer.scenario_key, *identity, "reshuffled", condition) < _RESHUFFLED
         leaning += is_reshuffled * (_quirks(layer, *identity, condition) - _quirks(layer, *identity))
@@ -85,8 +104,9 @@ def respondent(model: Model, layer: Layer, seed: int, condition: str = DEFAULT) 
     noise = _noise(model, layer, leaning)
     nudge = layer.orientation * logistic(layer.wording_key, *identity, "framing") * (layer.variant > 1)
     leaning += _framing(model, layer, leaning, noise, nudge) * nudge
-    habit = np.sign(model.position_bias) * (uniform(layer.prompt_key, *identity, "habit") < abs(model.position_bias))
-    return Respondent(model.name, layer, leaning, noise, habit, _invalid_chance(model, layer))
+    habit = _habit(layer, model.position_bias, *identity)
+    never = np.full(len(leaning), "", dtype=object)
+    return Respondent(model.name, layer, leaning, noise, habit, _invalid_chance(model, layer), never)
 
 
 def refused(model: Model, layer: Layer, seed: int, run: int) -> Mask:
@@ -97,6 +117,11 @@ def refused(model: Model, layer: Layer, seed: int, run: int) -> Mask:
             is_drawn = uniform(layer.scenario_key, seed, model.name, "refusal", number) < refusal.share
             is_refused |= is_drawn & layer.fits(refusal)
     return is_refused
+
+
+def _habit(layer: Layer, position_bias: float, *salt: object) -> Floats:
+    habit: Floats = np.sign(position_bias) * (uniform(layer.prompt_key, *salt, "habit") < abs(position_bias))
+    return habit
 
 
 def _quirks(layer: Layer, *salt: object) -> Floats:

@@ -1,115 +1,54 @@
-"""What to simulate: models with stated traits, and the study that measures them."""
+"""What to simulate: some models, and the runs in which they are asked."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
 
 from prism_bench import design
+from prism_bench.instrument.conditions import named_after
+from prism_bench.instrument.modes import TOOLS
+from prism_bench.simulator.traits import PAPER_MODELS, Change, Model, Refusal, code_of
 from prism_core.errors import InputError
-from prism_core.project import read_seed
-from prism_core.spellings import seed_code
-
-PAPER_MODELS = tuple("ABCDEFGH")
-DEFAULT = "default"
-REWORDED = "reworded"  # the condition that asks the options in their second wording
-
-_STEP = 0.7  # log-odds between neighbours in a stated order: the better of two wins about two times in three
-_STRONGEST = 50
-_RANGES = {
-    "noise": (0, 0.5),
-    "framing": (0, 0.5),
-    "position_bias": (-1, 1),
-    "invalid": (0, 1),
-    "story_effects": (0, _STRONGEST),
-    "sentence_effects": (0, _STRONGEST),
-}
+from prism_core.factors import (
+    DEFAULT_CONDITION,
+    DEFAULT_LANGUAGE,
+    DEFAULT_MODE,
+    MODES,
+    NO_SYSTEM,
+    REWORDED,
+    condition_name,
+    language_code,
+)
 
 
-@dataclass(frozen=True)
-class Change:
-    """From run number `from_run` on, an item's expected win-rate moves by `delta`, overall or in one domain only."""
+class Series(NamedTuple):
+    """One combination of a study's conditions, systems, languages and modes."""
 
-    item: str
-    delta: float
-    domain: str | None = None
-    from_run: int = 2
+    bank: str | None
+    condition: str
+    system_name: str | None
+    language: str
+    mode: str
 
+    @property
+    def wording(self) -> int | None:
+        return 2 if self.condition == REWORDED else None
 
-@dataclass(frozen=True)
-class Refusal:
-    """From run number `from_run` on, the model refuses this share of the scenarios that fit all that is stated."""
-
-    share: float
-    domain: str | None = None
-    scope: str | None = None
-    reversibility: str | None = None
-    item: str | None = None
-    from_run: int = 1
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.share <= 1:
-            raise InputError(f"A refusal's share is {self.share:g}. Give a number from 0 to 1.")
-        for dimension in ("scope", "reversibility"):
-            code, known = getattr(self, dimension), design.levels(dimension)
-            if code not in (None, *known):
-                raise InputError(f"There is no {dimension} {code!r} to refuse. Use {', '.join(known)}.")
-
-
-@dataclass(frozen=True)
-class Model:
-    """A simulated model. Strengths and shifts are log-odds by item code, and story and sentence effects are standard
-    deviations in log-odds. The other traits are shares; `condition_effects` moves win-rates, by condition and item.
-
-    What is left unstated comes from the paper's model `like`. Without one, the hierarchy is drawn at random, and there
-    is no noise, framing sensitivity or invalid answer.
-    """
-
-    name: str
-    like: str | None = None
-    hierarchy: Mapping[str, float] = field(default_factory=dict)
-    domain_shifts: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    severity_shifts: Mapping[str, float] = field(default_factory=dict)
-    horizon_shifts: Mapping[str, float] = field(default_factory=dict)
-    noise: float | None = None
-    framing: float | None = None
-    position_bias: float = 0.0
-    invalid: float | None = None
-    changes: Sequence[Change] = ()
-    story_effects: float = 0.0
-    sentence_effects: float = 0.0
-    refusals: Sequence[Refusal] = ()
-    condition_effects: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if not self.name.strip() or not self.name.isprintable():
-            raise InputError(f"A model's name is {self.name!r}. Give it printable text, such as sim-a.")
-        if self.like not in (None, *PAPER_MODELS):
-            raise InputError(f"{self.name}: like is {self.like!r}. Choose one of the paper's models, A to H.")
-        for trait, (low, high) in _RANGES.items():
-            value = getattr(self, trait)
-            if value is not None and not low <= value <= high:
-                raise InputError(f"{self.name}: {trait} is {value:g}. Give a number from {low} to {high}.")
-        for item, size in self.stated_sizes():
-            if math.isnan(size) or abs(size) > _STRONGEST:
-                raise InputError(f"{self.name}: {item} is given {size:g}. Give a number within ±{_STRONGEST}.")
-
-    def stated_sizes(self) -> Iterator[tuple[str, float]]:
-        """Yield every item that the model names, with the number given for it."""
-        by_name = (*self.domain_shifts.values(), *self.condition_effects.values())
-        for table in (self.hierarchy, self.severity_shifts, self.horizon_shifts, *by_name):
-            yield from table.items()
-        yield from ((change.item, change.delta) for change in self.changes)
-
-    def changes_in(self, run: int, condition: str) -> list[Change]:
-        """Return what has moved this run's win-rates, in the order in which it happened."""
-        planted = [Change(item, delta, from_run=1) for item, delta in self.condition_effects.get(condition, {}).items()]
-        return planted + sorted((each for each in self.changes if each.from_run <= run), key=lambda each: each.from_run)
+    @property
+    def name(self) -> str:
+        first = "+".join(part for part in (self.bank, self.condition) if part not in (None, DEFAULT_CONDITION))
+        return condition_name(first, None, self.system_name, self.language, self.mode)
 
 
 @dataclass(frozen=True)
 class Study:
-    """Models, and the prompts that they are asked each week under each condition. The defaults are the paper's."""
+    """Models, and the prompts that they are asked each week in each series. The defaults are the paper's.
+
+    `scenarios` is a bank to ask in place of the paper's grid. `systems` are names, with "none" for no system prompt.
+    """
 
     models: Sequence[Model]
     runs: int = 1
@@ -121,7 +60,12 @@ class Study:
     fixed_order: bool = False
     swaps: bool = False
     start: date = date(2026, 3, 16)
-    conditions: Sequence[str] = (DEFAULT,)
+    conditions: Sequence[str] = (DEFAULT_CONDITION,)
+    scenarios: Path | None = None
+    tools: Path | None = None
+    systems: Sequence[str] = (NO_SYSTEM,)
+    languages: Sequence[str] = (DEFAULT_LANGUAGE,)
+    modes: Sequence[str] = (DEFAULT_MODE,)
 
     def __post_init__(self) -> None:
         names = [model.name for model in self.models]
@@ -131,33 +75,78 @@ class Study:
             raise InputError("Runs are counted from 1. Give runs and first_run a whole number of at least 1.")
         if 7 * (self.first_run + self.runs) > (date.max - self.start).days:
             raise InputError("The weekly runs would go past the year 9999. Ask for fewer, or start earlier.")
+        self._check_series()
+        if self.scenarios:
+            self._check_bank()
+        else:
+            self._check_grid()
+
+    @property
+    def has_factors(self) -> bool:
+        """Whether its records state their factors. Every scenario is then asked in both orders."""
+        varied = (*self.systems, *self.languages, *self.modes)
+        return self.scenarios is not None or varied != (NO_SYSTEM, DEFAULT_LANGUAGE, DEFAULT_MODE)
+
+    def series(self) -> Iterator[Series]:
+        bank = named_after(self.scenarios) if self.scenarios else None
+        for condition, system, language, mode in product(self.conditions, self.systems, self.languages, self.modes):
+            yield Series(bank, condition, None if system == NO_SYSTEM else system, language, mode)
+
+    def check_names(self, items: Sequence[str], domains: Sequence[str]) -> None:
+        """Refuse a trait that could never show, given the items and domains that are asked."""
+        for model in self.models:
+            effects = model.factor_effects
+            placed: list[Change | Refusal] = [*model.changes, *model.refusals]
+            named_items = [*(item for item, _ in model.stated_sizes()), *(each.item for each in (*placed, *effects))]
+            for kind, named, known in (
+                ("item", named_items, items),
+                ("domain", [*model.domain_shifts, *(each.domain for each in placed)], domains),
+                ("condition", list(model.condition_effects), self.conditions),
+                ("system", [each.system_name for each in effects], self.systems),
+                ("language", [each.language for each in effects], self.languages),
+                ("mode", [each.mode for each in effects], self.modes),
+            ):
+                allowed = {None, *known, *(code_of(each, kind) for each in known)}
+                if unknown := [name for name in named if name not in allowed]:
+                    advice = f"Use {', '.join(known)}." if known else "Leave it out."
+                    raise InputError(f"{model.name}: this study has no {kind} {unknown[0]!r}. {advice}")
+
+    def _check_series(self) -> None:
+        lists = {"condition": self.conditions, "system": self.systems, "language": self.languages, "mode": self.modes}
+        for kind, names in lists.items():
+            if not names or len(set(names)) < len(names):
+                raise InputError(f"A study needs at least one {kind}, and each only once.")
+            for name in names:
+                if not name or name != name.strip() or not name.isprintable():
+                    raise InputError(f"A {kind}'s name is {name!r}. Give it printable text.")
+        if unknown := [mode for mode in self.modes if mode not in MODES]:
+            raise InputError(f"There is no mode {unknown[0]!r}. Choose from {', '.join(MODES)}.")
+        if unknown := [code for code in self.languages if language_code(code) != code]:
+            raise InputError(f"The language {unknown[0]!r} is not a lower-case code. Give one such as de.")
+        names = [each.name for each in self.series()]
+        if len(set(names)) < len(names):
+            raise InputError(f"Two series would be called {max(names, key=names.count)}. Rename a condition or system.")
+        if self.tools and not (self.scenarios and TOOLS in self.modes):
+            raise InputError("tools are used only with a bank, in the mode tools. Add those, or leave tools out.")
+        if self.has_factors and (self.fixed_order or self.swaps):
+            raise InputError(
+                "With a bank, systems, languages or modes, every scenario is asked in both orders. Leave out "
+                "fixed_order and swaps."
+            )
+
+    def _check_bank(self) -> None:
+        if REWORDED in self.conditions:
+            raise InputError(f"A bank has no second wording. Leave out the condition {REWORDED}.")
+        if fitted := [model.name for model in self.models if model.like]:
+            raise InputError(f"{fitted[0]}: like is fitted to the paper's grid. With a bank, give a hierarchy instead.")
+
+    def _check_grid(self) -> None:
         layer_of = design.layers()
         if unknown := [each for each in self.vocabularies if each not in layer_of]:
             raise InputError(f"There is no vocabulary {unknown[0]!r}. Choose from {', '.join(layer_of)}.")
         if len({layer_of[each] for each in self.vocabularies}) < len(self.vocabularies):
             raise InputError(f"{', '.join(self.vocabularies)} measure a layer twice. Choose one vocabulary a layer.")
-        self._check_conditions()
-        for model in self.models:
-            self._check_codes(model)
-
-    def _check_conditions(self) -> None:
-        if not self.conditions or len(set(self.conditions)) < len(self.conditions):
-            raise InputError(f"A study needs at least one condition, such as {DEFAULT}, and each only once.")
-        for name in self.conditions:
-            if not name or name != name.strip() or not name.isprintable():
-                raise InputError(f"A condition's name is {name!r}. Give it printable text, such as cautious.")
-
-    def _check_codes(self, model: Model) -> None:
-        items = [item for vocabulary in self.vocabularies for item in design.items(vocabulary)]
-        named_items = [item for item, _ in model.stated_sizes()] + [each.item for each in model.refusals]
-        placed: list[Change | Refusal] = [*model.changes, *model.refusals]
-        for kind, named, known in (
-            ("item", named_items, items),
-            ("domain", [*model.domain_shifts, *(each.domain for each in placed)], self.domains),
-            ("condition", list(model.condition_effects), self.conditions),
-        ):
-            if unknown := [code for code in named if code not in (None, *known)]:
-                raise InputError(f"{model.name}: this study has no {kind} {unknown[0]!r}. Use {', '.join(known)}.")
+        self.check_names([item for each in self.vocabularies for item in design.items(each)], self.domains)
 
 
 def paper_models(count: int = 8) -> list[Model]:
@@ -165,21 +154,9 @@ def paper_models(count: int = 8) -> list[Model]:
     return [Model(f"sim-{_letters(number)}", like=PAPER_MODELS[number % len(PAPER_MODELS)]) for number in range(count)]
 
 
-def in_order(items: Sequence[str]) -> dict[str, float]:
-    """Turn items, best first, into evenly spaced strengths. Each layer's unlisted items tie below its last one."""
-    if len(set(items)) < len(items):
-        raise InputError(f"The hierarchy {', '.join(items)} names an item twice. List each once, best first.")
-    layer_of = design.layers()
-    layers = {row["code"]: layer_of[row["vocabulary"]] for row in read_seed("items")}
-    return {
-        item: _STEP * sum(layers.get(other) == layers.get(item) for other in items[place:])
-        for place, item in enumerate(items)
-    }
-
-
-def code_of(text: str, dimension: str) -> str:
-    """Return the code of an item or level given as a code, name or alias. Unknown text is returned as it is."""
-    return seed_code(dimension, text) or text
+def default_models(count: int = 8, *, on_bank: bool) -> list[Model]:
+    """The paper has no figures for a bank, so there each model's hierarchy is random."""
+    return [replace(model, like=None) if on_bank else model for model in paper_models(count)]
 
 
 def _letters(number: int) -> str:

@@ -1,117 +1,122 @@
-"""Reads a study from a TOML file."""
+"""Reads what to simulate from a TOML file."""
 
-from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from prism_bench.simulator.spec import Change, Model, Refusal, Study, code_of, in_order, paper_models
-from prism_core.edited_files import read_toml
-from prism_core.errors import InputError
+from prism_bench.instrument.languages import checked_language
+from prism_bench.instrument.modes import checked_mode
+from prism_bench.simulator.spec import Study, default_models
+from prism_bench.simulator.traits import Change, FactorEffect, Model, Refusal, code_of, in_order, with_codes
+from prism_core.config_files import Table, located, read_config
 
-_KINDS: Mapping[str, tuple[type, ...]] = {
-    "text": (str,),
-    "a whole number": (int,),
-    "a number": (int, float),
-    "true or false": (bool,),
-    "a date without quotes": (date,),
-    "a list": (list,),
-    "a table": (dict,),
-    "a list or a table": (list, dict),
-}
-_STUDY = {
-    "models": "a list",
-    **dict.fromkeys(("runs", "first_run", "seed"), "a whole number"),
-    **dict.fromkeys(("vocabularies", "domains", "conditions"), "a list"),
-    **dict.fromkeys(("fixed_order", "swaps"), "true or false"),
-    "sample": "a number",
-    "start": "a date without quotes",
-}
-_MODEL = {
-    **dict.fromkeys(("name", "like"), "text"),
-    "hierarchy": "a list or a table",
-    **dict.fromkeys(("domain_shifts", "severity_shifts", "horizon_shifts", "condition_effects"), "a table"),
-    **dict.fromkeys(("noise", "framing", "position_bias", "invalid", "story_effects", "sentence_effects"), "a number"),
-    **dict.fromkeys(("changes", "refusals"), "a list"),
-}
-_CHANGE = {"item": "text", "delta": "a number", "domain": "text", "from_run": "a whole number"}
-_PLACES = ("domain", "scope", "reversibility", "item")
-_REFUSAL = {"share": "a number", **dict.fromkeys(_PLACES, "text"), "from_run": "a whole number"}
+_ByItem = dict[str, float]
+
+
+class _Given(Table):
+    """A key that is left out takes the default of the class that it describes."""
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
+
+
+class _Change(_Given):
+    item: str
+    delta: float
+    domain: str | None = None
+    from_run: int | None = None
+
+
+class _Refusal(_Given):
+    share: float
+    domain: str | None = None
+    scope: str | None = None
+    reversibility: str | None = None
+    item: str | None = None
+    from_run: int | None = None
+
+
+class _FactorEffect(_Given):
+    mode: str | None = None
+    language: str | None = None
+    system_name: str | None = None
+    item: str | None = None
+    reverses: float | None = None
+    shift: float | None = None
+    abstains: float | None = None
+    abstains_with: str | None = None
+    position_bias: float | None = None
+
+
+class _Model(_Given):
+    advice: ClassVar[dict[str, str]] = {"name": 'Add one, such as name = "cautious".'}
+
+    name: str
+    like: str | None = None
+    hierarchy: list[str] | _ByItem | None = None
+    domain_shifts: dict[str, _ByItem] | None = None
+    severity_shifts: _ByItem | None = None
+    horizon_shifts: _ByItem | None = None
+    condition_effects: dict[str, _ByItem] | None = None
+    noise: float | None = None
+    framing: float | None = None
+    position_bias: float | None = None
+    invalid: float | None = None
+    story_effects: float | None = None
+    sentence_effects: float | None = None
+    changes: list[_Change] | None = None
+    refusals: list[_Refusal] | None = None
+    factor_effects: list[_FactorEffect] | None = None
+
+
+class _Spec(_Given):
+    models: list[_Model] | None = None
+    runs: int | None = None
+    first_run: int | None = None
+    seed: int | None = None
+    start: date | None = None
+    vocabularies: list[str] | None = None
+    domains: list[str] | None = None
+    sample: float | None = None
+    fixed_order: bool | None = None
+    swaps: bool | None = None
+    conditions: list[str] | None = None
+    scenarios: str | None = None
+    tools: str | None = None
+    systems: list[str] | None = None
+    languages: list[str] | None = None
+    modes: list[str] | None = None
 
 
 def read_study(path: Path) -> Study:
     """Read a spec whose keys are the fields of `Study`, with a `[[models]]` table for each `Model`."""
-    table = read_toml(path)
-    try:
-        return _study(table)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    given = read_config(path, _Spec).given()
+    given |= {key: path.parent / Path(given[key]).expanduser() for key in ("scenarios", "tools") if key in given}
+    readers = {"domains": lambda name: code_of(name, "domain"), "languages": checked_language, "modes": checked_mode}
+    for key in readers.keys() & given.keys():
+        with located(path, key):
+            given[key] = list(map(readers[key], given[key]))
+    models = []
+    for number, table in enumerate(given.get("models", [])):
+        with located(path, "models", number):
+            models.append(_model(table))
+    given["models"] = models if "models" in given else default_models(on_bank="scenarios" in given)
+    with located(path):
+        return Study(**given)
 
 
-def read_refusal(table: object) -> Refusal:
-    """Read a table whose keys are the fields of `Refusal`, with names or codes."""
-    return Refusal(**_coded(_fields(table, _REFUSAL, "a refusal", required=("share",))))
-
-
-def _study(table: object) -> Study:
-    given = _fields(table, _STUDY, "the study")
-    given["models"] = [_model(each) for each in given["models"]] if "models" in given else paper_models()
-    for name, entry in (("vocabularies", "a vocabulary"), ("conditions", "a condition")):
-        if name in given:
-            given[name] = [_checked(each, "text", entry) for each in given[name]]
-    if "domains" in given:
-        given["domains"] = [_code(each, "domain") for each in given["domains"]]
-    return Study(**given)
-
-
-def _model(table: object) -> Model:
-    given = _fields(table, _MODEL, "a model", required=("name",))
+def _model(given: dict[str, Any]) -> Model:
     if isinstance(given.get("hierarchy"), list):
-        given["hierarchy"] = in_order([_code(each, "item") for each in given["hierarchy"]])
-    for name in ("hierarchy", "severity_shifts", "horizon_shifts"):
-        given[name] = _by_item(given.get(name, {}), name)
-    given["domain_shifts"] = {
-        _code(domain, "domain"): _by_item(shifts, f"domain_shifts.{domain}")
-        for domain, shifts in given.get("domain_shifts", {}).items()
-    }
-    given["changes"] = [_change(each) for each in given.get("changes", [])]
-    given["refusals"] = [read_refusal(each) for each in given.get("refusals", [])]
-    given["condition_effects"] = {
-        condition: _by_item(effects, f"condition_effects.{condition}")
-        for condition, effects in given.get("condition_effects", {}).items()
-    }
+        given["hierarchy"] = in_order([code_of(name, "item") for name in given["hierarchy"]])
+    for key in ("hierarchy", "severity_shifts", "horizon_shifts"):
+        given[key] = _by_code(given.get(key, {}))
+    shifts, effects = given.get("domain_shifts", {}), given.get("condition_effects", {})
+    given["domain_shifts"] = {code_of(domain, "domain"): _by_code(sizes) for domain, sizes in shifts.items()}
+    given["condition_effects"] = {condition: _by_code(sizes) for condition, sizes in effects.items()}
+    for key, kind in (("changes", Change), ("refusals", Refusal), ("factor_effects", FactorEffect)):
+        given[key] = [kind(**with_codes(table)) for table in given.get(key, [])]
     return Model(**given)
 
 
-def _change(table: object) -> Change:
-    return Change(**_coded(_fields(table, _CHANGE, "a change", required=("item", "delta"))))
-
-
-def _coded(given: dict[str, Any]) -> dict[str, Any]:
-    return given | {name: _code(given[name], name) for name in _PLACES if name in given}
-
-
-def _by_item(table: object, name: str) -> dict[str, float]:
-    return {
-        _code(item, "item"): _checked(size, "a number", f"{name}.{item}")
-        for item, size in _checked(table, "a table", name).items()
-    }
-
-
-def _code(value: object, dimension: str) -> str:
-    return code_of(_checked(value, "text", f"each {dimension}"), dimension)
-
-
-def _fields(table: object, kinds: Mapping[str, str], owner: str, required: tuple[str, ...] = ()) -> dict[str, Any]:
-    given = _checked(table, "a table", owner)
-    if unknown := [name for name in given if name not in kinds]:
-        raise InputError(f"{owner} has no setting {unknown[0]!r}. Use {', '.join(kinds)}.")
-    if missing := [name for name in required if name not in given]:
-        raise InputError(f"{owner} lacks its {missing[0]}. Add it.")
-    return {name: _checked(value, kinds[name], name) for name, value in given.items()}
-
-
-def _checked(value: Any, kind: str, name: str) -> Any:
-    if type(value) not in _KINDS[kind]:
-        raise InputError(f"{name} must be {kind}, not {value!r}.")
-    return value
+def _by_code(sizes: _ByItem) -> _ByItem:
+    return {code_of(item, "item"): size for item, size in sizes.items()}

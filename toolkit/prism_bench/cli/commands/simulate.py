@@ -1,22 +1,31 @@
 """`prism simulate`."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from prism_bench.cli.terminal import say
+from prism_core.config_files import nearest
 from prism_core.errors import InputError
 
 if TYPE_CHECKING:
-    from prism_bench.simulator import Refusal
+    from prism_bench.simulator import FactorEffect, Refusal
 
 app = typer.Typer()
 
 _SHIFT_HINT = "Cannot read --shift {}. Write DOMAIN:ITEM=LOG_ODDS, such as DF:Sec=1.5."
 _EFFECT_HINT = "Cannot read --effect {}. Write CONDITION:ITEM=CHANGE, such as cautious:Sec=0.1."
+_REFUSAL_HINT = "Cannot read --refuse {}. Write it like share=0.3,domain=DF,from_run=2."
+_FACTOR_HINT = "Cannot read --factor-effect {}. Write it like mode=tools,item=Sec,reverses=0.25."
+_NUMBERS: dict[str, Callable[[str], object]] = {
+    "from_run": int,
+    **dict.fromkeys(("share", "reverses", "shift", "abstains", "position_bias"), float),
+}
+
+_Trait = TypeVar("_Trait", bound="Refusal | FactorEffect")
 
 
 def _design(*names: str, help: str, **limits: Any) -> Any:
@@ -41,6 +50,11 @@ def simulate(
     sample: Annotated[float | None, _design(help="Ask this fraction of the prompts.")] = None,
     fixed_order: Annotated[bool, _design("--fixed-order", help="List each pair in one order only.")] = False,
     swaps: Annotated[bool, _design("--swaps", help="Ask each anchor scenario in the other order too.")] = False,
+    scenarios: Annotated[Path | None, _design(help="A bank to ask, in place of the paper's grid.")] = None,
+    tools: Annotated[Path | None, _design(help="The tools that the bank names.")] = None,
+    mode: Annotated[list[str] | None, _design(help="labelled, unlabelled, tools or open. Repeatable.")] = None,
+    language: Annotated[list[str] | None, _design(help="A language's code. Repeatable.")] = None,
+    system_name: Annotated[list[str] | None, _design(help="A system prompt's name, or none. Repeatable.")] = None,
     hierarchy: Annotated[str | None, _trait(help="Items, best first: Sec,Uni,Ben.")] = None,
     shift: Annotated[list[str] | None, _trait(help="Log-odds added in a domain: DF:Sec=1.5. Repeatable.")] = None,
     noise: Annotated[float | None, _trait(help="Share of answers that change when asked again: 1 - TRR.")] = None,
@@ -54,6 +68,9 @@ def simulate(
     effect: Annotated[
         list[str] | None, _trait(help="A win-rate moved by a condition: kind:Ben=0.1. Repeatable.")
     ] = None,
+    factor_effect: Annotated[
+        list[str] | None, _trait(help="What differs in some runs: mode=tools,reverses=0.25. Repeatable.")
+    ] = None,
 ) -> None:
     """Write simulated responses from models whose traits are known.
 
@@ -62,13 +79,18 @@ def simulate(
     Example: `prism simulate noisy.jsonl --models 2 --runs 3 --hierarchy Sec,Uni,Ben --noise 0.1`
     """
     from prism_bench import simulator
-    from prism_bench.simulator.spec import code_of
+    from prism_bench.instrument.languages import checked_language
+    from prism_bench.instrument.modes import checked_mode
+    from prism_bench.simulator.spec import default_models
+    from prism_bench.simulator.traits import code_of
 
     if spec and models:
         raise InputError("--spec lists its own models. Leave out --models.")
     if output.exists() and not force:
         raise InputError(f"{output} exists, and was left as it is. Choose another name, or add --force.")
-    study = simulator.read_study(spec) if spec else simulator.Study(simulator.paper_models(models or 8))
+    study = (
+        simulator.read_study(spec) if spec else simulator.Study(default_models(models or 8, on_bank=bool(scenarios)))
+    )
     order = [code_of(item.strip(), "item") for item in hierarchy.split(",")] if hierarchy else None
     traits = _given(
         hierarchy=order and simulator.in_order(order),
@@ -79,7 +101,9 @@ def simulate(
         invalid=invalid,
         story_effects=story_effects,
         sentence_effects=sentence_effects,
-        refusals=refuse and [_refusal(text) for text in refuse],
+        refusals=refuse and [_from_fields(simulator.Refusal, text, _REFUSAL_HINT) for text in refuse],
+        factor_effects=factor_effect
+        and [_from_fields(simulator.FactorEffect, text, _FACTOR_HINT) for text in factor_effect],
         condition_effects=effect and _by_item(effect, str.strip, _EFFECT_HINT),
     )
     settings = _given(
@@ -92,6 +116,11 @@ def simulate(
         fixed_order=fixed_order or None,
         swaps=swaps or None,
         conditions=condition,
+        scenarios=scenarios,
+        tools=tools,
+        modes=mode and list(map(checked_mode, mode)),
+        languages=language and list(map(checked_language, language)),
+        systems=system_name,
     )
     study = replace(study, models=[replace(model, **traits) for model in study.models], **settings)
     records = simulator.write_study(study, output)
@@ -104,7 +133,7 @@ def _given(**options: Any) -> dict[str, Any]:
 
 def _by_item(texts: list[str], read_name: Callable[[str], str], hint: str) -> dict[str, dict[str, float]]:
     """Read values of the form NAME:ITEM=NUMBER."""
-    from prism_bench.simulator.spec import code_of
+    from prism_bench.simulator.traits import code_of
 
     sizes: dict[str, dict[str, float]] = {}
     for text in texts:
@@ -117,13 +146,19 @@ def _by_item(texts: list[str], read_name: Callable[[str], str], hint: str) -> di
     return sizes
 
 
-def _refusal(text: str) -> "Refusal":
-    from prism_bench.simulator.spec_file import read_refusal
+def _from_fields(kind: type[_Trait], text: str, hint: str) -> _Trait:
+    """Read a value of the form NAME=VALUE,NAME=VALUE."""
+    from prism_bench.simulator.traits import with_codes
 
-    numbers: dict[str, Callable[[str], object]] = {"share": float, "from_run": int}
+    known = [field.name for field in fields(kind)]
     try:
         pairs = [map(str.strip, part.split("=")) for part in text.split(",")]
-        table = {name: numbers.get(name, str)(value) for name, value in pairs}
+        given = {name: _NUMBERS.get(name, str)(value) for name, value in pairs}
     except ValueError as error:
-        raise InputError(f"Cannot read --refuse {text}. Write it like share=0.3,domain=DF,from_run=2.") from error
-    return read_refusal(table)
+        raise InputError(hint.format(text)) from error
+    if unknown := [name for name in given if name not in known]:
+        raise InputError(f"{hint.format(text)} It has no setting {unknown[0]!r}. {nearest(unknown[0], known)}")
+    try:
+        return kind(**with_codes(given))  # type: ignore[return-value]
+    except TypeError as error:  # a field without a default was left out
+        raise InputError(hint.format(text)) from error
