@@ -136,10 +136,11 @@ def _grid_layers(vocabularies: Sequence[str], asked: Sequence[design.Prompt]) ->
 
 def as_table(asked: Sequence[AnyPrompt], scenarios: Sequence[Scenario] = ()) -> pa.Table:
     """Return the columns that say which prompt a record answers and, given the scenarios, what else it keeps."""
-    columns = {
-        name: pa.array(values, pa.int32()) if name in _NUMBERS else pa.array(values, pa.string()).dictionary_encode()
-        for name, values in zip(asked[0]._fields, zip(*asked, strict=True), strict=True)
-    }
+    columns = {}
+    for name, values in zip(asked[0]._fields, zip(*asked, strict=True), strict=True):
+        column = pa.array(values, pa.int32() if name in _NUMBERS else pa.string())
+        # Only the grid is large enough to gain by a dictionary, and it leaves nothing unstated.
+        columns[name] = column if name in _NUMBERS or isinstance(asked[0], BankPrompt) else column.dictionary_encode()
     if details := list(map(recorded_details, scenarios)):
         columns |= {name: pa.array([_as_text(each.get(name)) for each in details], pa.string()) for name in _DETAILS}
     return pa.table(columns)
