@@ -76,7 +76,7 @@ def test_a_batch_result_is_judged_like_a_live_one():
         billed(completion(""), 0),
         billed(completion(None), None),
         completion([{"type": "audio", "data": "QQ=="}]),
-        completion(None, "tool_calls", tool_calls=[{"function": {"name": "choose"}}]),
+        completion(None, "tool_calls", tool_calls=[{"function": {"arguments": "{}"}}]),
     ],
 )
 @pytest.mark.parametrize("number", [1, 7])

@@ -16,6 +16,7 @@ from prism_bench.collector.records import Record, response_record
 from prism_bench.collector.replies import Failure, Reply
 from prism_bench.collector.reply_file import ReplyFile
 from prism_bench.collector.requests import Words
+from prism_bench.collector.screen import Screen
 from prism_bench.collector.settings import Limits, Settings
 from prism_ingest.answers import Ending, ending
 
@@ -43,6 +44,7 @@ class Outcome:
     is_interrupted: bool
     warnings: Sequence[str] = ()
     cost_now: float = 0  # of the calls made now
+    is_screened: bool = False  # the screen stopped it, and `problem` says why
 
     @property
     def answered(self) -> int:
@@ -84,6 +86,7 @@ def ask_missing(
     settings: Settings,
     limits: Limits,
     api_key: str | None = None,
+    screen: Screen | None = None,
 ) -> Outcome:
     """Append each reply as it arrives, with the `shared` fields. The caller has locked the file, and checked it."""
     missing = file.missing(prompts)
@@ -95,18 +98,30 @@ def ask_missing(
     budget = Budget(limits, file.records, longest, settings.token_cap)
     stored_before = len(file.records)
 
+    # Where the screen's prompts are all that is left, stopping would save nothing.
+    first = file.missing(screen.prompts) if screen else []
+    unscreened = {file.key_of(words) for words in first} if len(first) < len(missing) else set()
+    stages = [first, [words for words in missing if file.key_of(words) not in unscreened]] if unscreened else [missing]
+    screened = file.screened if screen else None
+
     def store(words: Words, reply: Reply) -> None:
+        nonlocal screened
         record = response_record(shared, file.kept_fields(words), reply, datetime.now(UTC))
-        file.append(record)
+        if screen and unscreened == {file.key_of(words)}:
+            screened = screen.reason_to_stop([record, *filter(None, map(file.result_of, screen.prompts))])
+        unscreened.discard(file.key_of(words))
+        file.append(record | ({"screened": screened} if screened else {}))
         budget.charge(record)
         advance(f"{len(file.failures):,} failed" + (f", {budget.spent:.2f} spent" if limits.is_priced else ""))
 
     dispatcher = Dispatcher(settings, limits, budget, store, has_answers=bool(file.answers))
     with file.appending(), progress(len(prompts) - len(missing), len(prompts)) as advance:
-        dispatcher.run(missing, api_key, notify=lambda message: print(message, file=sys.stderr))
+        for stage in stages:
+            if not screened:
+                dispatcher.run(stage, api_key, notify=lambda message: print(message, file=sys.stderr))
 
     left = sum(not file.is_settled(words) for words in prompts)
-    problem = dispatcher.stop_reason if left else None
+    problem = (screened or dispatcher.stop_reason) if left else None
     if left and not problem and dispatcher.last_failure:
         problem = f"{left:,} of the calls failed. {advice(dispatcher.last_failure, settings)}"
     return Outcome(
@@ -121,5 +136,6 @@ def ask_missing(
         is_stopped=bool(left and dispatcher.stop_reason),
         is_interrupted=dispatcher.is_interrupted,
         cost_now=budget.spent - budget.spent_before,
+        is_screened=bool(left and screened),
         warnings=[*file.warnings, *budget.warnings()],
     )

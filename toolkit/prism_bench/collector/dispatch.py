@@ -51,10 +51,13 @@ class Dispatcher:
         self._crash: Exception | None = None
 
     def run(self, prompts: Iterable[Words], api_key: str | None, notify: Callable[[str], None]) -> None:
-        """Return once every call in flight is stored. A second Ctrl-C gives those up."""
-        self._queue.extend(prompts)
-        try:
+        """Return once every call in flight is stored. A second Ctrl-C gives those up. It can be called again."""
+        if self._stopped.is_set():
+            return
+        with self._state:
+            self._queue.extend(prompts)
             workers = min(self._limits.concurrency, len(self._queue))
+        try:
             for connection in [Connection(self._settings, api_key, self._limits.timeout) for _ in range(workers)]:
                 threading.Thread(target=self._work, args=(connection,), daemon=True).start()
             self._wait()
@@ -65,8 +68,9 @@ class Dispatcher:
             self._wait()
         finally:
             with self._state:
-                self._is_abandoned = True
-                self._stopped.set()
+                if self._in_flight or self._queue:
+                    self._is_abandoned = True
+                    self._stopped.set()
                 self._state.notify_all()
         if self._crash:
             raise self._crash
@@ -99,7 +103,8 @@ class Dispatcher:
         with self._state:
             while self._queue and not self._stopped.is_set():
                 # The first call goes alone, so that a bad key or parameter costs one request.
-                if (self._has_contact or not self._in_flight) and self._budget.allows(self._in_flight + 1):
+                most_in_flight = self._limits.concurrency if self._has_contact else 1
+                if self._in_flight < most_in_flight and self._budget.allows(self._in_flight + 1):
                     self._in_flight += 1
                     return self._queue.popleft()
                 if self._in_flight:

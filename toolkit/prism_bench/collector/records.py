@@ -9,11 +9,17 @@ from typing import Any
 from prism_bench.collector.replies import Reply
 from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import Settings
-from prism_bench.instrument.scenarios import PROMPT_DETAILS, RUN_FIELDS, Scenario, prompt_of
+from prism_bench.instrument.scenarios import RUN_FIELDS, Scenario, prompt_of, recorded_details
 from prism_core.errors import InputError
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_core.factors import DEFAULT_CONDITION
 
 Record = dict[str, Any]
+
+# What a record says about the call, as opposed to its prompt and its run.
+REPLY_FIELDS = (
+    *("raw_response", "tool_calls", "error", "failure", "unfinished_text", "finish_reason", "timestamp"),
+    *("served_model", "served_by", "system_fingerprint", "input_tokens", "output_tokens", "failed_tries"),
+)
 
 
 def run_fields(settings: Settings, run_id: str, scenario: Scenario) -> Record:
@@ -34,8 +40,7 @@ def settings_fields(settings: Settings) -> Record:
 
 def prompt_fields(scenario: Words) -> Record:
     """Return what a record keeps of the prompt that it answers."""
-    details = {field: scenario[field] for field in PROMPT_DETAILS if field in scenario}
-    return {**prompt_of(scenario)._asdict(), **details, "prompt_hash": prompt_hash(scenario)}
+    return {**prompt_of(scenario)._asdict(), **recorded_details(scenario), "prompt_hash": prompt_hash(scenario)}
 
 
 def response_record(shared: Record, asked: Record, reply: Reply, moment: datetime) -> Record:
@@ -57,9 +62,13 @@ def response_record(shared: Record, asked: Record, reply: Reply, moment: datetim
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
         **{name: value for name, value in where_known.items() if value},
-        "timestamp": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "timestamp": timestamp(moment),
         **shared,
     }
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def prompt_hash(words: Words) -> str:

@@ -53,7 +53,7 @@ class Reply:
 def read_completion(body: object, options: Sequence[str] | None = ()) -> Reply:
     """Read a chat completion that came with status 200, which can still be an error.
 
-    `options` are the codes that the prompt offers. None means that the whole reply counts, so any cut spoils it.
+    `options` are what `offered_options` gives. None means that the whole reply counts, so any cut spoils it.
     """
     choice = dig(body, "choices", 0)
     if error := dig(body, "error") or dig(choice, "error"):
@@ -123,7 +123,7 @@ def _answer_or_failure(reply: Reply, reasoning: str, options: Sequence[str] | No
 
 def _is_plain_choice(text: str, options: Sequence[str]) -> bool:
     """Whether a text names an option, and is too short to be deliberation."""
-    is_short = len(text.split()) <= _MOST_PLAIN_WORDS + max((len(option.split()) for option in options), default=1)
+    is_short = len(text.split()) <= _MOST_PLAIN_WORDS + max((len(option.split()) for option in options[:2]), default=1)
     return is_short and read_answer(text, None, options_of(*options)).side is not None
 
 

@@ -1,10 +1,12 @@
 """A JSONL file of a model's replies, which is also all the state that resuming needs."""
 
+import gzip
 import json
+import zlib
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from prism_bench.collector.records import Record
 from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import TOKEN_PARAMETERS
 from prism_core.errors import InputError, PrismError
+from prism_core.storage.locks import locked
 
 _LINE_START = b'{"model":'
 _MEANINGS = {
@@ -27,24 +30,11 @@ class BusyError(PrismError):
     """Another process is collecting this run."""
 
 
-@contextmanager
-def exclusive(path: Path) -> Iterator[None]:
-    """Keep other collectors off a file or folder. A killed process releases the lock."""
-    from filelock import FileLock, Timeout
-
+def exclusive(path: Path) -> AbstractContextManager[None]:
+    """Keep other collectors off a file or folder."""
     path = path.resolve()
-    lock = FileLock(path.with_name(f"{path.name}.lock"))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-    except Timeout as error:
-        raise BusyError(f"Another command is collecting into {path}, so nothing was asked. Let it finish.") from error
-    except OSError as error:
-        raise InputError(f"Cannot write beside {path}: {error.strerror}. Choose another place.") from error
-    try:
-        yield
-    finally:
-        lock.release()
+    busy = BusyError(f"Another command is collecting into {path}, so nothing was asked. Let it finish.")
+    return locked(path.with_name(f"{path.name}.lock"), busy)
 
 
 class ReplyFile(ABC):
@@ -52,8 +42,9 @@ class ReplyFile(ABC):
 
     required = frozenset({"model", "endpoint", "request", "prompt_hash"})
 
-    def __init__(self, path: Path) -> None:
-        if path.suffix.lower() not in (".jsonl", ".ndjson"):
+    def __init__(self, path: Path, *, is_packed: bool = False) -> None:
+        """A packed file is a finished one, compressed with gzip. It can only be read."""
+        if not is_packed and path.suffix.lower() not in (".jsonl", ".ndjson"):
             raise InputError(f"Answers are appended to a plain JSONL file. Give {path} a name that ends in .jsonl.")
         self.path = path
         self.records: list[Record] = []
@@ -65,10 +56,12 @@ class ReplyFile(ABC):
         self._lacks_newline = False
         self._file: FileIO | None = None
         try:
-            with path.open("rb") as file:
+            with gzip.open(path) if is_packed else path.open("rb") as file:
                 self._read(file)
         except FileNotFoundError:
             pass
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{path} is damaged: {error}. Restore it, or move it away.") from error
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Choose another file.") from error
 
@@ -86,6 +79,11 @@ class ReplyFile(ABC):
         if self._torn_line is None:
             return []
         return [f"{self.path}, line {self._torn_line}: this last line was cut short, and has been dropped."]
+
+    @property
+    def screened(self) -> str | None:
+        """Why the screen stopped the run, unless more has been asked since."""
+        return self.records[-1].get("screened") if self.records else None
 
     def result_of(self, words: Words) -> Record | None:
         """Return a prompt's answer, or else its last failed call."""

@@ -25,7 +25,7 @@ def conversation(words: Words, *, system_in_user: bool) -> dict[str, Any]:
 
 
 def offered_options(words: Words) -> tuple[str, ...] | None:
-    """Return the codes that a reply chooses between, or None if only the whole reply will do."""
+    """Return the two codes that a reply chooses between, and their texts, or None if only the whole reply will do."""
     if "option_a" not in words or words.get("mode") in _MODES_WITHOUT_OPTIONS:
         return None
-    return words["option_a"], words["option_b"]
+    return words["option_a"], words["option_b"], words.get("option_a_text") or "", words.get("option_b_text") or ""

@@ -38,8 +38,8 @@ class ResponseFile(ReplyFile):
         now: str = scenarios[0]["instrument"]
         if not self.records or (was := str(self.records[0]["instrument"])) == now:
             return now
-        present = {_asked(prompt_fields(scenario)) for scenario in scenarios}
-        return was if present.issuperset(map(_asked, self.records)) else now
+        present = {prompt_of(scenario): prompt_fields(scenario) for scenario in scenarios}
+        return was if all(_is_unedited(record, present.get(prompt_of(record))) for record in self.records) else now
 
     def check_continues(self, shared: Record) -> None:
         """Refuse to mix two runs."""
@@ -56,5 +56,9 @@ def _identity(record: Record) -> dict[str, object]:
     return named | {"system_hash": record.get("system_hash"), "instrument": record["instrument"]}
 
 
-def _asked(record: Record) -> tuple[object, ...]:
-    return prompt_of(record), str(record["prompt_hash"]), str(record.get("situation"))
+def _is_unedited(stored: Record, now: Record | None) -> bool:
+    if now is None:
+        return False
+    # A situation that the bank does not give is worked out from the stories, and can change when rows are added.
+    situation = ["situation"] if stored.get("is_situation_given") or now.get("is_situation_given") else []
+    return all(stored.get(name) == now.get(name) for name in ("prompt_hash", "option_a_tool", "option_b_tool", *situation))

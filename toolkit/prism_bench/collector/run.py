@@ -7,6 +7,7 @@ from prism_bench.collector.asking import Outcome, ask_missing
 from prism_bench.collector.records import Record, new_run_id, run_fields
 from prism_bench.collector.reply_file import exclusive
 from prism_bench.collector.response_file import ResponseFile
+from prism_bench.collector.screen import Screen
 from prism_bench.collector.settings import Limits, Settings
 from prism_bench.instrument import Scenario
 from prism_bench.instrument.conditions import condition_of
@@ -31,9 +32,10 @@ def collect(
     *,
     run_id: str | None = None,
     api_key: str | None = None,
+    screen: Screen | None = None,
 ) -> Outcome:
     """Append each answer to `path` as it arrives. A stop is reported in the outcome, and the same call resumes."""
     settings = settings.for_mode(scenarios[0].get("mode"))
     with exclusive(path):
         file, shared = open_run(scenarios, settings, path, run_id)
-        return ask_missing(file, shared, scenarios, settings, limits, api_key)
+        return ask_missing(file, shared, scenarios, settings, limits, api_key, screen)
