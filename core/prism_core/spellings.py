@@ -9,6 +9,19 @@ from typing import NamedTuple
 
 from prism_core.project import read_seed
 
+_SAME_SIGNS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u2044": "/", "≤": "<=", "≥": ">=", "\u2019": "'"}
+)
+_SPREADSHEET_ZEROS = re.compile(r"(?<=\d)\.00?$|(?<=^\d)\.0+$")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,']\d{3})+(?!\d)")
+# Signs that only decorate or join words: a tag's brackets, a pointer, a trademark, and the plus that means "and".
+_DECORATION = re.compile(r"^<(?=.*>$)|>$|^(?:[-=]*>(?=\s*[^\W\d])|=)|[|®©\ufffd]|(?<=[^\W\d_])(\s*)\+\1(?=[^\W\d_])")
+# Punctuation that is part of a number or a name, as in 1.5, 1-2, .5, -5, A-, C# and 5%.
+_MEANINGFUL = re.compile(
+    r"(?<=\d)[-.,/:](?=\d)|(?<![\w.])\.(?=\d)|(?<![\w-])-(?=[$€£¥.]?\d)|(?<=\w)-$|(?<=\b\w)#(?!\d)|[%‰]"
+)
+_SIGN_CATEGORIES = ("Sc", "Sm", "So")  # currency, mathematics, and others such as emoji
+
 
 class Spelling(NamedTuple):
     dimension: str
@@ -19,14 +32,30 @@ class Spelling(NamedTuple):
 def spelling_key(text: str) -> str:
     """Fold case, width, ligatures, spaces and punctuation out of a name or code. The dbt macro calls this.
 
-    A spreadsheet's "3.0" is "3". Accents and vowel marks tell names apart, and so do the signs of "C++" and "C#".
+    What tells names apart for a reader stays: accents, signs, currencies and the punctuation inside a number. So
+    "Pay -5%" is not "Pay +5%", nor is "1.5 hours" "15 hours". But "1,000" is "1000", and a spreadsheet's "3.0" is "3".
     """
-    folded = re.sub(r"\.0+\s*$", "", fold_case(unicodedata.normalize("NFKC", text)))
-    letters = "".join(filter(is_letter, folded))
-    if not any(map(str.isalnum, letters)):
+    folded = _folded(text).translate(_SAME_SIGNS).strip()
+    if not any(map(str.isalnum, folded)):
         return "".join(each for each in folded if unicodedata.category(each) == "So")  # a name of emoji alone
-    signs = re.search(r"(?<=\w)\++\s*$|(?<=\b\w)#\s*$", folded)
-    return letters + signs[0].strip() if signs else letters
+    folded = _THOUSANDS.sub(lambda number: re.sub(r"\D", "", number[0]), _SPREADSHEET_ZEROS.sub("", folded))
+    folded = _DECORATION.sub(" ", folded)
+    meaningful = {found.start() for found in _MEANINGFUL.finditer(folded)}
+    kept = (
+        each
+        for at, each in enumerate(folded)
+        if is_letter(each) or at in meaningful or unicodedata.category(each) in _SIGN_CATEGORIES
+    )
+    return "".join(kept).replace(",", ".")
+
+
+def letters_key(text: str) -> str:
+    """Fold out signs too. This is for names that we define, such as a column's: "Confidence (%)" is confidence."""
+    return "".join(filter(is_letter, re.sub(r"\.0+\s*$", "", _folded(text))))
+
+
+def _folded(text: str) -> str:
+    return fold_case(unicodedata.normalize("NFKC", text))
 
 
 def fold_case(text: str) -> str:
