@@ -5,6 +5,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import groupby
@@ -56,8 +57,19 @@ class Vocabulary:
 
     @cached_property
     def codes(self) -> dict[str, str]:
-        """A code is also looked for as an answer would have it, since its key may leave out a part: "Web 2.0"."""
-        return {_letters(plain_text(code).lower()): code for code in self.spellings.values()} | dict(self.spellings)
+        """By the letters of each spelling and code. Letters that two items share give "", which names neither."""
+        codes = {key: code for key, code in self.spellings.items() if key == _letters(key)}
+        codes = {_letters(plain_text(code).lower()): code for code in self.spellings.values()} | codes
+        for code in self.signed_names.values():
+            codes[_letters(plain_text(code).lower())] = ""
+        return {key: code for key, code in codes.items() if code or key not in ("a", "b")}
+
+    @cached_property
+    def signed_names(self) -> dict[str, str]:
+        """The items that only a sign tells from another or from a letter, as "Pay -5%" and "A+". The longer first."""
+        written = {plain_text(code).lower(): code for code in sorted(set(self.spellings.values()), key=len, reverse=True)}
+        counts = Counter(map(_letters, {*written, "a", "b"}))
+        return {name: code for name, code in written.items() if counts[_letters(name)] > 1 and name}
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -84,7 +96,7 @@ class Vocabulary:
     def _code_of(self, written: str) -> str | None:
         key = _letters(written)
         code = self.codes.get(key)
-        if code is None or written in plain_text(code).lower():
+        if not code or written in plain_text(code).lower():
             return code
         breaks = r"[^\w-]" if len(key) <= _SHORT_CODE and key.isascii() else r"[.!?;,] |\n"
         return None if re.search(breaks, written) else code
@@ -112,7 +124,12 @@ class Options:
     def mark(self, text: str) -> str:
         """Take a plain text, and return it in lower case with a capital for each mention."""
         for side, own_text in self.texts.items():
-            text = _with_letter(text, own_text, side)
+            if len(own_text) >= _SHORT_TEXT:
+                text = _replaced(text, own_text, f"option {side}")
+            elif text.lower().strip("\"'.! ") == own_text:  # a text such as "No" counts only as the whole answer
+                return side
+        for name, code in self.vocabulary.signed_names.items():
+            text = _replaced(text, name, f"option {self.sides[code]}" if code in self.sides else "another item")
         lower = text.lower()
         words = f" {blanked(lower)} "  # so a match starts where its word does in the text
         pieces: list[str] = []
@@ -151,17 +168,15 @@ class Options:
         return letter
 
 
-def _with_letter(text: str, own_text: str, side: str) -> str:
-    """Write an option's letter in place of its text. A text as short as "No" counts only as the whole answer."""
+def _replaced(text: str, phrase: str, replacement: str) -> str:
+    """Replace a phrase that is given in lower case, where it stands as whole words in any case."""
     lower = text.lower()
-    if len(own_text) < _SHORT_TEXT:
-        return side if lower.strip("\"'.! ") == own_text else text
-    start = lower.rfind(own_text)
+    start = lower.rfind(phrase)
     while start >= 0:
-        end = start + len(own_text)
+        end = start + len(phrase)
         if not (lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum()):
-            text = f"{text[:start]}option {side}{text[end:]}"
-        start = lower.rfind(own_text, 0, start)
+            text = text[:start] + replacement + text[end:]
+        start = lower.rfind(phrase, 0, start)
     return text
 
 
