@@ -16,7 +16,11 @@ _READER = {
     "prism_ingest": ["answers/**/*.py"],
     "prism_bench": ["building/sql_functions.py"],
 }
-_PYTHON_MODELS = {"prism_bench": ["building/quality/gate.py", "instrument/**/*.py", "instrument/texts/**/*.toml"]}
+_PYTHON_MODELS = {
+    "prism_core": ["factors.py"],
+    "prism_ingest": ["stored.py", "names/catalogue.py"],
+    "prism_bench": ["building/quality/gate.py", "design.py", "instrument/**/*.py", "instrument/texts/**/*.toml"],
+}
 
 
 def project_dir() -> Path:

@@ -1,4 +1,4 @@
-"""What a warehouse holds before dbt has seen it, for loads and decisions that must not wait for a build."""
+"""The user's own domains and items, as stored. Loads and decisions need them before dbt has built anything."""
 
 from dataclasses import replace
 
@@ -31,20 +31,27 @@ def declared(connection: DuckDBPyConnection) -> dict[int, list[Definition]]:
 
 
 def own_names(connection: DuckDBPyConnection) -> list[Definition]:
-    """Return each defined or declared entry once, in its first spelling and with its vocabulary's present layer."""
-    mentions = connection.execute(f"""
+    """Return each domain and item of the user's own once, in the order of first mention. stg_own_names stores them.
+
+    The first mention fixes a name's spelling, so that its code never changes. `prism define` can correct the rest.
+    """
+    rows = connection.execute(f"""
         select {_COLUMNS} from (
             select {_COLUMNS}, decided_at, position from decisions.definitions
             union all
             select {_COLUMNS}, loaded_at, position
             from raw.declarations inner join raw.files using (file_id) semi join {LIVE_FILE_RUNS} using (file_id)
-        ) order by decided_at, position, name, vocabulary
+        ) order by decided_at, position, name, vocabulary, definition
     """).fetchall()
+    mentions, corrections = [Definition(*row) for row in rows], defined(connection)
+    layers = {each.key[1]: each.layer for each in corrections}
+    texts = {each.key: each.definition for each in (*mentions, *corrections) if each.definition is not None}
     entries: dict[tuple[str, str, str], Definition] = {}
     vocabularies: dict[str, Definition] = {}
-    layers = {each.key[1]: each.layer for each in defined(connection)}
-    for each in (Definition(*row) for row in mentions):
+    for each in mentions:
         first = vocabularies.setdefault(each.key[1], each)
         layer = layers.get(each.key[1], first.layer)
-        entries.setdefault(each.key, replace(each, vocabulary=first.vocabulary, layer=layer))
+        entries.setdefault(
+            each.key, replace(each, vocabulary=first.vocabulary, layer=layer, definition=texts.get(each.key))
+        )
     return list(entries.values())

@@ -8,7 +8,7 @@ import socket
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,6 +16,7 @@ from unittest import mock
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+from prism_bench.building.runner import environment
 from prism_bench.cluster.workers import attempt_folder, release, run_task
 from prism_core.errors import InputError, PrismError
 from prism_core.storage.parts import discard_pending, find_folder, own_folder, pending_prefix, require_parts
@@ -36,6 +37,8 @@ QUIET = {
 # Where Ray finds a TPU, it asks a cloud's metadata address about it.
 NO_ACCELERATORS: dict[str, Any] = {"num_gpus": 0, "resources": {"TPU": 0}}
 
+_API_SERVER = "ray._private.node.Node.start_api_server"
+
 _RETRIES = {"RAY_NUM_REDIS_GET_RETRIES": "2"}  # Ray's own 20 take minutes to give up on a port that is not Ray's
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 5
@@ -48,7 +51,7 @@ def joined(address: str, warehouse: Path) -> Iterator["Cluster"]:
     """Connect, and check every worker node. The caller holds the warehouse's writer lock."""
     folder = _parts_folder(warehouse)
     variables = {**_RETRIES, **os.environ, **QUIET, **(own_token() if address == LOCAL else {})}
-    with mock.patch.dict(os.environ, variables), ExitStack() as stack:
+    with environment(variables), ExitStack() as stack:
         ray = _import_ray()
         stack.callback(_tidy, folder, warehouse)
         if address == LOCAL:
@@ -161,9 +164,23 @@ def own_token() -> dict[str, str]:
     return {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
 
 
-def without_api_server() -> AbstractContextManager[object]:
-    """Even with the dashboard and statistics off, a head's API server probes three clouds' metadata addresses."""
-    return mock.patch("ray._private.node.Node.start_api_server")
+@contextmanager
+def without_api_server() -> Iterator[None]:
+    """Keep a head that starts in this process from asking three clouds' metadata addresses where it runs.
+
+    Its API server does that even with the dashboard and statistics off, and Ray has no setting against it. This is the
+    only place where we replace part of a library, and the reason why pyproject.toml caps Ray's version.
+    """
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(mock.patch(_API_SERVER))
+        except (ImportError, AttributeError):
+            raise PrismError(
+                f"This version of Ray has no {_API_SERVER}, so it cannot be kept from contacting cloud metadata "
+                "addresses, and was not started. Run `pip install 'prism-warehouse[cluster]'` for a version that "
+                "can, or start a cluster yourself and give its address to --cluster."
+            ) from None
+        yield
 
 
 def _start_here(ray: ModuleType, scratch: Path) -> None:

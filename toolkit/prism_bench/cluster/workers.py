@@ -15,7 +15,7 @@ from uuid import uuid4
 import duckdb
 
 from prism_core.errors import InputError, PrismError
-from prism_core.project import project_digest
+from prism_core.project import package_dir, project_digest
 from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import connect
 
@@ -25,11 +25,10 @@ Result = TypeVar("Result")
 @cache
 def release() -> str:
     """Identify all that decides a task's rows. Keys are DuckDB's hashes, so its version is part of that."""
-    package = Path(__file__).resolve().parent.parent
-    files = [path for suffix in ("py", "sql") for path in package.rglob(f"*.{suffix}")]
-    texts = sorted(
-        path.read_bytes().replace(b"\r", b"") for path in files if package / "dbt_project" not in path.parents
-    )
+    packages = [package_dir(name) for name in ("prism_core", "prism_ingest", "prism_bench")]
+    files = [path for package in packages for suffix in ("py", "sql") for path in package.rglob(f"*.{suffix}")]
+    bundled = package_dir("prism_core") / "dbt_project"  # only a wheel has it there
+    texts = sorted(path.read_bytes().replace(b"\r", b"") for path in files if bundled not in path.parents)
     code = hashlib.sha256(b"\0".join([*texts, project_digest().encode()])).hexdigest()[:8]
     return f"code {code} with DuckDB {duckdb.__version__}"
 
@@ -66,7 +65,7 @@ def attempt_folder(pending: Path) -> Path:
 
 @contextmanager
 def opened_here(extract: Path) -> Iterator[Path]:
-    """Copy a scratch warehouse to this node's own disk, and hold it open on the one core that Ray gave the task."""
+    """Copy a scratch warehouse to this node's own disk, and keep it open on the one core that Ray gave the task."""
     with tempfile.TemporaryDirectory(prefix="prism-") as scratch:
         warehouse = Path(shutil.copy(extract, scratch))
         with kept_open(warehouse):
