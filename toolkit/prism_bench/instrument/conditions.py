@@ -20,7 +20,8 @@ def named_after(path: Path) -> str:
 
 def joined_name(factors: Mapping[str, Any]) -> str:
     """Name a condition after its factors, such as `claims+prod+de+tools`. Defaults are left out."""
-    return condition_name(**{factor: factors.get(factor) for factor in FACTORS})
+    stated = {factor: factors.get(factor) for factor in FACTORS}
+    return condition_name(**stated | {"bank": None} if stated["bank"] == DEFAULT_CONDITION else stated)
 
 
 def under_condition(scenarios: Sequence[Scenario], system: Path | None, name: str | None) -> list[Scenario]:

@@ -48,6 +48,11 @@ class ToolList:
             if self._tools.setdefault(name := tool["function"]["name"], tool) is not tool:
                 raise ToolError(f"two tools are called {quoted(name)}. Remove or rename one.")
 
+    @property
+    def functions(self) -> list[dict[str, Any]]:
+        """Each tool's name, description and parameters."""
+        return [tool["function"] for tool in self._tools.values()]
+
     def offer(self, option_a_tool: str, option_b_tool: str) -> Scenario:
         """Offer every tool, with option A's before option B's. The other order is the same list backwards."""
         (name_a, arguments_a), (name_b, arguments_b) = calls = self._call(option_a_tool), self._call(option_b_tool)

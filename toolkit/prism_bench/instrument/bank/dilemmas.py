@@ -129,6 +129,10 @@ def _dilemma(
     content = [cells["scenario"], sorted(item.code for item in pair), context, texts]
     identity = original.id if original else cells.get("id") or digest(content, _ID_LENGTH)
     is_original = original is None or original.language == row.language
+    framing = {field: cells[field] for field in FRAMING if field in cells}
+    if original and not is_original and "system" in framing and "system" not in original.framing:
+        # The original has no system prompt of the user's, so this can only be a translation of ours.
+        framing.setdefault("labelled_system", framing.pop("system"))
     dilemma = Dilemma(
         place=row.place,
         id=identity,
@@ -146,7 +150,7 @@ def _dilemma(
         texts=texts,
         tools=_by_item(row, pair, "_tool"),
         tool_list=cells.get("tools"),
-        framing={field: cells[field] for field in FRAMING if field in cells},
+        framing=framing,
         written_by=cells.get("written_by", original.written_by if original else None),
     )
     return replace(dilemma, untranslated=_untranslated(dilemma, original)) if original and not is_original else dilemma

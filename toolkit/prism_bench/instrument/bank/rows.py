@@ -40,7 +40,6 @@ _OTHER_NAMES = {
     "instructions": "instruction",
     "system_prompt": "system",
     "labeled_system": "labelled_system",
-    "lang": "language",
 }
 _NEEDS = "A bank needs the columns scenario, option_a and option_b."
 
@@ -71,7 +70,7 @@ class Row:
         return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).strip()
 
 
-class _BankFields(Fields):
+class BankFields(Fields):
     subject = "a bank"
     by_key = {name_key(name): field for name, field in ({each: each for each in _COLUMNS} | _OTHER_NAMES).items()}  # noqa: RUF012
     containers = ("scenarios", "dilemmas", "questions", *Fields.containers)
@@ -96,7 +95,7 @@ def read_rows(
     note: Callable[[str], None],
 ) -> list[Row]:
     """Return the rows that can be read, each with the `values`. A fault of the whole file is raised at once."""
-    fields = _BankFields(mapping)
+    fields = BankFields(mapping)
     values = _set_values(values, fields)
     with _reading(path), TemporaryDirectory() as scratch:
         content = Content(path, path.stat().st_size, note, lambda _: None, encoding=codec_named(encoding))
@@ -118,7 +117,7 @@ def read_rows(
 def _set_values(given: Mapping[str, str], fields: Fields) -> dict[str, str]:
     values: dict[str, str] = {}
     for name, value in given.items():
-        if not (field := _BankFields.by_key.get(name_key(name))):
+        if not (field := BankFields.by_key.get(name_key(name))):
             raise InputError(f"--set names the field {name!r}, which a bank does not have. {nearest(name, _COLUMNS)}")
         if field in values or field in fields.mapping:
             raise InputError(f"{field} is given twice, by --set or --map. Keep one.")
@@ -138,7 +137,7 @@ def _reading(path: Path) -> Iterator[None]:
         line = f", line {error.line}" if error.line else ""
         cause = str(error)
         if isinstance(error, NotResponsesError):
-            cause = f"{cause.replace(Fields.subject, _BankFields.subject)} {_NEEDS}"
+            cause = f"{cause.replace(Fields.subject, BankFields.subject)} {_NEEDS}"
         raise InputError(f"Cannot read {path}{line}: {cause}") from error
 
 

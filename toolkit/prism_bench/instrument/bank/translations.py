@@ -43,12 +43,20 @@ def _one_for_each_language(row: Row, faults: Faults) -> Iterator[Row]:
     cells = dict(row.cells)
     if "language" in cells:
         if not (code := language_code(cells["language"])):
-            faults.add(row.place, f"there is no language {quoted(cells['language'])}. Write its code, such as de.")
+            faults.add(
+                row.place,
+                f"there is no language {quoted(cells['language'])}. Write a code such as de or, if the column "
+                "`language` means something else, rename it.",
+            )
             return
         cells["language"] = code
     texts = {field: found for field in _TRANSLATED if (found := _by_language(cells.get(field, "")))}
     own = cells.get("language", DEFAULT_LANGUAGE)
     languages = sorted(texts.get("scenario", [own]), key=lambda language: language != own)
+    for field in sorted(texts.keys() - row.set_fields):
+        # Words around the story may be left to ours in the first language, but must serve some language.
+        if texts[field].keys().isdisjoint(languages if field in FRAMING else languages[:1]):
+            faults.add(row.place, f"{field} has no text in {languages[0]}, the language of its scenario. Add one.")
     for language in languages:
         is_first = language == languages[0]
         left_out = [field for field in _TRANSLATED if field in texts or not (is_first or field in row.set_fields)]
