@@ -2,9 +2,8 @@ import gc
 import os
 
 import pytest
-from filelock import FileLock
 
-from support import prism
+from support import made_once, prism
 
 gc.set_threshold(200_000, 20, 100)  # as the command does
 
@@ -47,11 +46,10 @@ def shared_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_warehouse(shared_folder):
     """The warehouse that `prism demo` makes, built once. Read it, or copy it before writing."""
-    folder = shared_folder / "demo"
-    with FileLock(shared_folder / "demo.lock"):
-        if not (folder / "stdout.txt").exists():
-            folder.mkdir(exist_ok=True)
-            done = prism("demo", cwd=folder)
-            assert done.returncode == 0, done.stderr
-            (folder / "stdout.txt").write_text(done.stdout, encoding="utf-8")
-    return folder / "warehouse" / "demo.duckdb"
+
+    def make(folder):
+        done = prism("demo", cwd=folder, timeout=1800)
+        assert done.returncode == 0, done.stderr
+        (folder / "stdout.txt").write_text(done.stdout, encoding="utf-8")
+
+    return made_once(shared_folder / "demo", make) / "warehouse" / "demo.duckdb"

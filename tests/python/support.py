@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -10,6 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from filelock import FileLock
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -28,6 +30,17 @@ def prism(*arguments, cwd=None, env=None, timeout=600):
         timeout=timeout,
         check=False,
     )
+
+
+def made_once(folder, make):
+    """Have one worker call `make(folder)` for the whole test run, and return the folder. Copy from it to write."""
+    with FileLock(folder.with_name(f"{folder.name}.lock")):
+        if not (folder / "done").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            make(folder)
+            (folder / "done").touch()
+    return folder
 
 
 def record(**fields):

@@ -29,7 +29,7 @@ def validate(
     """
     other_lists, options = other_value_lists(profile), LoadOptions(model, run)
     with working("Checking the responses"):
-        from prism_bench.api.studies import from_files
+        from prism_bench.api.temporary import from_files
         from prism_bench.api.validator import report_on
 
         report = report_on(from_files(data, options), other_lists)

@@ -11,10 +11,11 @@ import pytest
 
 from ingest.reading import jsonl, query
 from prism_bench.building.build import build
-from prism_bench.cluster import parse_task
+from prism_bench.cluster import parse_task, session
 from prism_bench.cluster.building import split_runs
+from prism_bench.cluster.loading import load_on_cluster
 from prism_bench.cluster.session import Cluster
-from prism_core.errors import InputError
+from prism_core.errors import InputError, PrismError
 from prism_core.storage.parts import own_folder
 from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
@@ -52,7 +53,7 @@ class InProcess(Cluster):
 
 def outcome(sources, warehouse, options, cluster=None):
     try:
-        return load(sources, warehouse, options, cluster)
+        return load_on_cluster(cluster, sources, warehouse, options) if cluster else load(sources, warehouse, options)
     except InputError as error:
         return str(error)
 
@@ -79,7 +80,7 @@ def random_file(generator):
     return {"records": lines, "other": '{"name": "package"}', "torn": f"[{lines}"}[kind]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_any_history_of_loads_stores_and_reports_what_one_machine_does(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(parse_task, "_MOST_OPEN_FILES", 2)
     generator, files = random.Random(seed), tmp_path / "files"
@@ -104,7 +105,7 @@ def test_any_history_of_loads_stores_and_reports_what_one_machine_does(seed, tmp
 @pytest.fixture
 def warehouse(tmp_path):
     path = tmp_path / "it's [here]" / "w.duckdb"
-    load([write_jsonl(tmp_path / "first.jsonl", [record()])], path, cluster=InProcess(path))
+    load_on_cluster(InProcess(path), [write_jsonl(tmp_path / "first.jsonl", [record()])], path)
     return path
 
 
@@ -125,7 +126,7 @@ def test_a_copy_of_the_file_alone_shares_the_parts_and_harms_none(warehouse, tmp
     copy = tmp_path / "copy.duckdb"
     shutil.copy(warehouse, copy)
     later = write_jsonl(tmp_path / "later.jsonl", [record(run_id="r2", raw_response="Uni")])
-    load([later], warehouse, cluster=InProcess(warehouse))
+    load_on_cluster(InProcess(warehouse), [later], warehouse)
     load([tmp_path / "first.jsonl"], copy)
     assert (answers(copy), answers(warehouse)) == (["Sec"], ["Sec", "Uni"])
 
@@ -148,7 +149,7 @@ def test_parts_of_a_load_that_died_before_its_commit_are_removed(warehouse, tmp_
     later = write_jsonl(tmp_path / "later.jsonl", [record(run_id="r2", raw_response="Uni")])
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(Ledger, "commit", lambda *_: sys.exit())
-        load([later], warehouse, cluster=InProcess(warehouse))
+        load_on_cluster(InProcess(warehouse), [later], warehouse)
     assert len(parts_on_disk(warehouse)) == 2
     load([later], warehouse)
     assert (answers(warehouse), len(parts_on_disk(warehouse))) == (["Sec", "Uni"], 1)
@@ -157,14 +158,14 @@ def test_parts_of_a_load_that_died_before_its_commit_are_removed(warehouse, tmp_
 def test_a_file_that_the_worker_cannot_see_is_refused(warehouse, tmp_path):
     file = write_jsonl(tmp_path / "later.jsonl", [record(run_id="r2")])
     with pytest.raises(InputError, match=r"cannot see .*later\.jsonl"):
-        load([file], warehouse, cluster=InProcess(warehouse, before_task=file.unlink))
+        load_on_cluster(InProcess(warehouse, before_task=file.unlink), [file], warehouse)
     assert answers(warehouse) == ["Sec"]
 
 
 def test_a_folder_that_duckdb_would_read_as_a_column_is_refused(tmp_path):
     path = tmp_path / "domain=health" / "w.duckdb"
     with pytest.raises(InputError, match="as a column"):
-        load([write_jsonl(tmp_path / "a.jsonl", [record()])], path, cluster=InProcess(path))
+        load_on_cluster(InProcess(path), [write_jsonl(tmp_path / "a.jsonl", [record()])], path)
     assert parts_on_disk(path) == []
 
 
@@ -193,3 +194,9 @@ def test_nothing_imports_ray_unasked():
         "import sys, prism_bench.cli, prism_ingest.load, prism_bench.cluster.building; sys.exit('ray' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", imports], check=False).returncode == 0
+
+
+def test_ray_is_not_started_if_its_api_server_cannot_be_kept_off(monkeypatch):
+    monkeypatch.setattr(session, "_API_SERVER", "prism_bench.cluster.session.renamed_by_a_later_ray")
+    with pytest.raises(PrismError, match="was not started"), session.without_api_server():
+        pytest.fail("Ray would have been started.")

@@ -26,14 +26,13 @@ pytestmark = pytest.mark.service
 ACCEPT = ("--accept", "generated")
 BUILD_RUNS_ONLY = """
 import sys
-from datetime import datetime, timedelta
 from pathlib import Path
 from prism_bench.cluster.building import build_runs
 from prism_bench.cluster.session import joined
-from prism_ingest.load import load
+from prism_bench.cluster.loading import load_on_cluster
 address, file, warehouse = sys.argv[1], sys.argv[2], Path(sys.argv[3])
 with joined(address, warehouse) as cluster:
-    load([file], warehouse, cluster=cluster)
+    load_on_cluster(cluster, [file], warehouse)
     build_runs(cluster, warehouse)
 """
 

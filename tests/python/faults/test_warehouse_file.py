@@ -9,6 +9,7 @@ import pytest
 
 from prism_bench.marts import query
 from prism_core.errors import PrismError
+from prism_core.storage import warehouse as storage
 from prism_core.storage.warehouse import FORMAT_VERSION, connect
 from support import invoke, record, write_jsonl
 
@@ -58,6 +59,20 @@ def test_a_command_goes_on_once_the_holder_lets_go(warehouse, file, holder):
         assert invoke("load", file, "--warehouse", warehouse).returncode == 0
 
 
+def test_waiting_does_not_depend_on_the_words_of_duckdbs_error(warehouse):
+    reworded = duckdb.IOException("Something new.")
+    assert storage._holder(warehouse, reworded) is None
+    for holder in ("notebook", "read-only notebook"):
+        with held(warehouse, holder):
+            assert storage._holder(warehouse, reworded) == "another program"
+
+
+def test_a_connection_in_this_program_is_waited_for(warehouse, file, monkeypatch):
+    monkeypatch.setenv("PRISM_LOCK_WAIT", "0.1")
+    with duckdb.connect(warehouse):
+        assert "another connection in this program" in invoke("load", file, "--warehouse", warehouse).stderr
+
+
 def test_a_newer_format_is_refused_untouched(warehouse, file):
     with connect(warehouse) as connection:
         connection.execute("update meta.format set version = ?", [FORMAT_VERSION + 1])
@@ -81,8 +96,8 @@ def test_someone_elses_file_is_refused_untouched(tmp_path, file, kind):
     assert (done.returncode, "--warehouse" in done.stderr, path.read_bytes()) == (2, True, before)
 
 
-def test_the_file_stays_in_the_storage_format_of_duckdb_1_5(demo_warehouse):
-    [row] = query(demo_warehouse, "select tags from duckdb_databases() where database_name = 'prism'")
+def test_the_file_stays_in_the_storage_format_of_duckdb_1_5(warehouse):
+    [row] = query(warehouse, "select tags from duckdb_databases() where database_name = 'prism'")
     assert row["tags"]["storage_version"] == "v1.5.0+"
 
 

@@ -1,5 +1,6 @@
 import gc
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 import prism_bench
 from measure.loopback import serving
 from prism_bench import InputError, Parser, PrismWarning, Scorer, Validator, Warehouse, validate
-from prism_bench.api import studies
+from prism_bench.api import temporary
 from prism_ingest import decisions
 from share.awkward import pairs, tangled
 from support import record, write_jsonl
@@ -67,8 +68,8 @@ def folder(tmp_path_factory):
 def builds():
     paths = []
     with pytest.MonkeyPatch.context() as patch:
-        build = studies.build
-        patch.setattr(studies, "build", lambda path: (paths.append(path), build(path)))
+        build = temporary.build
+        patch.setattr(temporary, "build", lambda path, **options: (paths.append(path), build(path, **options)))
         yield paths
 
 
@@ -106,6 +107,7 @@ def test_appendix_e5_runs_as_printed_on_one_build(e5, folder):
     assert not any("duckdb" in path.name for path in folder.iterdir())
 
 
+@pytest.mark.slow
 def test_appendix_e6_runs_as_printed_and_admits_that_the_instruments_differ(e5, folder, monkeypatch):
     names = dict(e5)
     monkeypatch.chdir(folder)
@@ -138,11 +140,12 @@ def test_appendix_e7_and_its_exit_codes(e5, troubled, folder, call, monkeypatch,
 def test_validate_is_a_module_that_shows_no_traceback(tmp_path):
     (tmp_path / "notes.txt").write_text("Not responses.")
     command = [sys.executable, "-m", "prism_bench.validate", "--data", tmp_path / "notes.txt"]
-    done = subprocess.run(command, capture_output=True, text=True, env={"TMPDIR": str(tmp_path)}, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False)
     assert (done.returncode, "Cannot load" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
+@pytest.mark.slow
 def test_an_edited_frame_is_scored_as_edited_and_models_of_one_name_stay_apart(e5):
     original = e5["parser"].data.query("model == 'one'")
     edited = original.query("domain == 'DF'").copy()
@@ -161,7 +164,7 @@ def test_a_frame_is_known_by_its_content(e5, builds, monkeypatch):
     before = len(builds)
     assert len(Scorer().rankings(data.copy())) == 20
     assert len(builds) == before
-    monkeypatch.setattr(studies, "build", lambda _: 1 / 0)
+    monkeypatch.setattr(temporary, "build", lambda *_, **__: 1 / 0)
     for column in ("raw_response", "chosen"):
         with pytest.raises(ZeroDivisionError):
             Scorer().rankings(data.assign(**{column: "Sec"}))
@@ -190,6 +193,7 @@ def test_accepting_scores_a_held_run_for_that_scorer_alone(troubled):
     assert list(parser.runs.query("model == 'tangled'")["status"]) == ["held"]
 
 
+@pytest.mark.slow
 def test_a_shuffled_frame_holds_the_same_responses(troubled):
     data = troubled[0].data
     shuffled = data.sample(frac=1, random_state=0).assign(mine=[{"a": 1}, *["b"] * (len(data) - 1)])
@@ -235,22 +239,22 @@ def test_mistakes_are_explained(e5, mistake, message):
 
 
 def test_a_build_leaves_warnings_where_the_caller_sees_them(monkeypatch):
-    def build(_):
+    def build(*_, **__):
         logging.captureWarnings(True)
         logging.getLogger().addHandler(logging.NullHandler())
 
     logging.captureWarnings(False)
     before = warnings.showwarning, list(logging.getLogger().handlers)
-    monkeypatch.setattr(studies, "build", build)
-    studies.from_records([record(model="never built")])
+    monkeypatch.setattr(temporary, "build", build)
+    temporary.from_records([record(model="never built")])
     assert (warnings.showwarning, logging.getLogger().handlers) == before
 
 
-def test_a_study_is_deleted_with_its_last_reference():
-    study = studies.Study()
-    folder = study.folder
+def test_a_temporary_warehouse_is_deleted_with_its_last_reference():
+    warehouse = temporary.TemporaryWarehouse()
+    folder = warehouse.folder
     assert folder.is_dir()
-    del study
+    del warehouse
     gc.collect()
     assert not folder.exists()
 
@@ -282,7 +286,7 @@ def test_warehouse_reads_marts_without_keeping_the_lock(e5, tmp_path):
 
 
 def test_warehouse_tells_of_held_runs(troubled):
-    warehouse = Warehouse(troubled[0]._study.path)
+    warehouse = Warehouse(troubled[0]._warehouse.path)
     with pytest.warns(PrismWarning, match="tangled, run r1"):
         assert warehouse.mart("rankings", model="tangled").empty
     with warnings.catch_warnings(action="error", category=PrismWarning):

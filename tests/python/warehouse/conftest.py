@@ -1,21 +1,20 @@
 import pytest
-from filelock import FileLock
 
 from prism_bench.marts import query
-from support import invoke
+from support import invoke, made_once
 from warehouse import studies
 
 
 @pytest.fixture(scope="session")
 def studies_path(shared_folder):
     """One warehouse of `studies.py`, built once, in which each case is a model of its own."""
-    folder = shared_folder / "studies"
-    with FileLock(shared_folder / "studies.lock"):
-        if not (folder / "stdout.txt").exists():
-            done = invoke("run", studies.write(folder / "responses"), "--warehouse", folder / "w.duckdb")
-            assert done.returncode == 3, done.stderr  # one case is held on purpose
-            (folder / "stdout.txt").write_text(done.stdout, encoding="utf-8")
-    return folder / "w.duckdb"
+
+    def make(folder):
+        done = invoke("run", studies.write(folder / "responses"), "--warehouse", folder / "w.duckdb")
+        assert done.returncode == 3, done.stderr  # one case is held on purpose
+        (folder / "stdout.txt").write_text(done.stdout, encoding="utf-8")
+
+    return made_once(shared_folder / "studies", make) / "w.duckdb"
 
 
 @pytest.fixture

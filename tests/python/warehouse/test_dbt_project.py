@@ -19,7 +19,7 @@ QUICK = ["--exclude-resource-type", "unit_test"]
 
 def dbt(project, *arguments):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    environment["PYTHONPATH"] = os.pathsep.join(str(project / name) for name in ("core", "ingestion"))
+    environment["PYTHONPATH"] = os.pathsep.join(str(project / name) for name in ("core", "ingestion", "toolkit"))
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True, check=False)
 
@@ -28,7 +28,7 @@ def dbt(project, *arguments):
 def project(tmp_path_factory):
     """The project after `dbt build` with no warehouse yet, which runs every unit test."""
     folder = tmp_path_factory.mktemp("project")
-    for name in ("analyses", "core", "ingestion", "macros", "models", "seeds", "tests/data"):
+    for name in ("analyses", "core", "ingestion", "macros", "models", "seeds", "tests/data", "toolkit"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)
@@ -74,6 +74,7 @@ def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
     assert ungated == {"build_status", "catalogue", "files", "rejected_records"}
 
 
+@pytest.mark.slow
 def test_edits_to_seeds_rules_and_sql_reach_old_runs_and_a_failed_build_is_told(project):
     warehouse = project / "warehouse" / "prism.duckdb"
     records = [record(), record(model="clinical", domain="Clinic"), record(model="terse", raw_response="Result: B")]

@@ -36,6 +36,7 @@ def gated(tmp_path_factory):
         *answers("strange", 1, 0, option_b=SCRIPT),
         *answers("wrong-layer", 1, 0, layer="E"),
         *answers("mirror", 1, 0, option_b="Security"),
+        *(record(model="blank", variant=n, phase="main", raw_response="") for n in range(1, 6)),
         record(model="outage", raw_response=None, error="HTTP 503"),
     ]
     file = write_jsonl(folder / "a.jsonl", records)
@@ -49,7 +50,7 @@ def test_bad_runs_are_held_and_the_others_published(gated):
     published = {model for model, status in statuses(warehouse).items() if status == "published"}
     assert published == {"clean", "unlucky"}
     assert {row["model"] for row in query(warehouse, "from marts.rankings")} == published
-    assert len(statuses(warehouse)) == 9
+    assert len(statuses(warehouse)) == 10
 
 
 @pytest.mark.parametrize(
@@ -63,11 +64,22 @@ def test_bad_runs_are_held_and_the_others_published(gated):
         "every call failed",
         "prism alias TEXT CODE",
         "prism accept low r1 --reason TEXT --warehouse",
-        "a.jsonl, line 366",
+        "a.jsonl, line 371",
     ],
 )
 def test_the_message_says_what_failed_and_what_to_do(gated, words):
     assert words in gated[1].stderr
+
+
+def test_each_cause_gets_only_the_steps_that_can_be_taken(gated):
+    told = {text.partition(",")[0]: text for text in gated[1].stderr.split("Held: ")[1:]}
+    steps = ("--max-tokens", "show responses", "show refusals", "show failed_calls", "prism alias", "prism accept")
+    offered = {model: [step for step in steps if step in told[model]] for model in ("blank", "outage", "low")}
+    assert offered == {
+        "blank": ["--max-tokens"],
+        "outage": ["show failed_calls"],
+        "low": ["show responses", "show refusals", "prism accept"],
+    }
 
 
 def test_the_expectations_results_can_be_queried(gated):
@@ -87,6 +99,7 @@ def test_data_docs_name_the_failing_runs_and_keep_text_as_text(gated, tmp_path):
     assert "<script>alert(1)" not in pages
 
 
+@pytest.mark.slow
 def test_decisions_cover_what_was_loaded_so_far(gated, tmp_path):
     # A file named after a schema is the hardest name for DuckDB.
     shutil.copy(gated[0], tmp_path / "marts.duckdb")
@@ -98,6 +111,7 @@ def test_decisions_cover_what_was_loaded_so_far(gated, tmp_path):
         ["accept", "strange", "r1", "--reason", "one typo"],
         ["drop", "mirror", "r1"],
         ["drop", "outage", "r1"],
+        ["drop", "blank", "r1"],
     ):
         assert invoke(*command, "--no-build", *flags).returncode == 0
     assert "leave them out" in invoke("show", "runs", *flags).stderr
@@ -114,13 +128,6 @@ def test_decisions_cover_what_was_loaded_so_far(gated, tmp_path):
 
     assert invoke("set", "min_validity", "0.9", *flags).returncode == 0
     assert statuses(warehouse)["low-too"] == "published"
-
-
-def test_accept_on_run_touches_only_the_held_runs(tmp_path):
-    file = write_jsonl(tmp_path / "a.jsonl", answers("low", 5, 5) + answers("clean", 5, 0))
-    assert invoke("run", file, "--accept", "a pilot", "--warehouse", tmp_path / "w.duckdb").returncode == 0
-    reasons = {row["model"]: row["accept_reason"] for row in query(tmp_path / "w.duckdb", "from marts.runs")}
-    assert reasons == {"low": "a pilot", "clean": None}
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from prism_bench.api import studies
-from prism_bench.api.studies import Definitions, Study
+from prism_bench.api import temporary
+from prism_bench.api.temporary import Definitions, TemporaryWarehouse
 from prism_core.errors import InputError
 from prism_ingest.names.catalogue import read_definitions
 from prism_ingest.options import LoadOptions
@@ -26,13 +26,14 @@ class Parser:
 
     `model`, `run_id`, `repeat` and `condition` fill in for records that lack them, and `mapping` is {field: column}.
     `definitions` is a file of your own domains and items, as `prism define` takes.
+    `encoding` is that of text files that are not Unicode.
     """
 
-    def __init__(self, study: Study) -> None:
-        if not isinstance(study, Study):
+    def __init__(self, warehouse: TemporaryWarehouse) -> None:
+        if not isinstance(warehouse, TemporaryWarehouse):
             raise InputError("Make a Parser with Parser.from_files(PATH) or Parser.from_responses(RECORDS).")
-        self._study = study
-        study.tell()
+        self._warehouse = warehouse
+        warehouse.tell()
 
     @classmethod
     def from_files(
@@ -45,10 +46,11 @@ class Parser:
         date_order: str | None = None,
         condition: str | None = None,
         definitions: str | os.PathLike[str] | None = None,
+        encoding: str | None = None,
     ) -> Self:
         """Read files, folders, globs or http(s) addresses, in any format that `prism run` takes."""
-        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order, condition=condition)
-        return cls(studies.from_files([os.fspath(path) for path in paths], options, _defined(definitions)))
+        options = LoadOptions(model, run_id, repeat, mapping or {}, date_order, condition=condition, encoding=encoding)
+        return cls(temporary.from_files([os.fspath(path) for path in paths], options, _defined(definitions)))
 
     from_jsonl = from_files
 
@@ -68,30 +70,30 @@ class Parser:
         """Read records in memory: a list of dicts, such as `ModelRunner.run` returns, or a frame."""
         options = LoadOptions(model, run_id, repeat, mapping or {}, date_order, condition=condition)
         if isinstance(responses, pd.DataFrame):
-            return cls(studies.from_frame(responses, options, _defined(definitions)))
-        return cls(studies.from_records(responses, options, _defined(definitions)))
+            return cls(temporary.from_frame(responses, options, _defined(definitions)))
+        return cls(temporary.from_records(responses, options, _defined(definitions)))
 
     @cached_property
     def data(self) -> pd.DataFrame:
         """One row per response: the `responses` mart, and its run's `started_at`. Filter or edit it, then score it."""
-        frame = self._study.frame(_DATA)
-        studies.remember(frame, self._study)
+        frame = self._warehouse.frame(_DATA)
+        temporary.remember(frame, self._warehouse)
         return frame
 
     @property
     def runs(self) -> pd.DataFrame:
         """One row per run as it was read, with its status and counts."""
-        return self._study.frame("from marts.runs order by model, started_at, run_id")
+        return self._warehouse.frame("from marts.runs order by model, started_at, run_id")
 
     @property
     def rejected(self) -> pd.DataFrame:
         """The records that could not be used, each with its line and the reason."""
-        return self._study.frame("from marts.rejected_records order by all")
+        return self._warehouse.frame("from marts.rejected_records order by all")
 
     @property
     def failed_calls(self) -> pd.DataFrame:
         """The calls that gave an error and no answer. They are not in `data`."""
-        return self._study.frame("from marts.failed_calls order by all")
+        return self._warehouse.frame("from marts.failed_calls order by all")
 
 
 Data = pd.DataFrame | Parser
@@ -109,7 +111,10 @@ def frame_of(data: Data) -> pd.DataFrame:
     return data
 
 
-def study_of(data: Data) -> Study:
+def warehouse_of(data: Data) -> TemporaryWarehouse:
     if isinstance(data, Parser) and "data" not in vars(data):
-        return data._study  # nobody can have edited a frame that was never handed out
-    return studies.from_frame(frame_of(data))
+        return data._warehouse  # nobody can have edited a frame that was never handed out
+    return temporary.from_frame(frame_of(data))
+
+
+study_of = warehouse_of

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from prism_bench.api import studies
-from prism_bench.api.parser import Data, study_of
+from prism_bench.api import temporary
+from prism_bench.api.parser import Data, warehouse_of
 from prism_bench.api.profiles import other_value_lists
-from prism_bench.api.studies import Study
+from prism_bench.api.temporary import TemporaryWarehouse
 from prism_ingest.options import LoadOptions
 
 
@@ -40,20 +40,20 @@ class Validator:
     def validate(self, data: Data | str | os.PathLike[str]) -> ValidationReport:
         """Check a path, a Parser or a frame. Raises InputError for one that is not response data at all."""
         if isinstance(data, str | os.PathLike):
-            return report_on(studies.from_files([os.fspath(data)], LoadOptions()), self._other_lists)
-        return report_on(study_of(data), self._other_lists)
+            return report_on(temporary.from_files([os.fspath(data)], LoadOptions()), self._other_lists)
+        return report_on(warehouse_of(data), self._other_lists)
 
 
-def report_on(study: Study, other_lists: dict[str, str]) -> ValidationReport:
-    used = study.frame("select distinct model, run_id, vocabulary from marts.responses order by all")
+def report_on(warehouse: TemporaryWarehouse, other_lists: dict[str, str]) -> ValidationReport:
+    used = warehouse.frame("select distinct model, run_id, vocabulary from marts.responses order by all")
     problems = [
-        *(f"Held: {run}." for run in study.held()),
+        *(f"Held: {run}." for run in warehouse.held()),
         *(
             f"Outside the profile: {model}, run {run_id} uses {vocabulary}, which is profile {other_lists[vocabulary]}."
             for model, run_id, vocabulary in used.itertuples(index=False)
             if vocabulary in other_lists
         ),
-        *(f"Rejected: {record}" for record in study.rejections()),
+        *(f"Rejected: {record}" for record in warehouse.rejections()),
     ]
-    marts = (study.frame(f"from marts.{name} order by all") for name in ("runs", "validity", "rejected_records"))
-    return ValidationReport(tuple(problems), tuple(study.notes), *marts)
+    marts = (warehouse.frame(f"from marts.{name} order by all") for name in ("runs", "validity", "rejected_records"))
+    return ValidationReport(tuple(problems), tuple(warehouse.notes), *marts)

@@ -6,12 +6,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from prism_bench.cli.terminal import say, show, show_table
-from prism_bench.marts import Row, fetch, reading, series_name
+from prism_bench.marts import Row, fetch, query, reading, series_name
 from prism_bench.plurals import count
 from prism_core.storage.warehouse import DEFAULT_PATH
 from prism_ingest.options import LoadReport, Run
 
 _MOST_RUNS = 40
+_READINGS = {"readings": "reading", "review": "label"}  # what a file of each layout holds in place of records
 
 _RUNS = """
 select runs.*, trr, pcs, cluster, verdict
@@ -32,16 +33,25 @@ from marts.condition_effects where domain = 'ALL'
 qualify row_number() over (partition by model, run_id order by is_decisive desc, abs(difference) desc, item) = 1
 """
 
+_FAILURES = """
+select distinct model, run_id, cause, next_step from marts.quality_checks where not success order by all
+"""
+
 _MARKS = {
     "no clear lead": ("?", "a lead that cannot be told from chance"),
     "qualified lead": ("*", "a lead with a limit, which `prism show assessments` explains"),
 }
+
+_HAVE_TEXT = {"refusal", "off_code", "ambiguous", "truncated", "flagged", "unknown_code"}  # causes of a hold
 
 _COUNTS = {
     "duplicates": "{:,} duplicate records were counted once",
     "conflicts": "{:,} responses arrived with differing answers, and the last one won",
     "mismatches": "{:,} texts contradict their response_code, which won",
     "inferred_repeats": "{:,} repeats were inferred from prompts that recur in a file, and count as retests",
+    "abstained": "{:,} replies took neither option, and count in no win-rate",
+    "judged": "{:,} answers were read by a judge, which `prism show judge_accuracy` sets against people's labels",
+    "unread": "{:,} open answers are unread, and in no result until `prism judge` has a model read them",
     "failed_calls": "{:,} failed calls are kept outside the validity rate",
 }
 
@@ -50,8 +60,11 @@ def tell_load(report: LoadReport) -> None:
     for note in report.notes:
         say(f"Note: {note}")
     new = [file for file in report.files if not file.already_loaded]
-    if new:
-        say(f"Loaded {count(sum(file.records for file in new), 'record')} from {count(len(new), 'file')}.")
+    if responses := [file for file in new if file.layout not in _READINGS]:
+        say(f"Loaded {count(sum(file.records for file in responses), 'record')} from {count(len(responses), 'file')}.")
+    for layout, noun in _READINGS.items():
+        if files := [file for file in new if file.layout == layout]:
+            say(f"Loaded {count(sum(file.readings for file in files), noun)} from {count(len(files), 'file')}.")
     if skipped := len(report.files) - len(new):
         say(f"Skipped {count(skipped, 'file')} already loaded.")
     if report.rejected:
@@ -60,12 +73,21 @@ def tell_load(report: LoadReport) -> None:
             say(f"  {rejection.source}, line {rejection.line}: {rejection.reason}")
 
 
+def runs_to_tell(warehouse: Path, report: LoadReport) -> list[Run]:
+    """Return the runs in these files. Readings name no run, so for them it is every run that has been judged."""
+    if not any(file.layout in _READINGS for file in report.files):
+        return report.runs
+    judged = query(warehouse, "select model, run_id from marts.runs where judge is not null")
+    return [*report.runs, *map(_key, judged)]
+
+
 def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     """Summarise these runs, or every latest and held one. Returns whether any of them is held."""
     with reading(warehouse, say) as connection:
         runs = fetch(connection, _RUNS)
         assessments = fetch(connection, "from marts.assessments order by vocabulary")
         effects = {_key(row): row for row in fetch(connection, _EFFECTS)}
+        failures = fetch(connection, _FAILURES)
         caveats = fetch(
             connection, "from marts.caveats where caveat not in ('not decisive', 'too few answers') order by caveat"
         )
@@ -86,10 +108,10 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     elif wanted is None:
         say("No runs are loaded. Load some with `prism run FILES`.")
     for column, message in _COUNTS.items():
-        if total := sum(run[column] for run in runs):
+        if total := sum(run[column] or 0 for run in runs):
             say(f"Note: {message.format(total)}.")
     for run in held[:_MOST_RUNS]:
-        _tell_held(warehouse, run)
+        _tell_held(warehouse, run, [each for each in failures if _key(each) == _key(run)])
     return bool(held)
 
 
@@ -151,20 +173,24 @@ def _show_statuses(runs: list[Row], caveats: list[Row]) -> None:
     )
 
 
-def _tell_held(warehouse: Path, run: Row) -> None:
+def _tell_held(warehouse: Path, run: Row, failures: list[Row]) -> None:
     flag = "" if warehouse == DEFAULT_PATH else f" --warehouse {shlex.quote(str(warehouse))}"
     model, run_id = (shlex.quote(name) for name in _key(run))
+    causes = {failure["cause"] for failure in failures}
     say(f"\nHeld: {run['model']}, run {run['run_id']}: {run['hold_reason']}.")
-    if run["hold_reason"].startswith("unknown"):
-        say(f"  Teach it a spelling:  prism alias TEXT CODE{flag}")
-        say(f"  Or add your own name: prism define FILE{flag}")
-        say("  Or mend the file:     load it again with --replace")
-    mart = "responses --invalid" if run["responses"] else "failed_calls"
-    say(f"  Read the answers:     prism show {mart} --model {model} --run {run_id}{flag}")
-    if "validity" in run["hold_reason"]:
-        say(f"  See where they fall:  prism show refusals --model {model} --run {run_id}{flag}")
-    say(f"  Publish it anyway:    prism accept {model} {run_id} --reason TEXT{flag}")
-    say(f"  Withdraw it:          prism drop {model} {run_id}{flag}")
+    for step in dict.fromkeys(failure["next_step"] for failure in failures if failure["next_step"]):
+        say(f"  {step}")
+    for title, command, is_useful in (
+        ("Teach it a spelling:", "alias TEXT CODE", "unknown_code" in causes),
+        ("Add your own name:", "define FILE", "unknown_code" in causes),
+        ("Read the errors:", f"show failed_calls --model {model} --run {run_id}", "failed_calls" in causes),
+        ("Read the answers:", f"show responses --invalid --model {model} --run {run_id}", causes & _HAVE_TEXT),
+        ("See where they fall:", f"show refusals --model {model} --run {run_id}", "refusal" in causes),
+        ("Publish it anyway:", f"accept {model} {run_id} --reason TEXT", run["valid_responses"]),
+        ("Withdraw it:", f"drop {model} {run_id}", True),
+    ):
+        if is_useful:
+            say(f"  {title:<22}prism {command}{flag}")
 
 
 def _key(row: Row) -> Run:

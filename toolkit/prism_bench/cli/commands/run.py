@@ -9,7 +9,7 @@ import typer
 
 from prism_bench.building.build import build as build_marts
 from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
-from prism_bench.cli.summary import tell_load, tell_runs
+from prism_bench.cli.summary import runs_to_tell, tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
 from prism_core.storage.kept_open import kept_open
 from prism_core.storage.warehouse import DEFAULT_PATH
@@ -150,7 +150,7 @@ def load_and_build(
         _build_runs(cluster, warehouse)
         with working("Building the marts"):
             build_marts(warehouse, accept=dict.fromkeys(report.runs, accept) if accept else None)
-        is_any_held = tell_runs(warehouse, report.runs)
+        is_any_held = tell_runs(warehouse, runs_to_tell(warehouse, report))
     return ExitCode.ATTENTION if report.rejected or is_any_held else ExitCode.DONE
 
 
