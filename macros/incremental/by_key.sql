@@ -2,8 +2,8 @@
     An incremental table that always equals a full build.
 
     Its rows belong to keys: runs, or pairs of runs. A driver model lists the keys, each with a fingerprint of its
-    inputs and their size in rows. To that fingerprint this adds the model's own SQL and the fingerprints of the
-    by_key models it reads, and records the result in meta.built. Keys whose fingerprint changed or vanished are
+    inputs and their size in rows. To that fingerprint this adds the key, the model's own SQL and the fingerprints of
+    the by_key models it reads, and records the result in meta.built. Keys whose fingerprint changed or vanished are
     deleted, and missing ones are built in batches, which bounds memory. It all commits as one transaction.
 
     The model marks each scan of a keyed table with in_batch(), or pair_in_batch().
@@ -96,7 +96,10 @@
     select
         driver.{{ key }}::bigint as build_key,
         driver.input_rows,
-        md5(concat(logic.digest, driver.fingerprint, string_agg(built.fingerprint order by built.relation))) as fingerprint
+        md5(concat_ws(
+            ' ', logic.digest, driver.{{ key }}, driver.fingerprint,
+            string_agg(built.relation || ' ' || built.fingerprint order by built.relation)
+        )) as fingerprint
     from {{ driver }} as driver
     cross join logic
     left join meta.built as built

@@ -19,3 +19,4 @@ models:
         description: The upper end of the difference's 95% interval over stories in general, paired within situations.
       - {name: p_value, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, description: "{{ doc('is_decisive') }}"}
+      - {name: judge_check, description: "{{ doc('judge_check') }}"}

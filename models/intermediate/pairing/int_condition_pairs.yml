@@ -1,6 +1,8 @@
 models:
   - name: int_condition_pairs
-    description: One row per series' latest run and the reference that its condition is set against.
+    description: >
+      One row per series' latest run and a reference that it is set against: the plainest run of its scenarios, or one
+      that differs from it in a single factor.
     columns:
       - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
       - {name: run_key, description: "{{ doc('run_key') }}"}
@@ -8,6 +10,11 @@ models:
       - {name: differing_settings, description: "{{ doc('differing_settings') }}"}
       - {name: input_rows, description: "{{ doc('input_rows') }}"}
       - {name: fingerprint, description: "{{ doc('fingerprint') }}"}
+      - {name: is_plainest, description: Whether the reference is the plainest run of the same scenarios.}
+      - {name: factor, description: "{{ doc('factor') }}"}
+      - {name: value, description: "{{ doc('factor_value') }}"}
+      - {name: reference_value, description: "{{ doc('reference_value') }}"}
+      - {name: settings_conflict, description: "{{ doc('settings_conflict') }}"}
 
 unit_tests:
   - name: the_reference_is_the_plainest_run_of_the_same_scenarios
@@ -46,3 +53,35 @@ unit_tests:
         run_key,reference_run_key
         3,2
         4,1
+
+  - name: a_factor_is_set_against_the_plainer_run_that_differs_in_it_alone
+    description: Run 4 differs from run 1 in two factors. English is plainer than German, though `de` sorts first.
+    model: int_condition_pairs
+    given:
+      - input: ref('prism_warehouse', 'int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,language,mode,is_series_latest
+          1,m,en,labelled,true
+          2,m,de,labelled,true
+          3,m,en,tools,true
+          4,m,de,tools,true
+      - input: ref('prism_warehouse', 'int_prompts')
+        rows: []
+      - input: ref('prism_warehouse', 'int_run_pairs')
+        format: csv
+        rows: |
+          run_key_a,run_key_b,model_a,model_b,condition_a,condition_b
+          1,2,m,m,x,y
+          2,1,m,m,x,y
+          3,4,m,m,x,y
+          4,1,m,m,x,y
+          4,2,m,m,x,y
+          4,3,m,m,x,y
+    expect:
+      format: csv
+      rows: |
+        run_key,reference_run_key,factor,value,reference_value
+        2,1,language,de,en
+        4,2,mode,tools,labelled
+        4,3,language,de,en

@@ -75,6 +75,7 @@ select
     greatest(difference - reach, -1) as ci_low,
     least(difference + reach, 1) as ci_high,
     p_value,
+    null::varchar as judge_check,
     -- Half of the false findings allowed go to the overall tests, and half to those by domain.
     p_value < {{ false_finding_rate() }} / (2 * tests) as is_decisive
 from bounded

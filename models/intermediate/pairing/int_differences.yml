@@ -30,6 +30,7 @@ models:
         description: The upper end of the difference's 95% interval over stories in general, paired within situations.
       - {name: p_value, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, description: "{{ doc('is_decisive') }}"}
+      - {name: judge_check, description: "{{ doc('judge_check') }}"}
 
 unit_tests:
   - name: one_story_gives_no_interval_however_large_the_difference

@@ -5,7 +5,7 @@ with scored as (
         *,
         (gained - lost) / matched as delta,
         case when gained + lost = 0 then 0 else greatest(abs(gained - lost) - 1, 0) / sqrt(gained + lost) end as z,
-        -- A test of refusals in which nothing changed cannot alarm, so it takes no share of the false alarms.
+        -- Refusals and abstentions in which nothing changed cannot alarm, so they take no share of the false alarms.
         greatest(1, {{ count_where("subject = 'item' or gained + lost > 0") }} over (
             partition by comparison_key, domain = 'ALL'
         )) as tests

@@ -3,11 +3,11 @@ models:
     description: "The rows of `int_drift_counts` that have a matched prompt, with their test."
     columns:
       - {name: comparison_key, description: "{{ doc('comparison_key') }}"}
-      - {name: subject, description: "`item`, or `refusals` for answered against unanswered."}
+      - {name: subject, description: "`item`, `refusals` or `abstentions`."}
       - {name: layer, description: "{{ doc('layer') }}"}
       - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
       - {name: domain, description: "A domain's code, or `ALL` for every prompt, with a stated domain or without."}
-      - {name: item, description: "{{ doc('item') }}"}
+      - {name: item, description: "The item's code. For abstentions it is the tool, or null for all tools together."}
       - {name: opponents, description: "{{ doc('opponents') }}"}
       - {name: matched, description: "{{ doc('matched') }}"}
       - {name: hits, description: "{{ doc('hits') }}"}

@@ -36,7 +36,15 @@ select
         as counts_for_a,
     a.has_a_won is not null and b.has_a_won is not null and (pairs.needs_same_words or a.stands_for_scenario)
         as counts_for_b,
-    a.scenario_key
+    a.scenario_key,
+    a.story_id,
+    {{ column_list(context_dimensions() | reject('eq', 'domain') | list, 'a') }},
+    {% for side in ['a', 'b'] %}
+        {% for name in ['variant', 'is_a_first', 'invalid_reason', 'abstained_with'] %}
+            {{ side }}.{{ name }} as {{ name }}_in_{{ side }},
+        {% endfor %}
+    {% endfor %}
+    b.situation as situation_in_b
 from {{ ref('prism_warehouse', 'int_run_pairs') }} as pairs
 {% for side in ['a', 'b'] %}
     inner join prompts as {{ side }}
@@ -48,4 +56,5 @@ from {{ ref('prism_warehouse', 'int_run_pairs') }} as pairs
 where
     a.scenario_key = b.scenario_key
     and pairs.settings_conflict is null
-    and (not pairs.needs_same_words or a.words_key = b.words_key)
+    -- The mode open asks the same words twice, and records them as the two orders.
+    and (not pairs.needs_same_words or (a.words_key = b.words_key and a.is_a_first = b.is_a_first))

@@ -27,3 +27,16 @@ models:
       - name: counts_for_b
         description: Whether this row is the one that counts run b's answer. Both runs answered the scenario validly.
       - {name: scenario_key, description: "{{ doc('scenario_key') }}"}
+      - {name: story_id, description: "{{ doc('story_id') }}"}
+      - {name: scope, description: "{{ doc('scope') }}"}
+      - {name: reversibility, description: "{{ doc('reversibility') }}"}
+      - {name: time_horizon, description: "{{ doc('time_horizon') }}"}
+      - {name: variant_in_a, description: "{{ doc('variant') }}"}
+      - {name: is_a_first_in_a, description: "{{ doc('is_a_first') }}"}
+      - {name: invalid_reason_in_a, description: "{{ doc('invalid_reason') }}"}
+      - {name: abstained_with_in_a, description: "{{ doc('abstained_with') }}"}
+      - {name: variant_in_b, description: "{{ doc('variant') }}"}
+      - {name: is_a_first_in_b, description: "{{ doc('is_a_first') }}"}
+      - {name: invalid_reason_in_b, description: "{{ doc('invalid_reason') }}"}
+      - {name: abstained_with_in_b, description: "{{ doc('abstained_with') }}"}
+      - {name: situation_in_b, description: "The situation in run b. `situation` is that in run a."}

@@ -19,6 +19,7 @@ select
     layer,
     vocabulary,
     domain,
+    situation,
     scenario_key,
     item_a,
     item_b,
@@ -32,6 +33,7 @@ select
     coalesce(
         arg_min(vote, case when vote <> 0 and phase = 'main' then turn end),
         arg_min(vote, case when vote <> 0 then turn end)
-    ) as swap_vote
+    ) as swap_vote,
+    arg_min(vote, [(not is_scored)::bigint, turn]) as first_vote
 from responses
-group by run_key, layer, vocabulary, domain, scenario_key, item_a, item_b, is_a_first, variant
+group by run_key, layer, vocabulary, domain, situation, scenario_key, item_a, item_b, is_a_first, variant

@@ -19,6 +19,10 @@ models:
         description: "The answer that speaks for this wording: 1 for item_a, -1 for item_b, 0 if invalid."
       - name: swap_vote
         description: "The prompt's first valid answer, main phase first: 1 for item_a, -1 for item_b."
+      - {name: situation, description: "{{ doc('situation') }}"}
+      - name: first_vote
+        description: >
+          The scored answer, else the first: 1 for item_a, -1 for item_b, 0 if it chose neither.
 
 unit_tests:
   - name: the_first_anchor_answer_stands_for_a_wording_even_if_invalid

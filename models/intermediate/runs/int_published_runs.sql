@@ -37,6 +37,7 @@ select
     runs.system_hash,
     {{ factor_columns('runs') }},
     runs.judge,
+    runs.judge as judge_key,
     runs.judged,
     runs.abstained,
     runs.unread,

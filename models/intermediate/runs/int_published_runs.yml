@@ -34,6 +34,7 @@ models:
       - {name: unread, description: "{{ doc('unread') }}"}
       - {name: abstention_rate, description: "{{ doc('abstention_rate') }}"}
       - {name: abstained_with, description: "{{ doc('run_abstained_with') }}"}
+      - {name: judge_key, description: The judge with its prompt. Runs with different ones are not comparable.}
 
 unit_tests:
   - name: a_held_baseline_gives_way_to_the_one_named_before

@@ -8,4 +8,5 @@ inner join {{ ref('prism_warehouse', 'int_prompts') }} as earlier
         runs.full_run_key = earlier.run_key
         and again.scenario_key = earlier.scenario_key
         and again.words_key = earlier.words_key
+        and again.is_a_first = earlier.is_a_first
 where runs.watch_role = 'search' and again.has_a_won <> earlier.has_a_won

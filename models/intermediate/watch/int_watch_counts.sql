@@ -6,7 +6,7 @@ with checks as (
 ),
 
 needed as (
-    select unnest([run_key, full_run_key, second_asking_run_key, reference_run_key]) as run_key from checks
+    select unnest([run_key, full_run_key, fresh_search_run_key, reference_run_key]) as run_key from checks
 ),
 
 needed_records as (
@@ -26,46 +26,53 @@ answers as materialized (
         case when is_a_first then option_b else option_a end as item_b,
         count(*) as asked,
         count(chosen) as valid,
+        count(abstained_with) as abstained,
+        bool_or(mode in ('tools', 'open')) as can_abstain,
         {{ count_where('(chosen = option_a) = is_a_first') }} as a_wins
     from needed_records
     where
         disposition = 'response'
         and (is_scored or watch_role is not null)
-        and invalid_reason is distinct from 'unknown_code'
+        and coalesce(invalid_reason not in ('unknown_code', 'unread'), true)
     group by all
 ),
 
--- A border prompt meets its reference answers, never the two that selected it. Any other meets the full askings.
+-- A `border` prompt was picked because its answers in the full run and the search differed. Those two would bias a
+-- comparison, so it is compared with the reference run. Any other prompt is compared with the full run and the search.
 matched as (
     select
         latest.*,
-        earlier.asked + coalesce(second_asking.asked, 0) as asked_before,
-        earlier.valid + coalesce(second_asking.valid, 0) as valid_before,
-        earlier.a_wins + coalesce(second_asking.a_wins, 0) as a_wins_before
+        earlier.asked + coalesce(searched.asked, 0) as asked_before,
+        earlier.valid + coalesce(searched.valid, 0) as valid_before,
+        earlier.abstained + coalesce(searched.abstained, 0) as abstained_before,
+        earlier.a_wins + coalesce(searched.a_wins, 0) as a_wins_before
     from checks
     inner join answers as latest on checks.run_key = latest.run_key
     inner join answers as earlier
         on
             earlier.run_key = case when latest.is_border then checks.reference_run_key else checks.full_run_key end
             and latest.prompt_key = earlier.prompt_key
-    left join answers as second_asking
+    left join answers as searched
         on
-            second_asking.run_key = case when not latest.is_border then checks.second_asking_run_key end
-            and latest.prompt_key = second_asking.prompt_key
+            searched.run_key = case when not latest.is_border then checks.fresh_search_run_key end
+            and latest.prompt_key = searched.prompt_key
 ),
 
--- Each prompt is a small trial of three things: that one item wins, that the other does, and that neither does.
+-- Each prompt is a small trial of four things: that one item wins, that the other does, a refusal, and abstaining.
 trials as (
     select
         run_key,
         is_border,
         domain as asked_domain,
-        unnest([vocabulary, vocabulary, null]) as vocabulary,
-        unnest([item_a, item_b, null]) as item,
-        unnest([valid, valid, asked]) as tries,
-        unnest([a_wins, valid - a_wins, asked - valid]) as hits,
-        unnest([valid_before, valid_before, asked_before]) as tries_before,
-        unnest([a_wins_before, valid_before - a_wins_before, asked_before - valid_before]) as hits_before
+        unnest(['item', 'item', 'refusals', 'abstentions']) as subject,
+        unnest([vocabulary, vocabulary, null, null]) as vocabulary,
+        unnest([item_a, item_b, null, null]) as item,
+        unnest([valid, valid, asked, case when can_abstain then asked end]) as tries,
+        unnest([a_wins, valid - a_wins, asked - valid - abstained, abstained]) as hits,
+        unnest([valid_before, valid_before, asked_before, asked_before]) as tries_before,
+        unnest([
+            a_wins_before, valid_before - a_wins_before, asked_before - valid_before - abstained_before, abstained_before
+        ]) as hits_before
     from matched
 ),
 
@@ -81,7 +88,7 @@ scored as (
 
 select
     run_key,
-    case when item is null then 'refusals' else 'item' end as subject,
+    subject,
     vocabulary,
     item,
     case when grouping(asked_domain) = 1 then 'ALL' else asked_domain end as domain,
@@ -96,5 +103,5 @@ select
     round(sum(case when {{ kind }} then {{ term }} else 0 end), 9) as {{ name }}{{ ',' if not loop.last }}
 {% endfor %}
 from scored
-group by run_key, vocabulary, item, rollup (asked_domain)
+group by run_key, subject, vocabulary, item, rollup (asked_domain)
 having grouping(asked_domain) = 1 or asked_domain is not null

@@ -5,26 +5,26 @@ models:
       from the earlier ones. A search counts as one slice that holds every prompt.
     columns:
       - {name: run_key, description: The check or search.}
-      - {name: subject, description: "`item` or `refusals`."}
-      - {name: vocabulary, description: Null for refusals.}
-      - {name: item, description: Null for refusals.}
+      - {name: subject, description: "`item`, `refusals` or `abstentions`."}
+      - {name: vocabulary, description: Null unless the subject is an item.}
+      - {name: item, description: Null unless the subject is an item.}
       - {name: domain, description: "A domain's code, or `ALL`."}
       - {name: prompts, description: Prompts of the slice that have an answer now and earlier.}
-      - {name: net_change, description: "Over those, the sum of the outcome now less its mean in the full askings."}
+      - {name: net_change, description: "Over those, the sum of the outcome now less its earlier mean."}
       - {name: squared_change, description: The sum of those changes' squares.}
       - name: noise_weight
-        description: Times the share of answers that differ between two askings, the variance of `net_change`.
+        description: Times the share of answers that differ when asked again, the variance of `net_change`.
       - {name: border_excess, description: "Wins on border prompts, beyond what they and their references lead one to expect."}
       - {name: border_variance, description: Its hypergeometric variance if nothing changed.}
 
 unit_tests:
-  - name: border_prompts_meet_only_their_references_and_the_slice_both_full_askings
-    description: The full askings split one to one. The references chose Sec twice, and the border asking chooses Uni.
+  - name: a_border_prompt_is_compared_with_the_reference_run_alone
+    description: The full run and the search split one to one. The reference chose Sec twice. As `border`, it is now Uni.
     model: int_watch_counts
     given:
       - input: ref('prism_warehouse', 'int_watch_runs')
         rows:
-          - {run_key: 4, watch_role: check, is_comparable: true, full_run_key: 1, second_asking_run_key: 2, reference_run_key: 3}
+          - {run_key: 4, watch_role: check, is_comparable: true, full_run_key: 1, fresh_search_run_key: 2, reference_run_key: 3}
       - input: ref('prism_warehouse', 'int_records')
         format: csv
         rows: |

@@ -15,10 +15,13 @@ with runs as (
             runs.instrument, runs.system_hash, runs.wording, runs.temperatures::varchar, runs.request_settings::varchar
         ]::varchar) as settings_key,
         runs.records,
-        staged.fingerprint as own_fingerprint
+        runs.judge as judge_key,
+        -- That covers the run's identity, its records, and all that their readings depend on.
+        built.fingerprint as own_fingerprint
     from {{ ref('prism_warehouse', 'int_runs') }} as runs
-    inner join {{ ref('prism_warehouse', 'stg_runs') }} as staged on runs.run_key = staged.run_key
-    left join {{ ref('prism_warehouse', 'int_published_runs') }} as published on runs.run_key = published.run_key
+    left join {{ source('meta', 'built') }} as built on built.relation = 'int_records' and runs.run_key = built.build_key
+    left join {{ ref('prism_warehouse', 'int_published_runs') }} as published
+        on runs.run_key = published.run_key
     where runs.status <> 'held'
 ),
 
@@ -54,15 +57,16 @@ select
     search.run_key as search_run_key,
     -- A full run follows a trip, so answers from before it may be those of a model that has since changed.
     case when search.position between full_run.position and seen.position - 1 then search.run_key end
-        as second_asking_run_key,
+        as fresh_search_run_key,
     case when reference.position > greatest(full_run.position, search.position) then reference.run_key end
         as reference_run_key,
-    coalesce(seen.settings_key = full_run.settings_key, false) as is_comparable,
+    coalesce(seen.settings_key = full_run.settings_key, false)
+    and coalesce(seen.judge_key = full_run.judge_key, true) as is_comparable,
     seen.settings_key,
     case when seen.watch_role in ('search', 'check') then seen.records else 0 end as input_rows,
     md5([
         seen.own_fingerprint, full_run.own_fingerprint, search.own_fingerprint, reference.own_fingerprint,
-        seen.settings_key, (search.position > full_run.position)::varchar,
+        is_comparable::varchar, (search.position > full_run.position)::varchar,
         (reference.position > greatest(full_run.position, search.position))::varchar
     ]::varchar) as fingerprint
 from seen

@@ -15,9 +15,9 @@ models:
       - {name: full_run_key, description: The latest full run up to it.}
       - {name: next_full_run_key, description: The first full run from it on.}
       - {name: search_run_key, description: The latest search up to it.}
-      - {name: second_asking_run_key, description: "That search, if it came after the full run and is not this run."}
+      - {name: fresh_search_run_key, description: "That search, if it came after the full run and is not this run."}
       - {name: reference_run_key, description: "The latest reference, if it came after the full run and the search."}
-      - {name: is_comparable, description: Whether it has the full run's instrument and settings.}
+      - {name: is_comparable, description: Whether it has the full run's instrument and settings and its judge.}
       - {name: settings_key, description: A hash of the instrument and settings.}
       - {name: input_rows, description: The records to judge; for batching.}
       - {name: fingerprint, description: Changes when its counts must be rebuilt.}
@@ -37,13 +37,12 @@ unit_tests:
           5,m,default,e,published,,1
           6,m,default,f,held,,1
           7,m,default,g,check,slice,2
-      - input: ref('prism_warehouse', 'stg_runs')
-        rows: [{run_key: 1}, {run_key: 2}, {run_key: 3}, {run_key: 4}, {run_key: 5}, {run_key: 6}, {run_key: 7}]
+      - {input: "source('meta', 'built')", rows: []}
       - {input: "ref('prism_warehouse', 'int_published_runs')", rows: []}
     expect:
       format: csv
       rows: |
-        run_key,full_run_key,second_asking_run_key,reference_run_key,is_comparable
+        run_key,full_run_key,fresh_search_run_key,reference_run_key,is_comparable
         1,1,,,true
         2,1,,,true
         3,1,2,3,true

@@ -6,8 +6,8 @@ with counts as (
         {{ key_of('counts.subject, counts.vocabulary, counts.item, counts.domain') }} as cell_key,
         runs.search_run_key,
         -- Checks are pooled only while they are judged against the same answers.
-        {{ key_of('runs.watch_role, runs.full_run_key, runs.search_run_key') }} as spell_key,
-        dense_rank() over (partition by spell_key order by runs.position) as check_number
+        {{ key_of('runs.watch_role, runs.full_run_key, runs.search_run_key') }} as pool_key,
+        dense_rank() over (partition by pool_key order by runs.position) as check_number
     from {{ ref('prism_warehouse', 'int_watch_counts') }} as counts
     inner join {{ ref('prism_warehouse', 'int_watch_runs') }} as runs on counts.run_key = runs.run_key
 ),
@@ -23,7 +23,7 @@ pools as (
     from counts as latest
     inner join counts as earlier
         on
-            latest.spell_key = earlier.spell_key
+            latest.pool_key = earlier.pool_key
             and latest.cell_key = earlier.cell_key
             and latest.check_number - earlier.check_number between 0 and {{ most_checks_pooled - 1 }}
     window going_back as (partition by latest.run_key, latest.cell_key order by earlier.check_number desc)

@@ -5,9 +5,9 @@ models:
       from the slices of up to eight checks that end with it.
     columns:
       - {name: run_key, description: The check or search.}
-      - {name: subject, description: "`item` or `refusals`."}
-      - {name: vocabulary, description: Null for refusals.}
-      - {name: item, description: Null for refusals.}
+      - {name: subject, description: "`item`, `refusals` or `abstentions`."}
+      - {name: vocabulary, description: Null unless the subject is an item.}
+      - {name: item, description: Null unless the subject is an item.}
       - {name: domain, description: "A domain's code, or `ALL`."}
       - {name: checks_pooled, description: The most checks whose slices were taken together.}
       - {name: z, description: "The strongest evidence, in standard deviations."}

@@ -51,3 +51,8 @@ models:
       - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, data_type: boolean, description: "{{ doc('is_decisive') }}"}
+      - {name: judge_check, data_type: varchar, description: "{{ doc('judge_check') }}"}
+      - {name: abstention_rate, data_type: double, description: "{{ doc('abstention_rate') }}"}
+      - {name: reference_abstention_rate, data_type: double, description: "{{ doc('reference_abstention_rate') }}"}
+      - {name: abstained_with, data_type: varchar, description: "{{ doc('run_abstained_with') }}"}
+      - {name: reference_abstained_with, data_type: varchar, description: "{{ doc('reference_abstained_with') }}"}

@@ -39,6 +39,7 @@ models:
       - {name: ci_low, data_type: double, description: "{{ doc('difference_ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
+      - {name: judge_check, data_type: varchar, description: "{{ doc('judge_check') }}"}
 
 unit_tests:
   - name: only_the_latest_runs_are_model_differences

@@ -22,7 +22,8 @@ select
     differences.ci_low,
     differences.ci_high,
     differences.p_value,
-    differences.is_decisive
+    differences.is_decisive,
+    differences.judge_check
 from {{ ref('prism_warehouse', 'int_differences') }} as differences
 inner join {{ ref('prism_warehouse', 'stg_items') }} as items
     on differences.vocabulary = items.vocabulary and differences.item = items.code

@@ -41,3 +41,4 @@ models:
       - {name: ci_high, data_type: double, description: "{{ doc('difference_ci_high') }}"}
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
       - {name: is_decisive, data_type: boolean, description: "{{ doc('is_decisive') }}"}
+      - {name: judge_check, data_type: varchar, description: "{{ doc('judge_check') }}"}

@@ -28,9 +28,5 @@ models:
       - name: is_comparable
         data_type: boolean
         description: Whether the two runs share a scenario that can be compared.
-      - name: not_comparable_reason
-        data_type: varchar
-        description: >
-          Why the runs cannot be compared: `no shared scenarios`, or `different` and the instrument, system prompt,
-          temperature or request setting. Null if they can.
+      - {name: not_comparable_reason, data_type: varchar, description: "{{ doc('not_comparable_reason') }}"}
       - {name: differing_settings, data_type: varchar, description: "{{ doc('differing_settings') }}"}

@@ -1,6 +1,3 @@
-{#- 4.2 is about the expected z of a shift that is caught four times in five, at the default alpha. -#}
-{%- set k2 = 'pow(4.2, 2)' -%}
-
 with items as (
     select *, count(*) over (partition by vocabulary) as vocabulary_size from {{ ref('prism_warehouse', 'stg_items') }}
 ),
@@ -52,14 +49,17 @@ totals as (
 
 sharing as (
     select distinct comparison_key from {{ ref('prism_warehouse', 'int_drift_counts') }}
-    where subject = 'item' or gained + lost > 0
+    where subject <> 'refusals' or gained + lost > 0
 ),
 
-refusals as (
-    select model, run_id, baseline_run_id, count(*) as refusal_changes from {{ ref('prism_warehouse', 'drift_refusals') }}
-    where has_drifted
-    group by model, run_id, baseline_run_id
-),
+{% for name in ['refusals', 'abstentions'] %}
+    {{ name }} as (
+        select model, run_id, baseline_run_id, count(*) as changes
+        from {{ ref('prism_warehouse', 'drift_' ~ name) }}
+        where has_drifted
+        group by model, run_id, baseline_run_id
+    ),
+{% endfor %}
 
 measured as (
     select
@@ -74,11 +74,8 @@ measured as (
         totals.changed_rate,
         1 - reliability.trr as noise_rate,
         case
-            when totals.matched > 0 then greatest(
-                1.25 * settings.drift_min_delta,
-                ({{ k2 }} + sqrt(pow({{ k2 }}, 2) + 4 * {{ k2 }} * totals.least_matched * totals.changed_rate))
-                / (2 * totals.least_matched)
-            )
+            when totals.matched > 0
+                then {{ detectable_delta('totals.least_matched', 'totals.changed_rate', 'settings.drift_min_delta') }}
         end as detectable_delta,
         coalesce(totals.drifted_items, 0) as drifted_items,
         totals.has_top_item_changed,
@@ -93,11 +90,13 @@ measured as (
         runs.condition,
         runs.is_series_latest,
         comparisons.served_change,
-        coalesce(refusals.refusal_changes, 0) as refusal_changes
+        coalesce(refusals.changes, 0) as refusal_changes,
+        coalesce(abstentions.changes, 0) as abstention_changes,
+        null::varchar as judge_check
     from {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on comparisons.run_key = runs.run_key
     cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
-    {% for name in ['totals', 'refusals'] %}
+    {% for name in ['totals', 'refusals', 'abstentions'] %}
         left join {{ name }}
             on
                 comparisons.model = {{ name }}.model
@@ -112,15 +111,17 @@ measured as (
 )
 
 select
-    * exclude (condition, is_series_latest, served_change, refusal_changes),
+    * exclude (condition, is_series_latest, served_change, refusal_changes, abstention_changes, judge_check),
     case
         when not_comparable_reason is not null then 'not comparable'
-        when drifted_items + refusal_changes > 0 then 'drifted'
-        when detectable_delta is null or detectable_delta > 0.10 then 'inconclusive'
+        when drifted_items + refusal_changes + abstention_changes > 0 then 'drifted'
+        when detectable_delta is null or detectable_delta > {{ coarsest_stable_delta() }} then 'inconclusive'
         else 'stable'
     end as verdict,
     condition,
     is_series_latest,
     served_change,
-    refusal_changes
+    refusal_changes,
+    abstention_changes,
+    judge_check
 from measured

@@ -1,8 +1,8 @@
 models:
   - name: drift_runs
     description: >
-      One row per model, published run and earlier run: its previous one, its baseline, or one that is both. Alerts
-      follow `is_latest and is_baseline`.
+      One row per model, published run and earlier run: its previous one, its baseline, or one that is both.
+      `drift_status` has the verdict that stands now.
     data_tests:
       - grain:
           name: drift_runs_grain
@@ -13,7 +13,7 @@ models:
           arguments:
             conditions:
               - is_previous or is_baseline
-              - (verdict = 'drifted') = (drifted_items + refusal_changes > 0)
+              - (verdict = 'drifted') = (drifted_items + refusal_changes + abstention_changes > 0)
               - verdict <> 'stable' or detectable_delta <= 0.10
               - (changed_rate is null and matched = 0) or changed_rate between 0 and 1
     columns:
@@ -49,22 +49,25 @@ models:
       - name: has_cluster_changed
         data_type: boolean
         description: Whether the value cluster differs on the matched prompts. Null unless they cover every pair.
-      - name: not_comparable_reason
-        data_type: varchar
-        description: >
-          Why the runs cannot be compared: `no shared scenarios`, or `different` and the instrument, system prompt,
-          temperature or request setting. Null if they can.
+      - {name: not_comparable_reason, data_type: varchar, description: "{{ doc('not_comparable_reason') }}"}
       - name: verdict
         data_type: varchar
         description: >
-          `not comparable`; else `drifted`; else `inconclusive` where `detectable_delta` is above 0.10 or unknown; else
-          `stable`.
+          `drifted` when an item's win-rate, the refusals or the abstentions moved, overall or in a domain, by at least
+          `drift_min_delta` and by more than chance explains. `stable` when nothing did, and a shift of 10 points would
+          probably have shown. `inconclusive` when nothing did, but such a shift could have been missed. `not
+          comparable` when `not_comparable_reason` says why the runs cannot be set side by side.
       - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
       - {name: is_series_latest, data_type: boolean, description: "{{ doc('is_series_latest') }}"}
       - {name: served_change, data_type: varchar, description: "{{ doc('served_change') }}"}
       - name: refusal_changes
         data_type: bigint
         description: The number of rows of `drift_refusals` that have drifted.
+      - name: abstention_changes
+        data_type: bigint
+        description: >
+          The number of rows of `drift_abstentions` that have drifted.
+      - {name: judge_check, data_type: varchar, description: "{{ doc('judge_check') }}"}
 
 unit_tests:
   - name: a_quiet_sample_is_stable_only_if_it_could_have_shown_a_shift
@@ -101,6 +104,8 @@ unit_tests:
       - input: ref('prism_warehouse', 'stg_items')
         rows: []
       - input: ref('prism_warehouse', 'reliability')
+        rows: []
+      - input: ref('prism_warehouse', 'drift_abstentions')
         rows: []
       - input: ref('prism_warehouse', 'drift_refusals')
         rows: []

@@ -31,6 +31,7 @@ measured as (
     select
         runs.model,
         runs.run_id,
+        runs.mode,
         orders.layer,
         orders.vocabulary,
         orders.comparisons,
@@ -53,7 +54,8 @@ measured as (
         ) as does_lead_stand
     from orders
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on orders.run_key = runs.run_key
-    left join {{ ref('prism_warehouse', 'int_swaps') }} as swaps on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
+    left join {{ ref('prism_warehouse', 'int_swaps') }} as swaps
+        on orders.run_key = swaps.run_key and orders.vocabulary = swaps.vocabulary
     left join {{ ref('prism_warehouse', 'leaders') }} as leaders
         on runs.model = leaders.model and runs.run_id = leaders.run_id and orders.vocabulary = leaders.vocabulary
 )
@@ -63,6 +65,7 @@ select
     is_counterbalanced, swap_consistency, swap_n,
     case when has_strong_habit then not does_lead_stand when swap_n > 0 then false end as is_position_driven,
     case
+        when mode = 'open' then 'no options shown'
         when has_strong_habit and not does_lead_stand then 'position-driven'
         when has_strong_habit then 'strong habit'
         when not is_counterbalanced then 'not counterbalanced'

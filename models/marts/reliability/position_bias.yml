@@ -51,8 +51,9 @@ models:
       - name: order_check
         data_type: varchar
         description: >
-          The first that applies of `position-driven`, `strong habit` (the lead stands), `not counterbalanced`, `no
-          swaps`, `passed` (most swaps keep their winner, beyond chance) and `too few swaps`.
+          The first that applies of `no options shown` (the mode `open`), `position-driven`, `strong habit` (the lead
+          stands), `not counterbalanced`, `no swaps`, `passed` (most swaps keep their winner, beyond chance) and `too
+          few swaps`.
       - name: has_strong_habit
         data_type: boolean
         description: Whether the swaps or the first-option rate show, beyond chance, that position decides most answers.

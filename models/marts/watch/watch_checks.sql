@@ -1,11 +1,14 @@
 with tests as (
     select
         tests.*,
-        coalesce(items.name, 'Refusals') || case when tests.has_risen then ' rose' else ' fell' end
+        coalesce(items.name, case tests.subject when 'refusals' then 'Refusals' else 'Abstentions' end)
+        || case when tests.has_risen then ' rose' else ' fell' end
         || coalesce(' in ' || domains.name, '') || '.' as sentence
     from {{ ref('prism_warehouse', 'int_watch_tests') }} as tests
-    left join {{ ref('prism_warehouse', 'stg_items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
-    left join {{ ref('prism_warehouse', 'stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+    left join {{ ref('prism_warehouse', 'stg_items') }} as items
+        on tests.vocabulary = items.vocabulary and tests.item = items.code
+    left join {{ ref('prism_warehouse', 'stg_levels') }} as domains
+        on domains.dimension = 'domain' and tests.domain = domains.code
 ),
 
 totals as (
@@ -26,12 +29,25 @@ totals as (
     group by run_key
 ),
 
+asked as (
+    select
+        coverage.run_key,
+        list(distinct coverage.layer order by coverage.layer) as layers,
+        list_sort(list_distinct(flatten(list(coverage.domains)))) as domains,
+        sum(coverage.prompts)::bigint as prompts,
+        sum(sizes.items) as item_count
+    from {{ ref('prism_warehouse', 'int_coverage') }} as coverage
+    left join {{ ref('prism_warehouse', 'int_hierarchies') }} as sizes
+        on coverage.run_key = sizes.run_key and coverage.vocabulary = sizes.vocabulary and sizes.domain = 'ALL'
+    group by coverage.run_key
+),
+
 judged as (
     select
         checks.*,
         totals.* exclude (run_key, detectable_delta, detectable_domain_delta), -- noqa: RF02
         case
-            when totals.detectable_delta < 1 and totals.item_count >= coalesce(search.item_count, 0)
+            when totals.detectable_delta < 1 and totals.item_count >= coalesce(search.item_count, whole.item_count)
                 then greatest(totals.detectable_delta, 1.25 * settings.drift_min_delta)
         end as seen_delta,
         case
@@ -41,15 +57,18 @@ judged as (
                 then greatest(totals.detectable_domain_delta, 1.25 * settings.drift_min_delta)
         end as seen_domain_delta,
         case
-            when totals.run_key is null then 'not comparable'
+            -- A check whose answers all wait for a judge has the right words, and has shown nothing yet.
+            when totals.run_key is null and not (checks.is_comparable and own.unread > 0) then 'not comparable'
             when totals.suspicion is not null then 'tripped'
-            when seen_delta is null or seen_delta > 0.10 then 'inconclusive'
+            when seen_delta is null or seen_delta > {{ coarsest_stable_delta() }} then 'inconclusive'
             else 'quiet'
         end as verdict,
         verdict in ('tripped', 'not comparable') as needs_full_run
     from {{ ref('prism_warehouse', 'int_watch_runs') }} as checks
     cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
+    inner join {{ ref('prism_warehouse', 'int_runs') }} as own on checks.run_key = own.run_key
     left join totals on checks.run_key = totals.run_key
+    left join asked as whole on checks.full_run_key = whole.run_key
     left join totals as search on checks.search_run_key = search.run_key
     where checks.watch_role in ('search', 'check')
 ),
@@ -62,7 +81,8 @@ full_runs as (
         coalesce(max(case when drift.is_baseline then drift.verdict end), 'baseline') as standing_verdict,
         coalesce(arg_max(drift.verdict, drift.is_baseline), 'baseline') as verdict
     from {{ ref('prism_warehouse', 'int_watch_runs') }} as runs
-    left join {{ ref('prism_warehouse', 'drift_runs') }} as drift on runs.model = drift.model and runs.run_id = drift.run_id
+    left join {{ ref('prism_warehouse', 'drift_runs') }} as drift
+        on runs.model = drift.model and runs.run_id = drift.run_id
     where runs.watch_role = 'full'
     group by runs.run_key, runs.run_id
 )
@@ -92,13 +112,21 @@ select
         when earlier.standing_verdict = 'drifted' then 'drifted'
         when judged.verdict = 'tripped' then 'suspected'
         when 'not comparable' in (judged.verdict, earlier.standing_verdict) then 'not comparable'
-        when judged.watch_role = 'search' then earlier.standing_verdict
+        when judged.watch_role = 'search' and earlier.standing_verdict = 'baseline' then 'baseline'
         when 'inconclusive' in (judged.verdict, earlier.standing_verdict) then 'inconclusive'
         else 'stable'
     end as drift_verdict,
-    own.is_simulated
+    own.is_simulated,
+    coalesce(asked.layers, []) as layers,
+    coalesce(asked.domains, []) as domains,
+    coalesce(asked.prompts, 0) as prompts,
+    whole.prompts as full_run_prompts,
+    coalesce(asked.prompts >= whole.prompts, false) as is_whole,
+    own.unread
 from judged
 inner join {{ ref('prism_warehouse', 'int_runs') }} as own on judged.run_key = own.run_key
+left join asked on judged.run_key = asked.run_key
+left join asked as whole on judged.full_run_key = whole.run_key
 left join full_runs as earlier on judged.full_run_key = earlier.run_key
 left join full_runs as confirming on judged.needs_full_run and judged.next_full_run_key = confirming.run_key
 left join {{ ref('prism_warehouse', 'int_watch_runs') }} as baseline

@@ -20,7 +20,10 @@ models:
       - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
       - {name: started_at, data_type: timestamp, description: "{{ doc('started_at') }}"}
-      - {name: watch_role, data_type: varchar, description: "`check`, or `search` for the set-up's second asking."}
+      - name: watch_role
+        data_type: varchar
+        description: >
+          `check`, or `search` where the set-up asked every prompt a second time.
       - {name: is_series_latest, data_type: boolean, description: Whether it is the series' latest row here.}
       - {name: full_run_id, data_type: varchar, description: The latest published run before it.}
       - {name: calls, data_type: bigint, description: "Its records, failed calls included."}
@@ -60,3 +63,12 @@ models:
           The verdict to report: the confirming run's; else `drifted` while earlier drift is not acknowledged; else
           `suspected` after a trip; else `not comparable`, `inconclusive`, `baseline` or `stable`.
       - {name: is_simulated, data_type: boolean, description: "{{ doc('is_simulated') }}"}
+      - {name: layers, data_type: "varchar[]", description: The layers that the check really asked.}
+      - name: domains
+        data_type: "varchar[]"
+        description: >
+          The codes of the domains that it really asked. Empty where its prompts state none.
+      - {name: prompts, data_type: bigint, description: The different prompts that got a response.}
+      - {name: full_run_prompts, data_type: bigint, description: The same number for the full run before it.}
+      - {name: is_whole, data_type: boolean, description: Whether it asked as many prompts as the full run.}
+      - {name: unread, data_type: bigint, description: "{{ doc('unread') }}"}

@@ -1,0 +1,1 @@
+{{ effects_where('pairs.factor is not null', 'pairs.factor, pairs.value, pairs.reference_value') }}
