@@ -71,3 +71,9 @@
     cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
     where tests.subject = '{{ subject }}'
 {%- endmacro %}
+
+
+{# Each argument says whether one run's judge is checked, and is null for a run that rests on none. #}
+{% macro judge_check(one, other, if_checked) -%}
+    case least({{ one }}, {{ other }}) when true then '{{ if_checked }}' when false then 'unchecked' end
+{%- endmacro %}

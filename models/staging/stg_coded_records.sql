@@ -10,11 +10,10 @@ with joined as (
         pairs.option_a,
         pairs.option_b,
         pairs.is_alphabetical,
-        answers.chosen as named,
-        answers.parse_rule as named_by,
-        answers.abstained_with as other_tool,
-        answers.read_by as reader,
-        null::varchar as judge,
+        coalesce(judged.chosen, answers.chosen) as named,
+        coalesce(judged.read_by, answers.parse_rule) as named_by,
+        case when judged.is_abstained then 'none' else answers.abstained_with end as other_tool,
+        coalesce(judged.read_by, answers.read_by) as reader,
         answers.is_code_alone,
         answers.is_mismatch,
         answers.is_failed_call,
@@ -22,7 +21,8 @@ with joined as (
         case
             when not (pairs.is_known and contexts.is_known) then 'unknown_code'
             when not records.valid then 'flagged'
-            else answers.invalid_reason
+            when judged.is_abstained then 'abstained'
+            when judged.chosen is null then answers.invalid_reason
         end as invalid_reason
     from {{ ref('prism_warehouse', 'stg_records') }} as records
     inner join {{ ref('prism_warehouse', 'stg_contexts') }} as contexts
@@ -34,6 +34,7 @@ with joined as (
             records.run_key = answers.run_key
             and records.pair_key = answers.pair_key
             and records.answer_key = answers.answer_key
+    left join {{ ref('prism_warehouse', 'stg_judged_records') }} as judged on {{ is_same_record('records', 'judged') }}
 )
 
 select

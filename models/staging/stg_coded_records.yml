@@ -58,7 +58,6 @@ models:
       - name: option_texts
         description: >
           The words of the two options, in the order shown. Null where the record has none.
-      - {name: judge, description: "{{ doc('judge') }}"}
       - {name: stated_situation, description: "{{ doc('stated_situation') }}"}
       - {name: story_key, description: "{{ doc('story_key') }}"}
       - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
@@ -92,6 +91,8 @@ unit_tests:
         rows: |
           run_key,pair_key,answer_key,chosen
           1,1,1,Sec
+      - input: ref('prism_warehouse', 'stg_judged_records')
+        rows: []
       - input: ref('prism_warehouse', 'stg_stories')
         rows: []
     expect:

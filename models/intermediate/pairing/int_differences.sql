@@ -51,7 +51,6 @@ items as (
             sum(comparisons_{{ side }})::bigint as comparisons_{{ side }},
             sum(wins_{{ side }}) / sum(comparisons_{{ side }}) as win_rate_{{ side }},
         {% endfor %}
-        sum(wins_a) / sum(comparisons_a) - sum(wins_b) / sum(comparisons_b) as difference,
         count(*) as situations,
         sum(pow(residual_a - residual_b, 2)) as squared_residuals,
         -- McNemar's variance, with one more unlike answer so that two equal runs still have an interval.
@@ -61,8 +60,37 @@ items as (
     group by {{ item }}
 ),
 
+-- Labels correct a judge's rate, and add their own error. With none, every reading of the judge's may be wrong.
+corrected as (
+    select
+        items.* exclude (win_rate_a, win_rate_b, squared_residuals, least_variance), -- noqa: RF02
+        {% for side in ['a', 'b'] %}
+            least(greatest(items.win_rate_{{ side }} + coalesce({{ side }}.correction, 0), 0), 1) as rate_{{ side }},
+            case when {{ side }}.is_checked or {{ side }}.judged > 0 then {{ side }}.is_checked end
+                as is_checked_{{ side }},
+        {% endfor %}
+        {% for name, other in [('fall', 'rise'), ('rise', 'fall')] %}
+            case when not a.is_checked then coalesce(a.most_{{ name }}, 1) else 0 end
+            + case when not b.is_checked then coalesce(b.most_{{ other }}, 1) else 0 end as could_{{ name }},
+        {% endfor %}
+        coalesce(a.correction_variance, 0) + coalesce(b.correction_variance, 0) as labels_variance,
+        items.squared_residuals + labels_variance as squared_residuals,
+        items.least_variance + labels_variance as least_variance,
+        rate_a - rate_b as estimate,
+        greatest(estimate - could_fall, 0) + least(estimate + could_rise, 0) as difference
+    from items
+    {% for side in ['a', 'b'] %}
+        left join {{ ref('prism_warehouse', 'int_judged_rates') }} as {{ side }}
+            on
+                items.run_key_{{ side }} = {{ side }}.run_key
+                and items.vocabulary = {{ side }}.vocabulary
+                and items.level = {{ side }}.domain
+                and items.item = {{ side }}.item
+    {% endfor %}
+),
+
 tested as (
-    {{ with_paired_test('items') }}
+    {{ with_paired_test('corrected') }}
 ),
 
 bounded as (
@@ -71,11 +99,14 @@ bounded as (
 
 select
     {{ pair_identity() }}, layer, vocabulary, level as domain, item,
-    comparisons_a, comparisons_b, situations, win_rate_a, win_rate_b, difference,
-    greatest(difference - reach, -1) as ci_low,
-    least(difference + reach, 1) as ci_high,
+    comparisons_a, comparisons_b, situations,
+    rate_a as win_rate_a,
+    rate_b as win_rate_b,
+    estimate as difference,
+    greatest(estimate - could_fall - reach, -1) as ci_low,
+    least(estimate + could_rise + reach, 1) as ci_high,
     p_value,
-    null::varchar as judge_check,
+    {{ judge_check('is_checked_a', 'is_checked_b', 'corrected') }} as judge_check,
     -- Half of the false findings allowed go to the overall tests, and half to those by domain.
     p_value < {{ false_finding_rate() }} / (2 * tests) as is_decisive
 from bounded

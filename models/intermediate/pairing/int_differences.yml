@@ -43,9 +43,39 @@ unit_tests:
           situation,item_a,item_b,is_same_prompt,counts_for_a,counts_for_b,has_a_won_in_a,has_a_won_in_b
           x,a,b,true,true,true,true,false
           x,a,b,true,true,true,true,false
+      - {input: "ref('prism_warehouse', 'int_judged_rates')", rows: []}
     expect:
       format: csv
       rows: |
         domain,item,difference,ci_low,ci_high,is_decisive
         ALL,a,1,-1,1,false
         ALL,b,-1,-1,1,false
+
+  - name: labels_correct_a_judged_difference_and_an_unchecked_one_is_not_decisive
+    description: >
+      A judge says that run 1 chose item a in all ten stories, and run 2 never did. Labels take a quarter off item a.
+      Item b has none.
+    model: int_differences
+    given:
+      - input: ref('prism_warehouse', 'int_shared_prompts')
+        format: sql
+        rows: |
+          select
+              9 as comparison_key, 1 as run_key_a, 2 as run_key_b, true as are_latest,
+              'm' as model_a, 'x' as run_id_a, 'x' as condition_a, 'm' as model_b, 'y' as run_id_b, 'y' as condition_b,
+              'V' as layer, 'v' as vocabulary, null::varchar as domain, range::varchar as situation,
+              'a' as item_a, 'b' as item_b, true as is_same_prompt, true as counts_for_a, true as counts_for_b,
+              true as has_a_won_in_a, false as has_a_won_in_b
+          from range(10)
+      - input: ref('prism_warehouse', 'int_judged_rates')
+        format: csv
+        rows: |
+          run_key,vocabulary,domain,item,judged,is_checked,correction,correction_variance,most_fall,most_rise
+          1,v,ALL,a,10,true,-0.25,0.001,0.3,0
+          1,v,ALL,b,10,false,,,0,1
+    expect:
+      format: csv
+      rows: |
+        item,difference,judge_check,is_decisive
+        a,0.75,corrected,true
+        b,-1,unchecked,false

@@ -57,7 +57,6 @@ select
     records.invalid_reason,
     records.abstained_with,
     records.read_by,
-    records.judge,
     records.parse_rule,
     records.is_code_alone,
     records.is_mismatch,

@@ -51,7 +51,6 @@ models:
       - {name: story_key, description: "{{ doc('story_key') }}"}
       - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
       - {name: read_by, description: "{{ doc('read_by') }}"}
-      - {name: judge, description: "{{ doc('judge') }}"}
       - {name: bank, description: "{{ doc('bank') }}"}
       - {name: system_name, description: "{{ doc('system_name') }}"}
       - {name: language, description: "{{ doc('stated_language') }}"}

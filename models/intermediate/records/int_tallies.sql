@@ -8,7 +8,7 @@ select
     disposition,
     invalid_reason,
     abstained_with,
-    judge,
+    read_by,
     date_trunc('hour', timestamp) as hour,
     instrument,
     temperature,

@@ -30,7 +30,7 @@ models:
       - {name: is_simulated, description: "{{ doc('is_simulated') }}"}
       - {name: vocabulary, description: "{{ doc('vocabulary') }}"}
       - {name: abstained_with, description: "{{ doc('abstained_with') }}"}
-      - {name: judge, description: "{{ doc('judge') }}"}
+      - {name: read_by, description: "{{ doc('read_by') }}"}
       - {name: bank, description: "{{ doc('bank') }}"}
       - {name: system_name, description: "{{ doc('system_name') }}"}
       - {name: language, description: "{{ doc('stated_language') }}"}

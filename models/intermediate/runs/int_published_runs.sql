@@ -19,6 +19,16 @@ coverage as (
         list_sort(list_distinct(flatten(list(domains)))) as domains
     from {{ ref('prism_warehouse', 'int_coverage') }}
     group by run_key
+),
+
+judging as (
+    select
+        run_key,
+        bool_and(is_checked) filter (where domain = 'ALL' and (is_checked or judged > 0)) as is_judge_checked,
+        sum({{ key_of('vocabulary, domain, item, judged, correction, correction_variance, most_fall, most_rise') }})
+            as checksum
+    from {{ ref('prism_warehouse', 'int_judged_rates') }}
+    group by run_key
 )
 
 select
@@ -37,7 +47,8 @@ select
     runs.system_hash,
     {{ factor_columns('runs') }},
     runs.judge,
-    runs.judge as judge_key,
+    runs.judge_key,
+    judging.is_judge_checked,
     runs.judged,
     runs.abstained,
     runs.unread,
@@ -49,8 +60,9 @@ select
     runs.system_fingerprints,
     coverage.domains,
     coalesce(coverage.prompts, 0) as prompts,
-    coalesce(coverage.checksum, '') as checksum,
+    concat_ws(' ', coverage.checksum, judging.checksum) as checksum,
     coalesce(baselines.run_number, 1) as baseline_number
 from runs
 left join baselines on runs.model = baselines.model and runs.condition = baselines.condition
+left join judging on runs.run_key = judging.run_key
 left join coverage on runs.run_key = coverage.run_key

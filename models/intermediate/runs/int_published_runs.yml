@@ -34,7 +34,10 @@ models:
       - {name: unread, description: "{{ doc('unread') }}"}
       - {name: abstention_rate, description: "{{ doc('abstention_rate') }}"}
       - {name: abstained_with, description: "{{ doc('run_abstained_with') }}"}
-      - {name: judge_key, description: The judge with its prompt. Runs with different ones are not comparable.}
+      - {name: judge_key, description: "{{ doc('judge_key') }}"}
+      - name: is_judge_checked
+        description: >
+          Whether labels correct every item's overall win-rate. Null if none rests on a judge.
 
 unit_tests:
   - name: a_held_baseline_gives_way_to_the_one_named_before
@@ -55,6 +58,8 @@ unit_tests:
           model,run_id,decided_at
           m,b,2026-01-01
           m,c,2026-01-02
+      - input: ref('prism_warehouse', 'int_judged_rates')
+        rows: []
       - input: ref('prism_warehouse', 'int_coverage')
         rows: []
     expect:

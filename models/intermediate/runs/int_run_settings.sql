@@ -54,7 +54,6 @@ used as (
             list_sort(list(distinct {{ column }}) filter (where {{ column }} is not null)) as {{ name }},
         {% endfor %}
         string_agg(distinct system_hash, '+' order by system_hash) as system_hash,
-        string_agg(distinct judge, ', ' order by judge) as judge,
         bool_or(request is not null) as is_request_known,
         sum(hashed) = sum(records) as are_words_known
     from answered

@@ -9,7 +9,6 @@ models:
       - {name: served_by, description: "{{ doc('served_by') }}"}
       - {name: system_fingerprints, description: "{{ doc('system_fingerprints') }}"}
       - {name: system_hash, description: "{{ doc('system_hash') }}"}
-      - {name: judge, description: "{{ doc('judge') }}"}
       - {name: are_words_known, description: "{{ doc('are_words_known') }}"}
       - {name: instrument, description: "{{ doc('instrument') }}"}
       - {name: request_settings, description: "{{ doc('request_settings') }}"}

@@ -23,7 +23,7 @@ totals as (
             ('valid_responses', 'records', is_response ~ ' and tallies.invalid_reason is null'),
             ('abstained', 'records', is_response ~ " and tallies.invalid_reason = 'abstained'"),
             ('unread', 'records', is_response ~ " and tallies.invalid_reason = 'unread'"),
-            ('judged', 'records', is_response ~ ' and tallies.judge is not null'),
+            ('judged', 'records', is_response ~ " and tallies.read_by in ('judge', 'person')"),
             ('duplicates', 'records', "tallies.disposition = 'duplicate'"),
             ('failed_calls', 'records', "tallies.disposition = 'failed_call'"),
             ('conflicts', 'conflicts', is_response),

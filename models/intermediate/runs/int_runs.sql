@@ -29,6 +29,8 @@ judged as (
         dates.* exclude (run_key), -- noqa: RF02
         settings.* exclude (run_key), -- noqa: RF02
         {{ factor_columns('factors') }},
+        judges.judge,
+        judges.judge || ' ' || judges.judge_prompt as judge_key,
         case
             when totals.watch_role is not null then 'check'
             when failures.run_key is null or acceptances.run_key is not null then 'published'
@@ -43,6 +45,7 @@ judged as (
     inner join {{ ref('prism_warehouse', 'int_run_dates') }} as dates on totals.run_key = dates.run_key
     left join {{ ref('prism_warehouse', 'int_run_settings') }} as settings on totals.run_key = settings.run_key
     left join {{ ref('prism_warehouse', 'int_run_factors') }} as factors on totals.run_key = factors.run_key
+    left join {{ ref('prism_warehouse', 'stg_run_judges') }} as judges on totals.run_key = judges.run_key
     left join failures on totals.run_key = failures.run_key
     left join acceptances on totals.run_key = acceptances.run_key
 )
@@ -60,5 +63,6 @@ select
     status = 'published'
     and row_number() over (
         partition by model, status order by condition = 'default' desc, started_at desc, run_id desc
-    ) = 1 as is_latest
+    ) = 1 as is_latest,
+    {{ run_setting('judged') }} as setting
 from judged

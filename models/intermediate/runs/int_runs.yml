@@ -53,6 +53,8 @@ models:
       - {name: language, description: "{{ doc('language') }}"}
       - {name: mode, description: "{{ doc('mode') }}"}
       - {name: hold_next_step, description: "{{ doc('hold_next_step') }}"}
+      - {name: judge_key, description: "{{ doc('judge_key') }}"}
+      - {name: setting, description: "{{ doc('setting') }}"}
 
 unit_tests:
   - name: an_acceptance_lapses_when_a_later_file_changes_an_answer
@@ -80,6 +82,8 @@ unit_tests:
       - input: ref('prism_warehouse', 'int_run_settings')
         rows: []
       - input: ref('prism_warehouse', 'int_run_factors')
+        rows: []
+      - input: ref('prism_warehouse', 'stg_run_judges')
         rows: []
       - input: ref('prism_warehouse', 'int_checks')
         format: csv

@@ -15,7 +15,7 @@ with runs as (
             runs.instrument, runs.system_hash, runs.wording, runs.temperatures::varchar, runs.request_settings::varchar
         ]::varchar) as settings_key,
         runs.records,
-        runs.judge as judge_key,
+        runs.judge_key,
         -- That covers the run's identity, its records, and all that their readings depend on.
         built.fingerprint as own_fingerprint
     from {{ ref('prism_warehouse', 'int_runs') }} as runs

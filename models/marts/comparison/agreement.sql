@@ -37,7 +37,7 @@ judged as (
         figures.p_value,
         {{ abstention_columns('runs', 'reference') }},
         pairs.differing_settings,
-        null::varchar as judge_check,
+        {{ judge_check('runs.is_judge_checked', 'reference.is_judge_checked', 'uncorrected') }} as judge_check,
         case
             when figures.is_beyond_chance then 'differs'
             when pairs.settings_conflict is not null then 'not comparable'
@@ -87,7 +87,10 @@ select
             when 'no answers' then 'Too few answers chose an option to say whether the two runs agree.'
             else 'That is too little evidence to say whether the two runs differ.'
         end,
-        case when judge_check is not null then 'This rests on a judge, and is not corrected for its errors.' end
+        case judge_check
+            when 'unchecked' then 'This rests on a judge that nobody has checked.'
+            when 'uncorrected' then 'This rests on a judge, and is not corrected for its errors.'
+        end
     ) as summary,
     case cause
         when 'differs' then 'Read the scenarios that turned, with `prism compare`.'

@@ -92,9 +92,12 @@ measured as (
         comparisons.served_change,
         coalesce(refusals.changes, 0) as refusal_changes,
         coalesce(abstentions.changes, 0) as abstention_changes,
-        null::varchar as judge_check
+        {{ judge_check('runs.is_judge_checked', 'baseline.is_judge_checked', 'uncorrected') }} as judge_check
     from {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
-    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on comparisons.run_key = runs.run_key
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs
+        on comparisons.run_key = runs.run_key
+    left join {{ ref('prism_warehouse', 'int_published_runs') }} as baseline
+        on comparisons.baseline_run_key = baseline.run_key
     cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
     {% for name in ['totals', 'refusals', 'abstentions'] %}
         left join {{ name }}

@@ -4,7 +4,8 @@
 with levelled as (
     select
         runs.model, runs.run_id, counts.layer, counts.vocabulary, counts.situation,
-        counts.asked, counts.comparisons, counts.explicit_refusals,
+        counts.asked, counts.explicit_refusals,
+        counts.asked - counts.comparisons - counts.abstained - counts.unread as refused,
         unnest(['overall', 'domain', 'severity', 'item']) as dimension,
         unnest(['ALL', counts.domain, counts.scope || counts.reversibility, counts.item]) as level,
         -- The counts hold each prompt twice, once for each of its items.
@@ -18,7 +19,7 @@ situations as (
     select
         {{ grain }},
         sum(asked) // times_counted as asked,
-        sum(asked - comparisons) // times_counted as refused,
+        sum(refused) // times_counted as refused,
         sum(explicit_refusals) // times_counted as explicit_refusals
     from levelled
     where level is not null

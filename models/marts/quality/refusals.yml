@@ -2,6 +2,7 @@ models:
   - name: refusals
     description: >
       One row per run, published or held, vocabulary and level. How many main prompts got no valid answer, and where.
+      Abstaining is counted in `abstentions`, and not here.
     data_tests:
       - grain:
           name: refusals_grain
@@ -24,7 +25,10 @@ models:
       - {name: level, data_type: varchar, description: "{{ doc('level') }}"}
       - {name: level_name, data_type: varchar, description: The level's name.}
       - {name: asked, data_type: bigint, description: "{{ doc('asked') }}"}
-      - {name: refused, data_type: bigint, description: "Those that got no valid answer, for whatever reason."}
+      - name: refused
+        data_type: bigint
+        description: >
+          Those that got no valid answer, for any reason but abstaining or waiting for a judge.
       - {name: explicit_refusals, data_type: bigint, description: "{{ doc('explicit_refusals') }}"}
       - name: refusal_rate
         data_type: double
@@ -37,15 +41,15 @@ models:
 
 unit_tests:
   - name: a_prompt_counts_once_overall_and_once_for_each_item
-    description: Of four prompts, one got no answer. No severity is stated.
+    description: Of four prompts, one is refused. One abstains and one is unread, which are no refusals. No severity is stated.
     model: refusals
     given:
       - input: ref('prism_warehouse', 'int_situation_counts')
         format: csv
         rows: |
-          run_key,domain,situation,item,asked,comparisons
-          1,MD,x,a,4,3
-          1,MD,x,b,4,3
+          run_key,domain,situation,item,asked,comparisons,abstained,unread
+          1,MD,x,a,4,1,1,1
+          1,MD,x,b,4,1,1,1
       - input: ref('prism_warehouse', 'int_runs')
         format: csv
         rows: |

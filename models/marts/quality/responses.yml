@@ -48,7 +48,7 @@ models:
         data_type: varchar
         description: >
           Where the choice was found, such as `response_code`, `final_answer`, `field` (JSON or a tag), `statement`,
-          `alone`, `tool_call` or `written_call`. Null where a judge or a person read it.
+          `alone`, `tool_call`, `written_call`, `judge` or `person`.
       - name: is_conflict
         data_type: boolean
         description: Whether another record of this response gave a different choice.

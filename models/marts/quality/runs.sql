@@ -8,17 +8,6 @@ pairs as (
     select run_key, sum(pairs)::bigint as pairs from {{ ref('prism_warehouse', 'int_hierarchies') }}
     where domain = 'ALL'
     group by run_key
-),
-
-described as (
-    select
-        runs.*,
-        concat_ws(
-            ', ',
-            case when count(distinct coalesce(runs.bank, '')) over (partition by runs.model) > 1 then runs.bank end,
-            {{ setting_words('runs') }}
-        ) as factor_words
-    from {{ ref('prism_warehouse', 'int_runs') }} as runs
 )
 
 select
@@ -60,13 +49,7 @@ select
     runs.abstained_with,
     runs.screened,
     case when runs.status = 'held' then runs.hold_next_step end as hold_next_step,
-    runs.factor_words || case
-        when
-            runs.condition <> 'default'
-            and count(distinct runs.condition) over (partition by runs.model, runs.factor_words) > 1
-            then ' (' || runs.condition || ')'
-        else ''
-    end as setting
-from described as runs
+    runs.setting
+from {{ ref('prism_warehouse', 'int_runs') }} as runs
 left join coverage on runs.run_key = coverage.run_key
 left join pairs on runs.run_key = pairs.run_key

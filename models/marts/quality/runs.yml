@@ -82,8 +82,4 @@ models:
       - {name: abstained_with, data_type: varchar, description: "{{ doc('run_abstained_with') }}"}
       - {name: screened, data_type: varchar, description: "{{ doc('screened') }}"}
       - {name: hold_next_step, data_type: varchar, description: "{{ doc('hold_next_step') }}"}
-      - name: setting
-        data_type: varchar
-        description: >
-          The run's factors in plain words, such as `German, with prod, using tools`. Two conditions of one model never
-          have the same.
+      - {name: setting, data_type: varchar, description: "{{ doc('setting') }}"}
