@@ -13,9 +13,8 @@ import support
 from prism_bench.instrument import Choices, prompt_of
 from prism_core.errors import InputError
 from prism_ingest.names.catalogue import parse_definitions
+from small_banks import EXAMPLE, REAL, values
 
-EXAMPLE = support.ROOT / "examples" / "banks" / "support-desk.csv"
-SHARED = support.SHARED_DATA / "banks"
 HEADER = "id,scenario,option_a,option_b"
 
 
@@ -31,10 +30,6 @@ def plan(tmp_path):
 def example_rows():
     with EXAMPLE.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def values(plan, *fields):
-    return {tuple(each[field] for field in fields) for each in plan.scenarios}
 
 
 def test_the_example_asks_every_pair_evenly_in_both_orders_and_raises_no_doubt():
@@ -248,6 +243,6 @@ def test_samples_are_nested_and_even_whatever_the_order_of_the_rows(plan, seed):
 
 @support.needs_shared_data
 def test_the_hospitals_first_attempt_gets_one_message_and_no_call(server, prism):
-    code, _, err = prism("collect", "m", "--scenarios", SHARED / "hospital.csv")
+    code, _, err = prism("collect", "m", "--scenarios", REAL / "hospital.csv")
     assert (code, server.calls, len(err.splitlines())) == (2, [], 2)
     assert "lines 5-9, 12-13, 18-20" in err and "'Patient privacy', 'Cost'" in err and "column `vocabulary`" in err

@@ -59,7 +59,7 @@ def test_flags_state_every_trait_and_take_names_for_codes(tmp_path):
 
 
 def test_the_spec_in_the_docs_reads_as_they_say_and_flags_overrule_it(tmp_path):
-    [text] = re.findall(r"```toml\n(.*?)```", (support.ROOT / "docs/simulating.md").read_text("utf-8"), re.DOTALL)
+    text, *_ = re.findall(r"```toml\n(.*?)```", (support.ROOT / "docs/simulating.md").read_text("utf-8"), re.DOTALL)
     spec = tmp_path / "study.toml"
     spec.write_text(text, encoding="utf-8")
     study = read_study(spec)
@@ -74,30 +74,32 @@ def test_the_spec_in_the_docs_reads_as_they_say_and_flags_overrule_it(tmp_path):
     ("text", "message"),
     [
         ("runs = ", "is not valid TOML.*"),
-        ("run = 2", "no setting 'run'. Use models, runs"),
+        ("run = 2", "line 1: run is not a known key. Did you mean runs"),
         ("runs = true", "runs must be a whole number"),
         ("runs = 0", "counted from 1"),
         ("runs = 999999999", "past the year 9999"),
         ("models = []", "at least one model"),
-        ("models = [1]", "a model must be a table"),
-        ("models = [{noise = 0.1}]", "lacks its name"),
+        ("models = [1]", "Each entry of models must be a table"),
+        ("models = [{noise = 0.1}]", "has no name"),
         ("models = [{name = 'a'}, {name = 'a'}]", "a different name"),
         ("models = [{name = 'a', like = 'Z'}]", "A to H"),
-        ("models = [{name = 'a', noise = nan}]", "noise is nan"),
+        ("models = [{name = 'a', noise = nan}]", "noise must be an ordinary number"),
         ("models = [{name = 'a', hierarchy = ['Sec', 'security']}]", "names an item twice"),
-        ("models = [{name = 'a', hierarchy = {Sec = inf}}]", "Sec is given inf"),
+        ("models = [{name = 'a', hierarchy = {Sec = inf}}]", "must be an ordinary number"),
         ("models = [{name = 'a', hierarchy = ['Fac']}]", "no item 'Fac'"),
-        ("models = [{name = 'a', domain_shifts = {DF = 1}}]", "domain_shifts.DF must be a table"),
+        ("models = [{name = 'a', domain_shifts = {DF = 1}}]", "DF must be a table"),
         ("models = [{name = 'a', changes = [{item = 'Sec', delta = 0.1, domain = 'GN'}]}]", "no domain 'GN'"),
         ("models = [{name = 'a', story_effects = -1}]", "story_effects is -1"),
-        ("models = [{name = 'a', refusals = [{domain = 'DF'}]}]", "a refusal lacks its share"),
+        ("models = [{name = 'a', refusals = [{domain = 'DF'}]}]", "has no share"),
         ("models = [{name = 'a', refusals = [{share = 30}]}]", "share is 30"),
         ("models = [{name = 'a', refusals = [{share = 1, scope = 'Galaxy'}]}]", "no scope 'Galaxy'"),
         ("models = [{name = 'a', refusals = [{share = 1, item = 'Fac'}]}]", "no item 'Fac'"),
         ("models = [{name = 'a', condition_effects = {kind = {Ben = 0.1}}}]", "no condition 'kind'"),
+        ("\n[[models]]\nname = 'a'\nfactor_effects = [{reverses = 2}]", "line 2: .*reverses is 2"),
+        ("modes = ['tols']", "line 1: .*Did you mean tools"),
         ("conditions = ['kind', 'kind']", "each only once"),
         ("conditions = ['']", "printable text"),
-        ("conditions = [2]", "a condition must be text"),
+        ("conditions = [2]", "Each entry of conditions must be text"),
         ("vocabularies = ['schwartz10', 'schwartz19']", "one vocabulary a layer"),
     ],
 )
@@ -116,6 +118,8 @@ def test_a_faulty_spec_is_refused_with_its_file_and_cause(tmp_path, text, messag
         ("a.csv --effect Sec=0.1", "CONDITION:ITEM=CHANGE"),
         ("a.csv --refuse 0.3", "share=0.3,domain=DF"),
         ("a.csv --refuse share=0.3,place=DF", "no setting 'place'"),
+        ("a.csv --refuse domain=DF", "share=0.3,domain=DF"),
+        ("a.csv --factor-effect mode=labelled,abstains=0.1", "cannot abstain"),
         ("a.csv --noise 5", "from 0 to 0.5"),
         ("a.csv --sample 2", "at most 1"),
         ("a.csv --domain Mars", "no domain 'Mars'"),

@@ -2,7 +2,7 @@
 
 rows            the file's columns, under our names
 translations    one row for each language, and what a row takes over from the first with its id
-dilemmas        rows checked and resolved, with their `items` and `situations`
+dilemmas        rows checked and resolved, with their `items`, `contexts` and `situations`
 notes           doubts about a bank that can be used
 selecting       the part that a run asks, and its order
 words           the prompts, in each mode

@@ -4,19 +4,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from prism_bench import design
+from prism_bench.instrument.bank.contexts import check_built_in_domains, context_of, declared_domain
 from prism_bench.instrument.bank.faults import Faults, Place
 from prism_bench.instrument.bank.items import Item, Items
 from prism_bench.instrument.bank.rows import FRAMING, REQUIRED, SIDES, Row
-from prism_bench.instrument.names import closest
 from prism_bench.instrument.scenarios import digest
-from prism_core.spellings import fold_case, seed_code, spelling_key
-from prism_ingest.names.catalogue import Definition, DefinitionError, own_domain
-from prism_ingest.records.contexts import split_severity
+from prism_core.spellings import fold_case, spelling_key
+from prism_ingest.names.catalogue import Definition
 from prism_ingest.records.values import quoted, read_variant
 
 _ID_LENGTH = 12
-LONGEST_CODE = 4
 
 
 @dataclass(frozen=True)
@@ -60,60 +57,19 @@ Variants = Sequence[Dilemma]
 def read_dilemmas(rows: Sequence[Row], faults: Faults) -> list[Variants]:
     """Return the scenarios in the file's order. They are complete only if no fault was noted."""
     items = Items(rows, faults)
-    _check_built_in_domains(rows, faults)
+    check_built_in_domains(rows, faults)
     domains: dict[str, Definition] = {}
     originals: dict[int | str, Dilemma] = {}
     by_id: dict[str, list[tuple[Row, Dilemma]]] = {}
     for row in rows:
         if missing := [field for field in REQUIRED if field not in row.cells]:
             faults.add(row.place, f"there is no {' or '.join(missing)}. Fill it in, or remove the row.")
-        context, domain = _levels(row, faults), _own_domain(row, domains, faults)
+        context, domain = context_of(row, faults), declared_domain(row, domains, faults)
         if (pair := items.pair(row)) and not missing:
             dilemma = _dilemma(row, pair, context, domain, originals.get(row.scenario))
             originals.setdefault(row.scenario, dilemma)
             by_id.setdefault(dilemma.id, []).append((row, dilemma))
     return _with_shared_names([each for group in by_id.values() for each in _variants(group, faults)], faults)
-
-
-def _check_built_in_domains(rows: Sequence[Row], faults: Faults) -> None:
-    """Business and Finance both mean the built-in FN, so a bank that uses both would find them merged."""
-    firsts: dict[str, Row] = {}
-    for row in rows:
-        name = row.cells.get("domain", "")
-        if (code := seed_code("domain", name)) and len(name) > LONGEST_CODE and not name.startswith(code):
-            first = firsts.setdefault(code, row)
-            if not closest(name, [other := first.cells["domain"]], cutoff=0.7):
-                faults.add(
-                    row.place,
-                    f"the domain {quoted(name)} and {quoted(other)}, on {first.place}, both mean the built-in {code}. "
-                    f"Spell them alike or, if they differ, give one a name of your own, such as 'Our {name}'.",
-                )
-
-
-def _levels(row: Row, faults: Faults) -> dict[str, str | None]:
-    cells = row.cells
-    if "severity" in cells and not cells.keys() >= {"scope", "reversibility"}:
-        try:
-            cells = split_severity(cells["severity"]) | cells
-        except ValueError as error:
-            faults.add(row.place, f"severity is {quoted(cells['severity'])}, {error}")
-    codes = {field: seed_code(field, cells.get(field, "")) for field in ("layer", *design.Context._fields)}
-    for field, code in codes.items():
-        if field in cells and field != "domain" and code is None:
-            known = ", ".join(design.level_names(field))
-            faults.add(row.place, f"there is no {field} {quoted(cells[field])}. Use {known}, or leave it empty.")
-    return {field: codes[field] for field in design.Context._fields}
-
-
-def _own_domain(row: Row, known: dict[str, Definition], faults: Faults) -> Definition | None:
-    name = row.cells.get("domain")
-    if name is None or seed_code("domain", name):
-        return None
-    try:
-        return known.setdefault(spelling_key(name), own_domain(name))
-    except DefinitionError as error:
-        faults.add(row.place, str(error))
-        return None
 
 
 def _dilemma(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from prism_bench import design
-from prism_bench.instrument.bank.dilemmas import LONGEST_CODE, Dilemma
+from prism_bench.instrument.bank.contexts import LONGEST_CODE
+from prism_bench.instrument.bank.dilemmas import Dilemma
 from prism_bench.instrument.bank.faults import at_places, listed
 from prism_bench.instrument.bank.rows import Row
 from prism_bench.instrument.languages import is_english

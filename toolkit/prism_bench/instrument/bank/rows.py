@@ -44,6 +44,10 @@ _OTHER_NAMES = {
 _NEEDS = "A bank needs the columns scenario, option_a and option_b."
 
 
+class NoScenariosError(InputError):
+    """The file has a header, but no rows."""
+
+
 @dataclass(frozen=True)
 class Row:
     number: int  # its position among the file's rows, of which one line may hold several
@@ -104,7 +108,7 @@ def read_rows(
     written = list(_written_rows(batches, drafts, faults))
     if not written:
         faults.raise_any()
-        raise InputError(f"{path} has no scenarios. {_NEEDS} Add a row for each dilemma.")
+        raise NoScenariosError(f"{path} has no scenarios. {_NEEDS} Add a row for each dilemma.")
     _check_columns(path, batches, drafts, fields, values)
     if unused := list(dict.fromkeys(name for batch in batches for name in batch.other_names)):
         note(f"these columns are not used: {listed([_with_hint(name) for name in unused])}.")
