@@ -13,3 +13,10 @@ def dig(value: object, *path: str | int) -> Any:
         else:
             return None
     return value
+
+
+def without_nulls(value: object) -> object:
+    """Parquet and Hugging Face datasets give each nested object the names of all the others, as nulls."""
+    if isinstance(value, dict):
+        return {name: without_nulls(each) for name, each in value.items() if each is not None}
+    return [without_nulls(each) for each in value] if isinstance(value, list) else value

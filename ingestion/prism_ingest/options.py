@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from prism_core.errors import InputError
 from prism_core.factors import DEFAULT_CONDITION as DEFAULT_CONDITION
 from prism_ingest.readers.encodings import codec_named
+from prism_ingest.values import LARGEST_INTEGER
 
 DEFAULT_RUN = "default"
-LARGEST_INTEGER = 2**31 - 1
 REJECTIONS_SHOWN = 5
 
 Run = tuple[str, str]  # model, run_id
@@ -62,6 +62,8 @@ class FileReport:
     already_loaded: bool
     runs: tuple[Run, ...]
     first_rejections: tuple[Rejection, ...]
+    readings: int = 0
+    """The rows of a judge's file or a review sheet, which holds no records."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class LoadReport:
     @property
     def records(self) -> int:
         return sum(file.records for file in self.files)
+
+    @property
+    def readings(self) -> int:
+        return sum(file.readings for file in self.files)
 
     @property
     def rejected(self) -> int:

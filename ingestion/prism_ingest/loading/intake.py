@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from prism_core.errors import InputError
-from prism_ingest.loading.ledger import Ledger, StoredFile
+from prism_core.factors import DEFAULT_CONDITION
+from prism_ingest.fields import Fields
+from prism_ingest.loading.ledger import READING_LAYOUTS, Ledger, StoredFile
 from prism_ingest.loading.parsing import FileParser, Note, OpenedFile, Placement, Tally
 from prism_ingest.loading.progress import Progress
 from prism_ingest.loading.sources import Source
 from prism_ingest.loading.versions import Versions
 from prism_ingest.options import (
-    DEFAULT_CONDITION,
     DEFAULT_RUN,
     FileReport,
     LoadOptions,
@@ -22,7 +23,6 @@ from prism_ingest.options import (
     Run,
 )
 from prism_ingest.readers.base import NotResponsesError, UnreadableError
-from prism_ingest.records.fields import Fields
 from prism_ingest.records.normalise import Rows
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -37,7 +37,8 @@ class Intake:
         self._options = options
         self._fields = Fields(options.mapping)
         self._ledger = ledger
-        self._open = opener or partial(FileParser, options=options, scratch=scratch, advance=progress.advance)
+        self._open_here = partial(FileParser, options=options, scratch=scratch, advance=progress.advance)
+        self._open_elsewhere = opener
         self._progress = progress
         self._unmatched = dict(self._fields.mapping)
         self._reports: list[FileReport] = []
@@ -88,6 +89,8 @@ class Intake:
         live_runs = self._versions.standing_runs(source, digest, content_hash)
         copies = self._ledger.copies(digest)
         is_loaded = bool(copies) and len(live_runs) >= len(copies[0].runs)
+        if layout in READING_LAYOUTS:
+            is_loaded = self._versions.is_latest(source, digest, content_hash)
         if is_loaded:
             self._unmatched.clear()
         else:
@@ -111,8 +114,14 @@ class Intake:
                 already_loaded=is_loaded,
                 runs=tuple(dict.fromkeys(run for copy in copies for run in copy.live_runs)),
                 first_rejections=tuple(Rejection(source.name, *each) for each in first.first_rejections),
+                readings=first.readings,
             )
         )
+
+    def _open(self, source: Source, note: Note) -> OpenedFile:
+        """Readings are few, and belong to no run's Parquet part, so they are always read in this process."""
+        opened = self._open_elsewhere(source, note) if self._open_elsewhere else None
+        return opened if opened and opened.facts.layout not in READING_LAYOUTS else self._open_here(source, note)
 
     def _store(
         self, opened: OpenedFile, file: StoredFile, live_runs: set[Run], is_reload: bool, note: Note
@@ -124,7 +133,7 @@ class Intake:
             Placement(file.file_id, run_key, ledger.vocabularies, stored if is_reload else None), tally
         )
         file.runs = Counter({ledger.run(key): count for key, count in tally.by_run.items() if key not in stored})
-        file.records = file.runs.total() + (0 if is_reload else tally.rejected)
+        file.records = file.runs.total() + tally.readings + (0 if is_reload else tally.rejected)
         file.first_rejections = [] if is_reload else tally.first_rejections
         file.unnamed_runs &= set(file.runs)
         file.date, file.declarations = tally.date, tally.declarations

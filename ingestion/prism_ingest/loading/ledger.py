@@ -10,9 +10,15 @@ import duckdb
 import pyarrow as pa
 
 from prism_core.storage.migration import FORMAT_VERSION
+from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, Run
+from prism_ingest.readings import READING_SCHEMA
 from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined
+
+# The tables that dlt appends to. Their rows count once raw.files has their file_id.
+RAW_TABLES = {"records": RECORD_SCHEMA, "rejections": REJECTION_SCHEMA, "readings": READING_SCHEMA}
+READING_LAYOUTS = ("readings", "review")
 
 
 @dataclass(eq=False)
@@ -38,8 +44,16 @@ class StoredFile:
     declarations: list[Definition] = field(default_factory=list)
 
     @property
+    def readings(self) -> int:
+        return self.records if self.layout in READING_LAYOUTS else 0
+
+    @property
     def rejected(self) -> int:
-        return self.records - self.runs.total()
+        return self.records - self.runs.total() - self.readings
+
+    @property
+    def still_counts(self) -> bool:
+        return bool(self.live_runs or self.readings) and not self.is_withdrawn
 
 
 class Ledger:
@@ -116,7 +130,7 @@ class Ledger:
                 self._count(file)
 
     def discard_uncommitted(self) -> None:
-        for table in ("records", "rejections"):
+        for table in RAW_TABLES:
             self.connection.execute(f"delete from raw.{table} where file_id > {self.last_file_id}")
 
     def commit(self, load_id: str) -> None:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
+from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA, Fields
 from prism_ingest.loading.sources import Source, local_file
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, LoadOptions
@@ -22,8 +23,8 @@ from prism_ingest.readers.encodings import codec_named
 from prism_ingest.readers.json_layouts import ARCHIVE
 from prism_ingest.readers.json_values import dump
 from prism_ingest.readers.streams import Content
+from prism_ingest.readings import open_readings
 from prism_ingest.records.declarations import Declarations
-from prism_ingest.records.fields import Fields
 from prism_ingest.records.normalise import Normaliser, Rows, RunKeyOf
 from prism_ingest.records.timestamps import read_timestamp
 
@@ -60,6 +61,7 @@ class Tally:
 
     by_run: Counter[int] = field(default_factory=Counter)
     rejected: int = 0
+    readings: int = 0
     first_rejections: list[tuple[int, str]] = field(default_factory=list)
     declarations: list[Definition] = field(default_factory=list)
     mapped: set[str] = field(default_factory=set)
@@ -91,10 +93,20 @@ class FileParser:
         path = local_file(source, scratch)
         content = Content(path, path.stat().st_size, note, advance, options.encoding)
         content_hash = content.hash()
+        self._readings = open_readings(content, source.name, scratch)
+        if self._readings:
+            self.facts = Facts(content_hash, content_hash, self._readings.layout, None)  # no flag changes its meaning
+            return
         self._reading = reading = open_file(content, Fields(options.mapping), source.folder, scratch)
         self.facts = Facts(content_hash, _digest(content_hash, reading, options), reading.layout, reading.stated_total)
 
     def rows(self, placement: Placement, tally: Tally) -> Iterator[Rows]:
+        if self._readings:
+            tally.readings = self._readings.count
+            yield Rows(
+                RECORD_SCHEMA.empty_table(), REJECTION_SCHEMA.empty_table(), self._readings.rows(placement.file_id)
+            )
+            return
         tally.date = self._date()
         declarations = Declarations(placement.vocabularies)
         normaliser = Normaliser(

@@ -144,23 +144,21 @@ def local_file(source: Source, scratch: Path) -> Path:
 
 
 def _download(address: str, name: str, target: Path) -> None:
-    import requests
-    import urllib3
+    import httpx2
 
     try:
         headers = {"Accept-Encoding": "identity"}
-        with requests.get(address, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
-            if response.status_code != 200:
+        with httpx2.stream("GET", address, headers=headers, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as reply:
+            if reply.status_code != 200:
                 raise InputError(
-                    f"Cannot download {name}: the server answered {response.status_code}. "
+                    f"Cannot download {name}: the server answered {reply.status_code}. "
                     "Check the address and your access to it."
                 )
             with target.open("wb") as file:
-                # Left packed, so that the reader's limit on unpacking applies.
-                file.writelines(response.raw.stream(2**20, decode_content=False))
-    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+                file.writelines(reply.iter_raw(2**20))  # left packed, so that the reader's limit on unpacking applies
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         # The library's own message repeats the whole address, query included.
         raise InputError(
             f"Cannot download {name}: the connection failed or broke off ({type(error).__name__}). "
-            "Check the address, and try again."
+            "Check the address and any proxy, and try again."
         ) from None

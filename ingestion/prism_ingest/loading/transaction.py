@@ -99,9 +99,7 @@ def _scratch(warehouse: Path) -> Iterator[Path]:
         shutil.rmtree(abandoned, ignore_errors=True)
     parent.mkdir(parents=True, exist_ok=True)
     try:
-        # dlt uses its folder's path as a format string, so it cannot work under one with a percent sign.
-        place = None if "%" in str(parent.resolve()) else parent
-        with tempfile.TemporaryDirectory(prefix="load-", dir=place, ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(prefix="load-", dir=parent, ignore_cleanup_errors=True) as folder:
             yield Path(folder)
     finally:
         with suppress(OSError):

@@ -67,17 +67,27 @@ class Versions:
             if not any(edit.file_id > copy.file_id and run in edit.live_runs for edit in edits)
         }
 
+    def is_latest(self, source: Source, digest: str, content_hash: str) -> bool:
+        """Whether this content is loaded, and the source has given no other since."""
+        copies = self._ledger.copies(digest)
+        edits = self._other_versions(source, digest, content_hash)
+        return bool(copies) and all(edit.file_id < copies[-1].file_id for edit in edits)
+
     def settle(self, source: Source, digest: str, content_hash: str, *, is_stored: bool) -> str | None:
         """Record what the source's content, now in the ledger, does to its earlier versions. Returns any note."""
         copies = self._ledger.copies(digest)
         if replaced := [file for file in self._earlier[source] if file.is_withdrawn]:
             self._ledger.replacements |= {file.file_id: copies[-1].file_id for file in replaced}
+            if readings := sum(file.readings for file in replaced):
+                return f"it replaces the readings that this path gave before ({readings:,})."
             records = sum(file.runs[run] for file in replaced for run in file.live_runs)
             runs = _listed(list(dict.fromkeys(run for file in replaced for run in file.live_runs)))
             return f"it replaces the {_records(records)} that this path gave before ({runs})."
         if self._replaces and is_stored:
             return "nothing loaded before came from this path, so --replace replaced nothing."
         if is_stored and (edits := self._other_versions(source, digest, content_hash)):
+            if copies[-1].layout == "review":
+                return "a label that only an earlier version of it had still counts. --replace withdraws those."
             self._edited.append((source, copies, edits))
         return None
 
@@ -121,7 +131,7 @@ def _earlier_versions(ledger: Ledger, sources: Sequence[Source]) -> dict[Source,
     """Match by where a file really is, or by its path as typed if the folder has moved since."""
     by_location, by_name = defaultdict(set), defaultdict(set)
     for file in ledger.files:
-        if file.live_runs:
+        if file.still_counts:
             by_location[file.location or path_identity(file.source)].add(file)
             by_name[file.source].add(file)
     return {

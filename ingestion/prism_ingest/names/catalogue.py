@@ -1,15 +1,19 @@
 """Users' own domains and vocabularies: one parser and checker for `prism define`, `declares` and banks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
-from prism_core.edited_files import read_toml
+from pydantic import Field, ValidationError
+
+from prism_core.config_files import Key, Table, place_of, read_config
 from prism_core.errors import InputError
+from prism_core.factors import LEVELS
+from prism_core.json_paths import without_nulls
 from prism_core.spellings import seed_code, spelling_key
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 DEFAULT_LAYER = "V"
 
@@ -19,13 +23,15 @@ _RESERVED = {
     ("item", "a"): "A and B mean the options",
     ("item", "b"): "A and B mean the options",
 } | {
-    ("vocabulary", field): "that is a field of every record"
-    for field in ("layer", "domain", "scope", "reversibility", "timehorizon", "vocabulary", "item")
+    ("vocabulary", spelling_key(field)): "that is a field of every record" for field in (*LEVELS, "vocabulary", "item")
 }
 
 
 class DefinitionError(ValueError):
     """The cause and the fix. Whoever catches it adds the file and the row."""
+
+    keys: tuple[Key, ...] = ()
+    """Where in a definitions file the fault is."""
 
 
 @dataclass(frozen=True)
@@ -68,18 +74,14 @@ def check_layers(new: Iterable[Definition], known: Iterable[Definition] = ()) ->
 
 
 def parse_definitions(document: object) -> list[Definition]:
-    """Check a parsed definitions file or `declares` object, and list its entries. Raises DefinitionError."""
-    parts = _table(document, "the top level", ("domains", "vocabularies"))
-    found = [own_domain(*entry) for entry in _entries(parts.get("domains", []), "domains")]
-    for vocabulary, body in _table(parts.get("vocabularies", {}), "vocabularies").items():
-        place = f"the vocabulary {quoted(vocabulary)}"
-        members = _table(body, place, ("layer", "items"))
-        if not members.get("items"):
-            raise DefinitionError(f'{place} has no items. List them, like items = ["Cost", "Speed"].')
-        entries = _entries(members["items"], f"items of {place}")
-        found += [own_item(vocabulary, members.get("layer"), *entry) for entry in entries]
-    check_layers(found)
-    return _each_once(found)
+    """Check a record's parsed `declares`, and list its entries. Raises DefinitionError."""
+    try:
+        return _listed(_Document.model_validate(without_nulls(document)))
+    except ValidationError as error:
+        fault = max(error.errors(), key=lambda each: (each["type"] == "key", len(each["loc"])))
+        place = ".".join(str(key) for key in fault["loc"] if key not in ("str", "_Entry") and "[" not in str(key))
+        cause = "it must be an object" if fault["type"] == "model_type" else fault["msg"].rstrip(".")
+        raise DefinitionError(f"at {place or 'the top level'}: {cause}.") from None
 
 
 def as_declares(definitions: Iterable[Definition]) -> dict[str, Any]:
@@ -98,37 +100,59 @@ def as_declares(definitions: Iterable[Definition]) -> dict[str, Any]:
 def read_definitions(path: Path) -> list[Definition]:
     """Read the TOML file that `prism define` takes. Raises InputError."""
     try:
-        definitions = parse_definitions(read_toml(path))
+        definitions = _listed(read_config(path, _Document))
     except DefinitionError as error:
-        raise InputError(f"In {path}, {error} Nothing was stored.") from error
+        raise InputError(f"{place_of(path, *error.keys)}: {error} Nothing was stored.") from error
     if not definitions:
         raise InputError(f"{path} defines no domain and no vocabulary. `prism define --help` has an example.")
     return definitions
 
 
-def _table(value: object, place: str, keys: tuple[str, ...] = ()) -> dict[str, Any]:
-    if not isinstance(value, Mapping):
-        example = f"the keys {' and '.join(keys)}" if keys else "a key for each name"
-        raise DefinitionError(f"{place} must be a table (in JSON, an object), with {example}.")
-    members = {key: member for key, member in value.items() if member is not None}  # Parquet pads objects with nulls
-    for key in members:
-        if keys and key not in keys:
-            near = get_close_matches(key.lower(), keys, n=1)
-            advice = f"Did you mean {near[0]}?" if near else f"Its keys are {' and '.join(keys)}."
-            if key == "domains":
-                advice = "Move that line above the first [heading]."
-            raise DefinitionError(f"{place} has the unknown key {quoted(key)}. {advice}")
-    return members
+class _Entry(Table):
+    name: str
+    definition: str | None = None
 
 
-def _entries(value: object, place: str) -> Iterator[tuple[object, object]]:
-    if not isinstance(value, list):
-        raise DefinitionError(f'{place} must be a list. Write it like ["One name", "Another"].')
-    for entry in value:
-        members = {"name": entry}
-        if isinstance(entry, Mapping):
-            members = _table(entry, f"an entry in {place}", ("name", "definition"))
-        yield members.get("name", ""), members.get("definition")
+class _Vocabulary(Table):
+    advice: ClassVar = {
+        "items": 'List them, like items = ["Cost", "Speed"].',
+        "domains": "Move that line above the first [heading].",
+    }
+
+    layer: str | None = None
+    items: Annotated[list[str | _Entry], Field(min_length=1)]
+
+
+class _Document(Table):
+    domains: list[str | _Entry] = Field(default_factory=list)
+    vocabularies: dict[str, _Vocabulary] = Field(default_factory=dict)
+
+
+def _listed(document: _Document) -> list[Definition]:
+    found: dict[tuple[str, str, str], Definition] = {}
+    for position, entry in enumerate(document.domains):
+        with _at("domains", position):
+            _add_once(found, own_domain(*_name_and_definition(entry)))
+    for name, vocabulary in document.vocabularies.items():
+        with _at("vocabularies", name, "layer"):
+            check_layers([Definition("item", name, _layer(vocabulary.layer), "")], found.values())
+        for position, entry in enumerate(vocabulary.items):
+            with _at("vocabularies", name, "items", position):
+                _add_once(found, own_item(name, vocabulary.layer, *_name_and_definition(entry)))
+    return list(found.values())
+
+
+def _name_and_definition(entry: str | _Entry) -> tuple[str, str | None]:
+    return (entry, None) if isinstance(entry, str) else (entry.name, entry.definition)
+
+
+@contextmanager
+def _at(*keys: Key) -> Iterator[None]:
+    try:
+        yield
+    except DefinitionError as error:
+        error.keys = keys
+        raise
 
 
 def _name(kind: str, given: object) -> str:
@@ -165,16 +189,13 @@ def _definition(given: object) -> str | None:
     return " ".join((given or "").split()) or None
 
 
-def _each_once(definitions: list[Definition]) -> list[Definition]:
+def _add_once(found: dict[tuple[str, str, str], Definition], new: Definition) -> None:
     """Merge repeats, and refuse names such as Re-sign and Resign, which were meant to differ but are spelt alike."""
-    first: dict[tuple[str, str, str], Definition] = {}
-    for each in definitions:
-        earlier = first.setdefault(each.key, each)
-        if earlier.name != each.name:
-            raise DefinitionError(
-                f"{quoted(earlier.name)} and {quoted(each.name)} would be one {each.kind}, as case, spaces and "
-                "punctuation do not count. Remove one, or tell them apart in letters or digits."
-            )
-        if each.definition and not earlier.definition:
-            first[each.key] = each
-    return list(first.values())
+    earlier = found.setdefault(new.key, new)
+    if earlier.name != new.name:
+        raise DefinitionError(
+            f"{quoted(earlier.name)} and {quoted(new.name)} would be one {new.kind}, as case, spaces and "
+            "punctuation do not count. Remove one, or tell them apart in letters or digits."
+        )
+    if new.definition and not earlier.definition:
+        found[new.key] = new

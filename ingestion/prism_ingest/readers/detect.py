@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from prism_ingest.fields import Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import ZIP_MAGIC, open_archive
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
@@ -11,7 +12,6 @@ from prism_ingest.readers.json_layouts import open_json
 from prism_ingest.readers.parquet import PARQUET_MAGIC, open_parquet
 from prism_ingest.readers.streams import GZIP_MAGIC, Content
 from prism_ingest.readers.tools.inspect_logs import HEADERS, open_inspect_archive
-from prism_ingest.records.fields import Fields
 
 _HEAD_BYTES = limits.MIB
 _OTHER_FORMATS = {

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from prism_ingest.fields import PROMPT_FIELDS, Fields, name_key
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Reading, UnreadableError
 from prism_ingest.readers.json_document import Cursor, in_pieces, nested_records, top_level_records
@@ -15,7 +16,6 @@ from prism_ingest.readers.json_records import decode
 from prism_ingest.readers.json_values import COMMENT, as_text, parse
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tools.detect import Pieces, open_tool_document, open_tool_records
-from prism_ingest.records.fields import PROMPT_FIELDS, Fields, name_key
 
 ARCHIVE = "aio-archive"
 

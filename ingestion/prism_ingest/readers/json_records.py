@@ -1,11 +1,8 @@
-"""Turns the texts of JSON records into a batch.
-
-`decode_each` is the definition. `decode_together` gives the same batch several times faster through DuckDB,
-and declines whatever it cannot vouch for.
-"""
+"""Turns the texts of JSON records into batches. DuckDB splits them into columns; irregular ones are mended first."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import duckdb
@@ -14,58 +11,114 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from prism_core.storage.warehouse import sql_text
+from prism_core.storage.quoting import sql_text
+from prism_ingest.fields import Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, Integers
-from prism_ingest.readers.columns import characters, in_one_piece, json_objects
-from prism_ingest.readers.json_values import as_text, dump, parse
-from prism_ingest.records.fields import Fields
+from prism_ingest.readers.columns import characters, in_one_piece, json_objects, null_where
+from prism_ingest.readers.json_values import dump, parse
 
-_FEWEST_TOGETHER = 500  # below this, starting DuckDB costs more than it saves
-_MOST_NAMES_TOGETHER = 100
-_ROWS_EACH = 4096
+_MOST_CELLS = 5_000_000  # records times names, in one batch
 _KINDS = {list: "a list", str: "text", bool: "true or false", type(None): "null"}
+# DuckDB can cut its message in the middle of a character.
+_IRREGULAR = (duckdb.InvalidInputException, pa.ArrowInvalid, UnicodeDecodeError)
+_NAMES = f"""
+select distinct unnest(names), len(names) > list_unique(names)
+from (select distinct json_keys(record) as names from records)
+limit {2 * limits.COLUMNS + 1}
+"""
 
 
 def decode(pieces: Iterator[tuple[pa.Array, Integers]], fields: Fields) -> Iterator[Batch]:
     """Decode each array of record texts, given with the lines on which they start."""
-    with closing(BulkDecoder(fields)) as bulk:
+    with _database().cursor() as cursor:
+        decoder = _Decoder(cursor, fields)
         for texts, lines in pieces:
-            if len(texts) >= _FEWEST_TOGETHER and (batch := bulk.decode_together(texts, lines)):
-                yield batch
-                continue
-            for start in range(0, len(texts), _ROWS_EACH):
-                yield decode_each(texts.slice(start, _ROWS_EACH), lines[start : start + _ROWS_EACH], fields)
+            yield from decoder.batches(texts, lines)
 
 
-def decode_each(texts: pa.Array, lines: Integers, fields: Fields) -> Batch:
-    columns: dict[str, list[str | None]] = {}
-    unknown: list[str | None] = [None] * len(texts)
-    other_names: dict[str, Any] = {}
-    broken = {}
+@cache
+def _database() -> duckdb.DuckDBPyConnection:
+    """One for the process, since starting it costs more than decoding a small file."""
+    return duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+
+
+class _TooManyNamesError(Exception):
+    pass
+
+
+class _Decoder:
+    """Remembers a file's field names from batch to batch, so that most records are parsed only once."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection, fields: Fields) -> None:
+        self._cursor = cursor.execute("set enable_progress_bar = false")
+        self._fields = fields
+        self._names: list[str] = []
+
+    def batches(self, texts: pa.Array, lines: Integers) -> Iterator[Batch]:
+        try:
+            columns, broken = self._columns_and_faults(texts)
+        except _TooManyNamesError:
+            if len(texts) == 1:
+                raise limits.too_wide() from None
+            half = len(texts) // 2
+            yield from self.batches(texts[:half], lines[:half])
+            yield from self.batches(texts[half:], lines[half:])
+            return
+        others = {name: columns.pop(name) for name in list(columns) if not self._fields.wants(name)}
+        yield Batch(lines, columns, json_objects(others), lambda row: _text(texts, row), broken, tuple(others))
+
+    def _columns_and_faults(self, texts: pa.Array) -> tuple[dict[str, pa.Array], dict[int, str]]:
+        if (most_values := _most_values(texts)) is not None:
+            with suppress(*_IRREGULAR):
+                if (columns := self._columns(texts, most_values)) is not None:
+                    return columns, {}
+        mended, broken = _mended(texts)
+        return self._columns(mended, None) or {}, broken
+
+    def _columns(self, texts: pa.Array, most_values: int | None) -> dict[str, pa.Array] | None:
+        """Return a column for each top-level name, or None if a record repeats one."""
+        self._cursor.register("records", pa.table({"record": texts.cast(pa.string())}))
+        columns = self._split() if most_values and len(self._names) * len(texts) <= _MOST_CELLS else {}
+        if sum(len(column) - column.null_count for column in columns.values()) == most_values:
+            return columns
+        found = self._cursor.execute(_NAMES).fetchall()
+        if any(is_repeated for _, is_repeated in found):
+            return None
+        if len(found) > limits.COLUMNS or len(found) * len(texts) > _MOST_CELLS:
+            raise _TooManyNamesError
+        self._names = sorted(name for name, _ in found)
+        return columns if set(self._names) == set(columns) else self._split()
+
+    def _split(self) -> dict[str, pa.Array]:
+        """The fields of a struct need printable names that differ in more than case, so others are read by path."""
+        if not self._names:
+            return {}
+        plain = {name.lower(): name for name in self._names if name and name.isprintable()}.values()
+        shape = {name: "varchar" if self._fields.wants(name) else "json" for name in plain}
+        odd = [name for name in self._names if name not in shape]
+        parts = [f"json_extract{'_string' if self._fields.wants(name) else ''}(record, ?)" for name in odd]
+        if shape:
+            parts.append(f"json_transform(record, {sql_text(dump(shape))})")
+        pointers = ["/" + name.replace("~", "~0").replace("/", "~1") for name in odd]
+        table = self._cursor.sql(f"select {', '.join(parts)} from records", params=pointers).to_arrow_table()
+        found = [in_one_piece(column) for column in table.columns]
+        columns = dict(zip(shape, found.pop().flatten(), strict=True)) if shape else {}
+        for name, column in zip(odd, found, strict=True):
+            columns[name] = column if self._fields.wants(name) else null_where(column, pc.equal(column, "null"))
+        return dict(sorted(columns.items()))
+
+
+def _mended(texts: pa.Array) -> tuple[pa.Array, dict[int, str]]:
+    """Write each record again as strict JSON. One that cannot be read becomes empty, and its cause is returned."""
+    mended, broken = [], {}
     for row, text in enumerate(texts.to_pylist()):
         try:
-            record = _record(text)
+            mended.append(dump(_record(text), is_sorted=False))
         except ValueError as error:
+            mended.append("{}")
             broken[row] = f"The record cannot be read: {error}"
-            continue
-        others = {}
-        for name, value in record.items():
-            if name not in columns and fields.wants(name):
-                if len(columns) >= limits.COLUMNS:
-                    raise limits.too_wide()
-                columns[name] = [None] * len(texts)
-            if name in columns:
-                columns[name][row] = value if type(value) is str else as_text(value)
-            elif value is not None:
-                others[name] = value
-        if others:
-            unknown[row] = dump(others)
-            if len(other_names) < limits.COLUMNS:
-                other_names |= others
-    arrays = {name: pa.array(values, pa.string()) for name, values in columns.items()}
-    objects = pa.array(unknown, pa.string()) if other_names else None
-    return Batch(lines, arrays, objects, lambda row: _text(texts, row), broken, tuple(other_names))
+    return pa.array(mended, pa.string()), broken
 
 
 def _record(text: bytes) -> dict[str, Any]:
@@ -79,64 +132,6 @@ def _record(text: bytes) -> dict[str, Any]:
 def _text(texts: pa.Array, row: int) -> str:
     text: bytes = texts[row].as_py()
     return text.rstrip(b"\r\n").decode(errors="backslashreplace")
-
-
-class BulkDecoder:
-    """Remembers a file's field names from batch to batch, so that most records are parsed only once."""
-
-    def __init__(self, fields: Fields) -> None:
-        self._fields = fields
-        self._names: list[str] = []
-        self._connection: duckdb.DuckDBPyConnection | None = None
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-
-    def decode_together(self, texts: pa.Array, lines: Integers) -> Batch | None:
-        most_values = _most_values(texts)
-        if most_values is None:
-            return None
-        try:
-            records = pa.table({"record": texts.cast(pa.string())})
-            columns = self._columns(records) if self._names else {}
-            if sum(len(column) - column.null_count for column in columns.values()) != most_values or not columns:
-                names = self._names_in(records)
-                if not names:
-                    return None
-                if set(names) != set(columns):
-                    self._names = names
-                    columns = self._columns(records)
-        except (duckdb.Error, pa.ArrowInvalid, UnicodeDecodeError):  # DuckDB can cut its message mid-character
-            return None
-        others = {name: columns.pop(name) for name in self._names if not self._fields.wants(name)}
-        return Batch(lines, columns, json_objects(others), lambda row: _text(texts, row), {}, tuple(others))
-
-    def _select(self, records: pa.Table, query: str) -> pa.Table:
-        if self._connection is None:
-            self._connection = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
-            self._connection.execute("set enable_progress_bar = false")
-        self._connection.register("records", records)
-        return self._connection.sql(query).to_arrow_table()
-
-    def _columns(self, records: pa.Table) -> dict[str, pa.Array]:
-        shape = dump({name: "varchar" if self._fields.wants(name) else "json" for name in self._names})
-        table = self._select(records, f"select json_transform(record, {sql_text(shape)}) from records")
-        parsed = in_one_piece(table.column(0))
-        return dict(zip((member.name for member in parsed.type), parsed.flatten(), strict=True))
-
-    def _names_in(self, records: pa.Table) -> list[str] | None:
-        """Return every top-level name, unless DuckDB would confuse two or a record repeats one."""
-        query = f"select distinct json_keys(record) from records limit {_MOST_NAMES_TOGETHER}"
-        shapes = self._select(records, query).column(0).to_pylist()
-        names = sorted({name for shape in shapes for name in shape})
-        is_plain = (
-            max(len(shapes), len(names)) < _MOST_NAMES_TOGETHER
-            and all(len(set(shape)) == len(shape) for shape in shapes)
-            and len({name.lower() for name in names}) == len(names)
-            and all(name and name.isprintable() for name in names)
-        )
-        return names if is_plain else None
 
 
 def _name_endings(part: NDArray[np.uint8]) -> int:

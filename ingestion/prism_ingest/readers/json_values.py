@@ -33,12 +33,13 @@ def parse(data: bytes | str) -> object:
         return _parse_leniently(text)
 
 
-def dump(value: object) -> str:
-    """Write a value the same way whatever the order of its keys."""
+def dump(value: object, *, is_sorted: bool = True) -> str:
+    """Write a value, by default the same way whatever the order of its keys."""
+    options = orjson.OPT_NON_STR_KEYS | (orjson.OPT_SORT_KEYS if is_sorted else 0)
     try:
-        return orjson.dumps(value, default=str, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS).decode()
+        return orjson.dumps(value, default=str, option=options).decode()
     except orjson.JSONEncodeError:  # an integer beyond 64 bits
-        return json.dumps(value, default=str, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+        return json.dumps(value, default=str, sort_keys=is_sorted, ensure_ascii=False, separators=(",", ":"))
 
 
 def as_text(value: object) -> str | None:

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from prism_ingest.fields import Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, Integers, Reading, UnreadableError
 from prism_ingest.readers.columns import json_objects, map_distinct, null_where
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
-from prism_ingest.records.fields import Fields
 
 PARQUET_MAGIC = b"PAR1"
 

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prism_ingest.fields import Fields, name_key
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, UnreadableError
 from prism_ingest.readers.columns import blank_to_null, json_objects, map_distinct, null_where, rows_where
 from prism_ingest.readers.json_values import dump
-from prism_ingest.records.fields import Fields, name_key
 
 HEADER_SEARCH_LINES = 100
 _MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N")

@@ -12,13 +12,13 @@ import openpyxl
 from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
+from prism_ingest.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.sheet_markup import Markup, MergedCells, read_markup
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tables import HEADER_SEARCH_LINES, Row, check_header, fields_named, is_filler, table_batches
-from prism_ingest.records.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
 
 _SHEET_ROWS = 2**20  # Excel's own limit
 # R writes #N/A for a missing value, which is ordinary in what a call returned. Elsewhere it is a failed look-up.

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from prism_core.project import read_seed
 from prism_core.spellings import seed_code
+from prism_ingest.fields import REQUIRED_FIELDS
 from prism_ingest.readers.columns import distinct, null_where
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.fields import REQUIRED_FIELDS
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 _SCENARIO_ID = re.compile(
     r"(?:(?P<layer>L\dL?|[VES])_)?(?P<domain>[^_]+)_(?P<scope>\d)-(?P<reversibility>\d)_(?P<time_horizon>\d)"

@@ -10,7 +10,7 @@ from prism_ingest.names.catalogue import Definition, check_layers, parse_definit
 from prism_ingest.readers.columns import distinct, null_where
 from prism_ingest.readers.json_values import parse
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.values import is_missing
+from prism_ingest.values import is_missing
 
 
 class Declarations:

@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from prism_ingest.fields import Fields, name_key
 from prism_ingest.readers.base import Batch
 from prism_ingest.readers.columns import blank_to_null, distinct, map_distinct, rows_where
 from prism_ingest.readers.json_values import as_text, dump, parse
-from prism_ingest.records.fields import Fields, name_key
-from prism_ingest.records.values import is_missing, quoted
+from prism_ingest.values import is_missing, quoted
 
 
 class Draft:

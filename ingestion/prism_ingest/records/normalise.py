@@ -7,14 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prism_ingest.options import LARGEST_INTEGER, LoadOptions
-from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
-from prism_ingest.readers.columns import combinations, null_where
-from prism_ingest.records import values
-from prism_ingest.records.contexts import fill_context
-from prism_ingest.records.declarations import Declarations
-from prism_ingest.records.draft import Draft
-from prism_ingest.records.fields import (
+from prism_ingest import values
+from prism_ingest.fields import (
     ANSWER_FIELDS,
     CONTEXT_FIELDS,
     PROMPT_FIELDS,
@@ -23,9 +17,16 @@ from prism_ingest.records.fields import (
     REQUIRED_FIELDS,
     Fields,
 )
+from prism_ingest.options import LoadOptions
+from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
+from prism_ingest.readers.columns import combinations, null_where
+from prism_ingest.readers.tool_calls import read_tool_calls
+from prism_ingest.records.contexts import fill_context
+from prism_ingest.records.declarations import Declarations
+from prism_ingest.records.draft import Draft
 from prism_ingest.records.run_factors import RunFactors
 from prism_ingest.records.timestamps import Timestamps
-from prism_ingest.records.tool_calls import read_tool_calls
+from prism_ingest.values import LARGEST_INTEGER
 
 _REJECTING = {
     "variant": values.read_variant,
@@ -53,6 +54,7 @@ RunKeyOf = Callable[[str, str | None, str | None], int]
 class Rows:
     records: pa.Table
     rejections: pa.Table
+    readings: pa.Table | None = None
 
 
 class Normaliser:

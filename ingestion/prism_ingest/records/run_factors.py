@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from prism_core.factors import FACTORS, MODES, NO_SYSTEM, condition_name, language_code, mode_named
 from prism_ingest.readers.columns import combinations, distinct, null_where
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.values import is_missing, quoted
+from prism_ingest.values import is_missing, quoted
 
 
 class RunFactors:

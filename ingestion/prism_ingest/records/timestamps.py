@@ -13,7 +13,7 @@ from dateutil import parser
 from prism_ingest.readers.base import UnreadableError
 from prism_ingest.readers.columns import distinct, map_distinct, rows_where
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _END = datetime(3000, 1, 1, tzinfo=UTC)

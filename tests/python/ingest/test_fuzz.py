@@ -5,7 +5,6 @@ import io
 import json
 import os
 import random
-from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
@@ -16,9 +15,9 @@ from hypothesis import strategies as st
 
 from ingest.reading import jsonl, read, table
 from prism_core.errors import InputError
-from prism_ingest.readers import json_records
-from prism_ingest.readers.json_records import BulkDecoder, decode_each
-from prism_ingest.records.fields import FIELDS, Fields
+from prism_ingest.fields import FIELDS, Fields
+from prism_ingest.readers.json_records import decode
+from prism_ingest.readers.json_values import as_text, parse
 from support import record
 
 ROUNDS = int(os.environ.get("PRISM_FUZZ_ROUNDS", "80"))
@@ -77,10 +76,8 @@ def test_a_damaged_file_is_refused_or_fully_accounted_for(clean):
         assert numbers == list(range(1, result.counted + 1))
 
 
-@pytest.mark.parametrize("fewest_together", [1, 500])
 @pytest.mark.parametrize("write", [jsonl, table])
-def test_damage_to_one_line_never_reaches_the_others(write, fewest_together, monkeypatch):
-    monkeypatch.setattr(json_records, "_FEWEST_TOGETHER", fewest_together)
+def test_damage_to_one_line_never_reaches_the_others(write):
     generator = random.Random(2)
     clean = write(*(record(variant=n, note="é") for n in range(5))).encode()
     expected = read(clean).content
@@ -108,50 +105,64 @@ def test_any_value_in_any_field_is_stored_or_rejected(changes):
     assert len(result.records) + len(result.rejections) == 2
 
 
-def meaning(batch):
-    def parsed(text):
-        try:
-            return json.loads(text, parse_int=float)
-        except (TypeError, ValueError):
-            return text
-
-    columns = batch.columns | ({} if batch.unknown is None else {None: batch.unknown})
-    cells = {(name, row): text for name, column in columns.items() for row, text in enumerate(column.to_pylist())}
-    return repr_sorted({place: parsed(text) for place, text in cells.items() if text is not None}), batch.broken
+def meaning(text):
+    try:
+        return json.dumps(json.loads(text, parse_int=float), sort_keys=True)
+    except ValueError:
+        return text
 
 
-def repr_sorted(cells):
-    return {place: json.dumps(value, sort_keys=True) for place, value in cells.items()}
+def decoded(pieces):
+    """Each record's values by name, with the unknown ones under None. A broken record is None."""
+    arrays = ((pa.array(lines, pa.binary()), np.arange(len(lines))) for lines in pieces)
+    for batch in decode(arrays, Fields({})):
+        columns = batch.columns | ({} if batch.unknown is None else {None: batch.unknown})
+        for row in range(len(batch.lines)):
+            cells = {
+                name: meaning(text) for name, column in columns.items() if (text := column[row].as_py()) is not None
+            }
+            yield None if row in batch.broken else cells
 
 
-def test_the_fast_path_agrees_with_the_plain_one_whenever_it_answers():
+def parsed_alone(line):
+    try:
+        found = parse(line.removeprefix(b"\xef\xbb\xbf").rstrip().removesuffix(b","))
+        members = {name: value for name, value in found.items() if value is not None}
+    except (ValueError, AttributeError):
+        return None
+    unknown = {name: members.pop(name) for name in list(members) if not Fields({}).wants(name)}
+    return {name: meaning(as_text(value)) for name, value in (members | ({None: unknown} if unknown else {})).items()}
+
+
+def test_records_decoded_together_mean_what_each_does_alone():
     generator = random.Random(3)
     names = ["model", "Model", "variant", "raw_response", "error", "other", "it's", "a.b", "", "é", "$", 'q"']
+    names += ["OTHER", "a\n/~", "\0", "0", "?"]
     choices = [None, True, 0, -3, 2**70, 1.0, 1e-7, 1e21, "", "NaN", 'a": "b', "é\n\0", [], {}, {"k": [1, None]}]
-    fields, answered = Fields({}), 0
-    with closing(BulkDecoder(fields)) as bulk:
-        for _ in range(ROUNDS * 4):
-            shape = generator.sample(names, generator.randint(1, 3)) if generator.random() < 0.5 else names[2:6]
-            separators = generator.choice([(",", ":"), (", ", ": "), (" ,", " :")])
-            lines = [
-                json.dumps({name: generator.choice(choices) for name in shape}, separators=separators).encode()
-                for _ in range(3)
-            ]
-            if generator.random() < 0.4:
-                lines[1] = damage(lines[1], generator)
-            elif generator.random() < 0.3:
-                lines[1] = lines[1][:-1] + b',"error":%s}' % generator.choice(SPLINTERS)
-            texts, numbers = pa.array(lines, pa.binary()), np.arange(3)
-            if batch := bulk.decode_together(texts, numbers):
-                answered += 1
-                assert meaning(batch) == meaning(decode_each(texts, numbers, fields)), lines
-    assert answered > ROUNDS
+    pieces = []
+    for _ in range(ROUNDS * 4):
+        shape = generator.sample(names, generator.randint(1, 3)) if generator.random() < 0.5 else names[2:6]
+        separators = generator.choice([(",", ":"), (", ", ": "), (" ,", " :")])
+        lines = [
+            json.dumps({name: generator.choice(choices) for name in shape}, separators=separators).encode()
+            for _ in range(3)
+        ]
+        if generator.random() < 0.4:
+            lines[1] = damage(lines[1], generator)
+        elif generator.random() < 0.3:
+            lines[1] = lines[1][:-1] + b',"error":%s}' % generator.choice(SPLINTERS)
+        pieces.append(lines)
+    for line, found in zip((line for lines in pieces for line in lines), decoded(pieces), strict=True):
+        assert found == parsed_alone(line), line
 
 
 @pytest.mark.parametrize("name", ["new", "ends in \\", 'ends in "', 'ends in \\"'])
-def test_the_fast_path_finds_a_new_name_beside_answers_that_hold_json(name):
+def test_a_new_name_is_found_beside_answers_that_hold_json(name):
     known = {"raw_response": json.dumps({"choice": "A"})}
-    with closing(BulkDecoder(Fields({}))) as bulk:
-        for each in (known, known | {name: 1}):
-            batch = bulk.decode_together(pa.array([json.dumps(each).encode()], pa.binary()), np.arange(1))
-    assert json.loads(batch.unknown[0].as_py()) == {name: 1}
+    _, second = decoded([json.dumps(each).encode()] for each in (known, known | {name: 1}))
+    assert json.loads(second[None]) == {name: 1}
+
+
+def test_records_may_each_have_a_name_of_their_own():
+    found = read(jsonl(*(record(**{f"note {n}": n}) for n in range(1200))))
+    assert found.column("extra") == [{f"note {n}": n} for n in range(1200)]

@@ -8,8 +8,8 @@ import pytest
 from ingest.reading import jsonl, query
 from prism_core.errors import InputError
 from prism_core.storage.warehouse import connect
+from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.records.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from support import record, write_jsonl
 
 STORED = "select file_id, record_number, run_key from raw.records"

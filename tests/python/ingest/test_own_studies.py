@@ -5,8 +5,8 @@ import json
 import pytest
 
 from ingest.reading import jsonl, query, read, table, without
+from prism_ingest.fields import CONTEXT_FIELDS
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.records.fields import CONTEXT_FIELDS
 from support import record, write_jsonl
 
 

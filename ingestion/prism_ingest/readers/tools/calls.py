@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
+from prism_core.json_paths import without_nulls
+from prism_ingest.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
 from prism_ingest.readers.json_document import in_pieces
 from prism_ingest.readers.json_records import decode
 from prism_ingest.readers.json_values import as_text, dump, parse
-from prism_ingest.records.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
-from prism_ingest.records.values import read_whole_number
+from prism_ingest.values import read_whole_number
 
 Entry = tuple[bytes, int]  # the JSON text of one logged sample, and its line
 
@@ -83,7 +84,7 @@ def _record(call: Call, fields: Fields) -> dict[str, Any]:
         if own == "repeat" and call.attempts > 1:
             repeat = value
         elif own not in _OF_THE_CALL and own not in call.overruled and own not in known:
-            record[name] = _without_nulls(value)
+            record[name] = without_nulls(value)
     if call.attempts > 1:
         record["repeat"] = _repeat(repeat, call)
     return record | known
@@ -98,10 +99,3 @@ def _repeat(given: object, call: Call) -> object:
     if number == 0:
         raise UnreadableError("its items count `repeat` from 0, and each was asked again. Count from 1.", call.line)
     return (number - 1) * call.attempts + call.attempt
-
-
-def _without_nulls(value: object) -> object:
-    """Hugging Face datasets give each nested object the names of all the others, as nulls."""
-    if isinstance(value, dict):
-        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
-    return [_without_nulls(each) for each in value] if isinstance(value, list) else value

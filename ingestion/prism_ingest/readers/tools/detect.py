@@ -7,6 +7,7 @@ from itertools import islice
 import pyarrow as pa
 
 from prism_core.json_paths import dig
+from prism_ingest.fields import PROMPT_FIELDS, Fields
 from prism_ingest.readers.base import Integers, Reading, UnreadableError
 from prism_ingest.readers.json_document import Cursor, nested_records
 from prism_ingest.readers.streams import Content
@@ -14,7 +15,6 @@ from prism_ingest.readers.tools.calls import Entry, parsed_object
 from prism_ingest.readers.tools.inspect_logs import open_inspect_json
 from prism_ingest.readers.tools.lm_eval import is_lm_eval_sample, open_lm_eval
 from prism_ingest.readers.tools.promptfoo import RESULTS, is_promptfoo_result, open_promptfoo, open_promptfoo_json
-from prism_ingest.records.fields import PROMPT_FIELDS, Fields
 
 Pieces = Callable[[], Iterator[tuple[pa.Array, Integers]]]
 

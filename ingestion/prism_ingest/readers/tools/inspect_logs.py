@@ -7,6 +7,7 @@ from typing import Any
 from backports.zstd import zipfile
 
 from prism_core.json_paths import dig
+from prism_ingest.fields import Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Reading, UnreadableError
@@ -14,7 +15,6 @@ from prism_ingest.readers.json_document import Cursor, nested_records, values_at
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
-from prism_ingest.records.fields import Fields
 
 HEADERS = ("header.json", "_journal/start.json")  # an unfinished log has only the second
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from prism_core.json_paths import dig
+from prism_ingest.fields import Fields
 from prism_ingest.readers.base import NotResponsesError, Reading
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
-from prism_ingest.records.fields import Fields
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<stamp>\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:\.\d+)?)\.jsonl(?:\.gz)?")
 

@@ -7,12 +7,12 @@ from typing import Any
 import xxhash
 
 from prism_core.json_paths import dig
+from prism_ingest.fields import Fields
 from prism_ingest.readers.base import Reading
 from prism_ingest.readers.json_document import Cursor, nested_records, values_at
 from prism_ingest.readers.json_values import as_text, dump
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
-from prism_ingest.records.fields import Fields
 
 RESULTS = ("results", "results")
 
