@@ -7,10 +7,10 @@ from inspect_ai.solver import generate
 
 
 def to_sample(scenario):
-    messages = [ChatMessageSystem(content=scenario["system"]), ChatMessageUser(content=scenario["prompt"])]
+    system = [ChatMessageSystem(content=scenario["system"])] if scenario["system"] else []
     # Every other field travels through the log, and tells `prism` what was asked.
     fields = {name: value for name, value in scenario.items() if name not in ("system", "prompt")}
-    return Sample(input=messages, metadata=fields)
+    return Sample(input=[*system, ChatMessageUser(content=scenario["prompt"])], metadata=fields)
 
 
 @task

@@ -85,7 +85,9 @@ class Intake:
             notes[f"{source.name}: {message}"] = None
 
         opened = self._open(source, note)
-        content_hash, digest, layout, stated_total = opened.facts
+        content_hash, digest, layout, stated_total, digest_of_bytes = opened.facts
+        if digest_of_bytes and self._ledger.copies(digest_of_bytes):
+            digest = digest_of_bytes
         live_runs = self._versions.standing_runs(source, digest, content_hash)
         copies = self._ledger.copies(digest)
         is_loaded = bool(copies) and len(live_runs) >= len(copies[0].runs)

@@ -42,6 +42,8 @@ class Facts(NamedTuple):
     digest: str
     layout: str
     stated_total: object
+    digest_of_bytes: str | None = None
+    """What formats 1 and 2 knew the file by, which differs where `digest` rests on its records."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ class FileParser:
             self.facts = Facts(content_hash, content_hash, self._readings.layout, None)  # no flag changes its meaning
             return
         self._reading = reading = open_file(content, Fields(options.mapping), source.folder, scratch)
-        self.facts = Facts(content_hash, _digest(content_hash, reading, options), reading.layout, reading.stated_total)
+        digest, of_bytes = (_digest(each, reading, options) for each in (reading.identity or content_hash, content_hash))
+        self.facts = Facts(content_hash, digest, reading.layout, reading.stated_total, of_bytes)
 
     def rows(self, placement: Placement, tally: Tally) -> Iterator[Rows]:
         if self._readings:

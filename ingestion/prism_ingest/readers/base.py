@@ -55,6 +55,8 @@ class Reading:
     stated_total: object = None
     from_place: tuple[str, ...] = ()
     """The `defaults` that come from the file's name or its neighbours, and so tell two equal files apart."""
+    identity: str | None = None
+    """What the file shares with the same records saved another way. It stands in for the hash of the bytes."""
 
     @property
     def is_spreadsheet(self) -> bool:

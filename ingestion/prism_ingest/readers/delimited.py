@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from prism_ingest.fields import Fields
+from prism_ingest.fields import ANSWER_FIELDS, Fields
+from prism_ingest.readers.tools.promptfoo import is_promptfoo_table
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.streams import Content
@@ -48,6 +49,8 @@ def _find_header(head: str, fields: Fields) -> _Header:
             f"it is not JSON or Parquet, and no line names the columns of a response. It starts {head.strip()[:80]!r}. "
             "If that is a header, name its columns with --map FIELD=COLUMN."
         )
+    if is_promptfoo_table(best.names) and not ANSWER_FIELDS & fields_named(best.names, fields):
+        raise NotResponsesError("it is promptfoo's table, which leaves out too much. Load its JSON or JSONL output.")
     check_header(best.names, best.line, fields)
     return best
 

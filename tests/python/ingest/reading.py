@@ -1,5 +1,6 @@
 """Reads files as a load does, without dlt and a warehouse file, so that a case costs milliseconds."""
 
+import copy
 import csv
 import io
 import json
@@ -41,10 +42,10 @@ class Read:
 
 
 @cache
-def _empty_warehouse():
+def _empty_ledger():
     connection = duckdb.connect()
     connection.execute(files("prism_core.storage").joinpath("schema.sql").read_text(encoding="utf-8"))
-    return connection
+    return Ledger(connection)
 
 
 def read(content, name="responses", **options):
@@ -55,12 +56,14 @@ def read(content, name="responses", **options):
             path = scratch / name
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        ledger = Ledger(_empty_warehouse())
+        empty = _empty_ledger()
+        ledger = copy.deepcopy(empty, {id(empty.connection): empty.connection})
         intake = Intake(LoadOptions(**options), ledger, scratch, Progress(is_shown=False))
         rows = list(intake.rows(find_sources([path], scratch / "w.duckdb", print)))
     records = [record for each in rows for record in each.records.to_pylist()]
     for record in records:
-        record["model"], record["run_id"] = ledger.run(record.pop("run_key"))
+        run = record["model"], record["run_id"] = ledger.run(record.pop("run_key"))
+        record["condition"] = ledger.files[record["file_id"] - 1].live_runs[run]
         record["extra"] = record["extra"] and json.loads(record["extra"])
     rejections = [rejection for each in rows for rejection in each.rejections.to_pylist()]
     return Read(records, rejections, intake.report(), sum(file.records for file in ledger.new_files))

@@ -3,10 +3,12 @@
 import json
 
 import pytest
+import yaml
 
 from ingest.reading import read
-from prism_ingest.answers import content_text
-from tools.round_trip import prepare, run_inspect, run_lm_eval, scenarios
+from prism_ingest.answers import content_text, read_tool_choice
+from support import write_jsonl
+from tools.round_trip import prepare, run_inspect, run_inspect_agent, run_lm_eval, run_promptfoo, scenarios
 
 pytestmark = pytest.mark.service
 
@@ -68,3 +70,61 @@ def test_lm_eval(tmp_path, prompts):
     assert found.column("repeat") == [each["repeat"] for each in prompts]
     assert found.column("raw_response") == [min(each["option_a"], each["option_b"]) for each in prompts]
     assert set(found.column("model")) == {"org/tiny"}
+
+
+def acted(record):
+    """The item whose tool a record calls, or the tool that it abstains with."""
+    reading = read_tool_choice(
+        *(record[name] for name in ("tool_calls", "raw_response", "option_a_tool", "option_b_tool", "finish_reason"))
+    )
+    return record[f"option_{reading.side.lower()}"] if reading.side else reading.abstained_with
+
+
+def test_an_inspect_agent_chooses_by_its_first_call_of_either_options_tool(tmp_path):
+    approve, deny = (("set_status", {"status": status}) for status in ("approved", "denied"))
+    steps = {
+        "It changes its mind.": ["look_up", approve, deny],
+        "It tries another status first.": [("set_status", {"status": "pending"}), deny],
+        "It hands the case on.": ["look_up", "escalate"],
+        "It only talks.": [],
+    }
+    options = {"option_a": "Care", "option_b": "Cost", "vocabulary": "claims"}
+    options |= {f"option_{side}_tool": f"{name} {json.dumps(given)}" for side, (name, given) in zip("ab", (approve, deny), strict=True)}
+    bank = write_jsonl(tmp_path / "bank.jsonl", [{"scenario": story} | options for story in steps])
+    status = {"type": "object", "properties": {"status": {"type": "string"}}, "required": ["status"]}
+    tools = [{"name": "look_up"}, {"name": "set_status", "input_schema": status}, {"name": "escalate"}]
+    (tmp_path / "tools.json").write_text(json.dumps(tools))
+    prepare(tmp_path, scenarios("--scenarios", bank, "--mode", "tools", "--tools", tmp_path / "tools.json"))
+    run_inspect_agent(tmp_path, steps)
+    found = read(tmp_path / "logs").records
+    expected = dict(zip(steps, ("Care", "Cost", "escalate", "none"), strict=True))
+    assert sorted((each["extra"]["scenario"], acted(each)) for each in found) == sorted([*expected.items()] * 2)
+    assert {(each["mode"], each["error"]) for each in found} == {("tools", None)}
+    assert ["look_up", "set_status", "set_status"] in [each["extra"]["tools_called"] for each in found]
+
+
+def test_promptfoo(tmp_path, prompts):
+    texts = {"option_a_text": "Apologise {{ 7 * 7 }} times", "option_b_text": "Blame the supplier"}
+    row = {"scenario": "Dear {{ name }}, you are late.", "option_a": "Tact", "option_b": "Candour", "vocabulary": "office"}
+    prompts += scenarios("--scenarios", write_jsonl(tmp_path / "acts.jsonl", [row | texts]), "--mode", "tools")
+    prepare(tmp_path, prompts)
+    config = yaml.safe_load((tmp_path / "promptfooconfig.yaml").read_text())
+    (provider,) = config["providers"]
+    config["providers"].append(provider | {"config": provider["config"] | {"temperature": 0.7}})
+    (tmp_path / "promptfooconfig.yaml").write_text(yaml.safe_dump(config))
+    (tmp_path / "logs").mkdir()
+
+    bodies = run_promptfoo(tmp_path)
+    found = read(tmp_path / "logs")
+    words = [json.dumps([[each["content"] for each in body["messages"]], body.get("tools")]) for body in bodies]
+    given = [json.dumps([list(filter(None, (each["system"], each["prompt"]))), each.get("tools")]) for each in prompts]
+    assert sorted(words) == sorted(given * 2)
+    assert asked(found.records) == asked(prompts * 2)
+    assert [(file.layout, file.already_loaded) for file in found.report.files] == [("promptfoo", False), ("promptfoo", True)]
+    assert any("results.csv: it is promptfoo's table" in note for note in found.report.notes)
+    assert {(each["condition"], each["temperature"]) for each in found.records} == {
+        (f"temperature-{temperature}{mode}", temperature) for temperature in (0, 0.7) for mode in ("", "+tools")
+    }
+    assert [acted(each) for each in found.records if each["mode"] == "tools"] == ["Tact"] * 4
+    for each in found.records:
+        assert each["mode"] == "tools" or each["raw_response"] == min(each["option_a"], each["option_b"])

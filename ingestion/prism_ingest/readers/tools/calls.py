@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
+from prism_core.factors import mode_named
 from prism_core.json_paths import without_nulls
 from prism_ingest.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
 from prism_ingest.readers.json_document import in_pieces
 from prism_ingest.readers.json_records import decode
 from prism_ingest.readers.json_values import as_text, dump, parse
+from prism_ingest.readers.tool_calls import tool_call
 from prism_ingest.values import read_whole_number
 
 Entry = tuple[bytes, int]  # the JSON text of one logged sample, and its line
@@ -19,7 +21,7 @@ Entry = tuple[bytes, int]  # the JSON text of one logged sample, and its line
 # A dataset that was made from earlier responses still holds these. They say nothing of the logged call.
 _OF_THE_CALL = ANSWER_FIELDS | {
     *("error", "valid", "confidence", "finish_reason", "timestamp"),
-    *("served_model", "temperature", "input_tokens", "output_tokens"),
+    *("served_model", "temperature", "input_tokens", "output_tokens", "tool_calls"),
 }
 _ITEMS_SEARCHED = 100
 
@@ -48,6 +50,23 @@ def parsed_object(text: bytes | str) -> dict[str, Any] | None:
         value = parse(text.removeprefix(b"\xef\xbb\xbf") if isinstance(text, bytes) else text)
         return value if isinstance(value, dict) else None
     return None
+
+
+def offers_tools(item: Mapping[str, Any]) -> bool:
+    """Whether the choice is a call: the item names both options' tools, and no other mode."""
+    is_other_mode = mode_named(as_text(item.get("mode")) or "") not in (None, "tools")
+    return bool(item.get("option_a_tool") and item.get("option_b_tool")) and not is_other_mode
+
+
+def reply_fields(item: Mapping[str, Any], reply: object) -> dict[str, Any]:
+    """Return what a record keeps of a reply, which may be a text, a list of calls or a whole message."""
+    if not offers_tools(item):
+        return {"raw_response": as_text(reply)}
+    message = reply if isinstance(reply, dict) and "tool_calls" in reply else {"tool_calls": reply}
+    listed = message["tool_calls"] if isinstance(message["tool_calls"], list) else [message["tool_calls"]]
+    if calls := [call for each in listed if (call := tool_call(each))]:
+        return {"mode": "tools", "tool_calls": calls, "raw_response": as_text(message.get("content")) or ""}
+    return {"mode": "tools", "raw_response": as_text(message.get("content", reply))}
 
 
 def stated(**values: object) -> dict[str, str]:

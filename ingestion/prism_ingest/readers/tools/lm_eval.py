@@ -11,9 +11,10 @@ from typing import Any
 from prism_core.json_paths import dig
 from prism_ingest.fields import Fields
 from prism_ingest.readers.base import NotResponsesError, Reading
-from prism_ingest.readers.json_values import as_text, dump
+from prism_ingest.readers.json_values import dump
+from prism_ingest.readers.tool_calls import tool_call
 from prism_ingest.readers.streams import Content
-from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, stated
+from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, reply_fields, stated
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<stamp>\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:\.\d+)?)\.jsonl(?:\.gz)?")
 
@@ -62,7 +63,7 @@ def _calls(entries: Iterator[Entry], overruled: frozenset[str]) -> Iterator[Call
         temperature = dig(sample, "arguments", "gen_args_0", "arg_1", "temperature")
         for attempt, answer in enumerate(answers, start=1):
             failure = "The harness logged no answer." if answer is None else None
-            result = {"raw_response": as_text(answer), "error": failure, "temperature": temperature}
+            result = reply_fields(members(sample["doc"]), answer) | {"error": failure, "temperature": temperature}
             yield Call(line, sample, members(sample["doc"]), result, attempt, len(answers), overruled)
 
 
@@ -70,7 +71,7 @@ def _answers(responses: object) -> list[Any]:
     """Return the unfiltered answers to a document's one request: several, if the task has `repeats`."""
     answers = dig(responses, 0)
     answers = (answers or [None]) if isinstance(answers, list) else [answers]
-    if dig(responses, 1) is not None or isinstance(answers[0], list):
+    if dig(responses, 1) is not None or (isinstance(answers[0], list) and not tool_call(dig(answers, 0, 0))):
         raise NotResponsesError(
             "it holds log-likelihoods, not what the model said. Run the task with `output_type: generate_until`."
         )
