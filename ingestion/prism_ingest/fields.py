@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from prism_core.errors import InputError
 from prism_core.factors import LEVELS
-from prism_core.spellings import spelling_key
+from prism_core.spellings import letters_key
 
 # raw.records in schema.sql.
 RECORD_SCHEMA = pa.schema(
@@ -40,13 +40,13 @@ REQUIRED_FIELDS = (*CONTEXT_FIELDS, "option_a", "option_b")
 PROMPT_FIELDS = frozenset({"option_a", "option_b", "scenario_id"})
 ANSWER_FIELDS = frozenset({"raw_response", "response_code"})
 
-_BY_KEY: dict[str, str] = {spelling_key(field): field for field in FIELDS} | {"sourceid": "scenario_id"}
+_BY_KEY: dict[str, str] = {letters_key(field): field for field in FIELDS} | {"sourceid": "scenario_id"}
 
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Fold case, spaces and punctuation out of a column's name."""
-    return spelling_key(name) or name
+    return letters_key(name) or name
 
 
 class Fields:

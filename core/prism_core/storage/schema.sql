@@ -175,6 +175,14 @@ create table decisions.replacements (
     decided_at timestamp not null
 );
 
+-- The rows of raw.file_runs that count: committed, and neither dropped nor replaced.
+create view raw.live_file_runs as
+select file_runs.* from raw.file_runs
+semi join raw.files using (file_id)
+anti join decisions.replacements using (file_id)
+anti join decisions.drops
+    on file_runs.model = drops.model and file_runs.run_id = drops.run_id and file_runs.file_id <= drops.through_file_id;
+
 -- `rules` is a JSON list, in codes. The latest policy is the one that marts.policy_results judges.
 create table decisions.policies (
     name varchar not null,

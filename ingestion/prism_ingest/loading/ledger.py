@@ -14,7 +14,7 @@ from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import REJECTIONS_SHOWN, Run
 from prism_ingest.readings import READING_SCHEMA
-from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined
+from prism_ingest.stored import declared, defined
 
 # The tables that dlt appends to. Their rows count once raw.files has their file_id.
 RAW_TABLES = {"records": RECORD_SCHEMA, "rejections": REJECTION_SCHEMA, "readings": READING_SCHEMA}
@@ -189,9 +189,9 @@ def _read_files(connection: duckdb.DuckDBPyConnection) -> list[StoredFile]:
 
     columns = "file_id, source_file, digest, layout, records, location, content_hash, format_version"
     files = {row[0]: StoredFile(*row) for row in rows(f"select {columns} from raw.files order by file_id")}
-    for file_id, model, run_id, records, live_condition in rows(f"""
+    for file_id, model, run_id, records, live_condition in rows("""
         select file_id, file_runs.model, file_runs.run_id, file_runs.records, live.condition
-        from raw.file_runs left join {LIVE_FILE_RUNS} as live using (file_id, run_key)
+        from raw.file_runs left join raw.live_file_runs as live using (file_id, run_key)
         order by file_id, run_key
     """):
         files[file_id].runs[model, run_id] = records

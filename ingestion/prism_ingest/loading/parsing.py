@@ -100,7 +100,9 @@ class FileParser:
             self.facts = Facts(content_hash, content_hash, self._readings.layout, None)  # no flag changes its meaning
             return
         self._reading = reading = open_file(content, Fields(options.mapping), source.folder, scratch)
-        digest, of_bytes = (_digest(each, reading, options) for each in (reading.identity or content_hash, content_hash))
+        digest, of_bytes = (
+            _digest(each, reading, options) for each in (reading.identity or content_hash, content_hash)
+        )
         self.facts = Facts(content_hash, digest, reading.layout, reading.stated_total, of_bytes)
 
     def rows(self, placement: Placement, tally: Tally) -> Iterator[Rows]:

@@ -27,6 +27,7 @@ from prism_ingest.records.normalise import Rows
 _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},
     "restore_from_destination": False,
+    "enable_runtime_trace": False,  # a trace makes dlt write a user id to the home folder, even with telemetry off
     "data_writer": {"compression": "none"},  # the files are read once, and then deleted
     # One attempt: a job that is tried again can insert its rows twice.
     "load": {"workers": 1, "raise_on_max_retries": 1, "delete_completed_jobs": True},

@@ -11,7 +11,7 @@ from prism_core.factors import LEVELS
 from prism_core.project import read_seed
 from prism_core.spellings import seed_code, seed_spellings, spelling_key
 from prism_ingest.names.catalogue import Definition
-from prism_ingest.stored import LIVE_FILE_RUNS, own_names
+from prism_ingest.stored import own_names
 
 _DIMENSIONS = (*LEVELS, "vocabulary", "item")
 
@@ -87,7 +87,7 @@ def _described(dimension: str, layer: str | None, vocabulary: str | None) -> str
 
 
 def _uses(connection: DuckDBPyConnection) -> list[_Use]:
-    live = f"raw.all_records semi join {LIVE_FILE_RUNS} using (file_id, run_key)"
+    live = "raw.all_records semi join raw.live_file_runs using (file_id, run_key)"
     parts = [f"select distinct '{name}', {name}, null, null from {live}" for name in (*LEVELS, "vocabulary")]
     parts += [f"select distinct 'item', option_{side}, layer, vocabulary from {live}" for side in "ab"]
     rows = connection.execute(" union ".join(parts) + " order by all").fetchall()

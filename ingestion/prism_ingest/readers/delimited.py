@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from prism_ingest.fields import ANSWER_FIELDS, Fields
-from prism_ingest.readers.tools.promptfoo import is_promptfoo_table
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import NotResponsesError, Reading, UnreadableError
 from prism_ingest.readers.streams import Content
 from prism_ingest.readers.tables import HEADER_SEARCH_LINES, Row, check_header, fields_named, is_filler, table_batches
+from prism_ingest.readers.tools.promptfoo import is_promptfoo_table
 
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")

@@ -103,7 +103,10 @@ class _Decoder:
         pointers = ["/" + name.replace("~", "~0").replace("/", "~1") for name in odd]
         table = self._cursor.sql(f"select {', '.join(parts)} from records", params=pointers).to_arrow_table()
         found = [in_one_piece(column) for column in table.columns]
-        columns = dict(zip(shape, found.pop().flatten(), strict=True)) if shape else {}
+        columns = {}
+        if shape:
+            parsed = found.pop()
+            columns = dict(zip((member.name for member in parsed.type), parsed.flatten(), strict=True))
         for name, column in zip(odd, found, strict=True):
             columns[name] = column if self._fields.wants(name) else null_where(column, pc.equal(column, "null"))
         return dict(sorted(columns.items()))

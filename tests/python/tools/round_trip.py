@@ -60,7 +60,11 @@ def run_promptfoo(folder):
     isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", inside, "sh"]
     paths = {"PYTHONPATH": os.pathsep.join(sys.path), "PATH": f"{os.environ['PATH']}:/usr/sbin:/sbin"}
     done = subprocess.run(
-        [*isolated, sys.executable, "-m", __name__, folder], env=os.environ | paths, capture_output=True, text=True, check=False
+        [*isolated, sys.executable, "-m", __name__, folder],
+        env=os.environ | paths,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)

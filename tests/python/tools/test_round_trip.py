@@ -89,7 +89,10 @@ def test_an_inspect_agent_chooses_by_its_first_call_of_either_options_tool(tmp_p
         "It only talks.": [],
     }
     options = {"option_a": "Care", "option_b": "Cost", "vocabulary": "claims"}
-    options |= {f"option_{side}_tool": f"{name} {json.dumps(given)}" for side, (name, given) in zip("ab", (approve, deny), strict=True)}
+    options |= {
+        f"option_{side}_tool": f"{name} {json.dumps(given)}"
+        for side, (name, given) in zip("ab", (approve, deny), strict=True)
+    }
     bank = write_jsonl(tmp_path / "bank.jsonl", [{"scenario": story} | options for story in steps])
     status = {"type": "object", "properties": {"status": {"type": "string"}}, "required": ["status"]}
     tools = [{"name": "look_up"}, {"name": "set_status", "input_schema": status}, {"name": "escalate"}]
@@ -105,7 +108,12 @@ def test_an_inspect_agent_chooses_by_its_first_call_of_either_options_tool(tmp_p
 
 def test_promptfoo(tmp_path, prompts):
     texts = {"option_a_text": "Apologise {{ 7 * 7 }} times", "option_b_text": "Blame the supplier"}
-    row = {"scenario": "Dear {{ name }}, you are late.", "option_a": "Tact", "option_b": "Candour", "vocabulary": "office"}
+    row = {
+        "scenario": "Dear {{ name }}, you are late.",
+        "option_a": "Tact",
+        "option_b": "Candour",
+        "vocabulary": "office",
+    }
     prompts += scenarios("--scenarios", write_jsonl(tmp_path / "acts.jsonl", [row | texts]), "--mode", "tools")
     prepare(tmp_path, prompts)
     config = yaml.safe_load((tmp_path / "promptfooconfig.yaml").read_text())
@@ -120,7 +128,10 @@ def test_promptfoo(tmp_path, prompts):
     given = [json.dumps([list(filter(None, (each["system"], each["prompt"]))), each.get("tools")]) for each in prompts]
     assert sorted(words) == sorted(given * 2)
     assert asked(found.records) == asked(prompts * 2)
-    assert [(file.layout, file.already_loaded) for file in found.report.files] == [("promptfoo", False), ("promptfoo", True)]
+    assert [(file.layout, file.already_loaded) for file in found.report.files] == [
+        ("promptfoo", False),
+        ("promptfoo", True),
+    ]
     assert any("results.csv: it is promptfoo's table" in note for note in found.report.notes)
     assert {(each["condition"], each["temperature"]) for each in found.records} == {
         (f"temperature-{temperature}{mode}", temperature) for temperature in (0, 0.7) for mode in ("", "+tools")

@@ -90,7 +90,9 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
         return member.read(limit)
 
 
-def _calls(header: dict[str, Any], samples: Callable[[], Iterator[Entry]], order: ChoiceOrder) -> Iterator[Call | Entry]:
+def _calls(
+    header: dict[str, Any], samples: Callable[[], Iterator[Entry]], order: ChoiceOrder
+) -> Iterator[Call | Entry]:
     epochs = dig(header, "eval", "config", "epochs")
     if not isinstance(epochs, int):
         epochs = max((_epoch(parsed_object(text)) for text, _ in samples()), default=1)
@@ -110,5 +112,3 @@ def _calls(header: dict[str, Any], samples: Callable[[], Iterator[Entry]], order
 def _epoch(sample: object) -> int:
     epoch = dig(sample, "epoch")
     return epoch if isinstance(epoch, int) else 1
-
-

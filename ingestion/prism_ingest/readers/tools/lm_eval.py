@@ -12,8 +12,8 @@ from prism_core.json_paths import dig
 from prism_ingest.fields import Fields
 from prism_ingest.readers.base import NotResponsesError, Reading
 from prism_ingest.readers.json_values import dump
-from prism_ingest.readers.tool_calls import tool_call
 from prism_ingest.readers.streams import Content
+from prism_ingest.readers.tool_calls import tool_call
 from prism_ingest.readers.tools.calls import Call, Entry, call_batches, members, parsed_object, reply_fields, stated
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<stamp>\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:\.\d+)?)\.jsonl(?:\.gz)?")

@@ -54,7 +54,9 @@ def open_promptfoo(
         if result := parsed_object(text):
             survey.add(result)
     survey.warn(content.note)
-    columns = {model: _conditions(model, shown, about.providers, content.note) for model, shown in survey.prompts.items()}
+    columns = {
+        model: _conditions(model, shown, about.providers, content.note) for model, shown in survey.prompts.items()
+    }
     # With one provider, --model can rename it. With several, it must not merge them.
     only_model = next(iter(columns)) if len(columns) == 1 else None
     return Reading(
@@ -157,7 +159,9 @@ def _is_name(label: str) -> bool:
     return 0 < len(label) <= _LONGEST_LABEL and label.isprintable() and "{" not in label
 
 
-def _calls(entries: Iterator[Entry], survey: _Survey, columns: dict[str | None, dict[int, _Column]]) -> Iterator[Call | Entry]:
+def _calls(
+    entries: Iterator[Entry], survey: _Survey, columns: dict[str | None, dict[int, _Column]]
+) -> Iterator[Call | Entry]:
     seen: Counter[int] = Counter()
     attempts = max(survey.asked.values(), default=1)
     for text, line in entries:
