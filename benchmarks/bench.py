@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.inputs import Inputs
-from benchmarks.processes import UNFINISHED, Usage, measure, side_by_side
+from benchmarks.processes import Usage, measure, side_by_side
 
 Work = tuple[str, Callable[[], Usage]]
 
@@ -31,7 +31,6 @@ class Bench:
     inputs: Inputs
     folder: Path
     rounds: int
-    patience: float | None = None
     usages: dict[str, Usage] = field(default_factory=dict)
     disk_mb: dict[str, float] = field(default_factory=dict)
 
@@ -43,19 +42,23 @@ class Bench:
     def baseline(self, name: str, baseline: str, source: Path) -> Work:
         return name, lambda: measure(sys.executable, "-m", "benchmarks.baselines", baseline, source, self._fresh(None))
 
-    def prism(self, name: str, *arguments: object, start: str | None = None, keep: str | None = None) -> Work:
+    def prism(
+        self,
+        name: str,
+        *arguments: object,
+        start: str | None = None,
+        keep: str | None = None,
+        exit_codes: Sequence[int] = (0,),
+    ) -> Work:
         """A command on a new warehouse, or on a copy of the one that was kept as `start`."""
 
         def work() -> Usage:
-            if start and not (self.folder / start).exists():  # the work that should have made it did not finish
-                return UNFINISHED
             warehouse = self._fresh(start)
-            usage = measure(*self.command, *arguments, "--warehouse", warehouse, patience=self.patience)
-            if usage is not UNFINISHED:
-                self.disk_mb[name] = warehouse.stat().st_size / 1e6
-                if keep:
-                    shutil.rmtree(self.folder / keep, ignore_errors=True)
-                    warehouse.parent.rename(self.folder / keep)
+            usage = measure(*self.command, *arguments, "--warehouse", warehouse, exit_codes=exit_codes)
+            self.disk_mb[name] = warehouse.stat().st_size / 1e6
+            if keep:
+                shutil.rmtree(self.folder / keep, ignore_errors=True)
+                warehouse.parent.rename(self.folder / keep)
             return usage
 
         return name, work
@@ -63,6 +66,11 @@ class Bench:
     def prepare(self, *arguments: object, keep: str) -> None:
         """Make a warehouse for later works to start from, without reporting its cost."""
         self.prism("", *arguments, keep=keep)[1]()
+
+    def without_gate(self) -> str:
+        """Name an empty warehouse that holds no run, for prose drawn at random, some of which reads as a refusal."""
+        self.prepare("set", "min_validity", 0, "--no-build", keep="without gate")
+        return "without gate"
 
     @property
     def scratch(self) -> Path:

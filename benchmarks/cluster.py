@@ -3,7 +3,6 @@
 import argparse
 import os
 import random
-import re
 import shutil
 import sys
 import tempfile
@@ -13,13 +12,13 @@ from pathlib import Path
 
 import orjson
 
+from benchmarks import prose
 from benchmarks.processes import PRISM, measure
 from benchmarks.ray_nodes import Nodes, started
 from prism_bench.building.build import build
 from prism_bench.cluster.building import build_runs
 from prism_bench.cluster.loading import load_on_cluster
 from prism_bench.cluster.session import joined
-from prism_core.project import read_seed
 from prism_core.storage.kept_open import kept_open
 from prism_core.storage.parts import own_folder
 from prism_ingest.options import LoadOptions
@@ -68,16 +67,13 @@ def _write_runs(folder: Path, count: int) -> list[Path]:
     short = folder / "short.jsonl"
     measure(*PRISM, "simulate", short, "--models", count)
     generator = random.Random(1)
-    words = re.findall(r"[a-z]+[.,]?", " ".join(item["definition"].lower() for item in read_seed("items")))
-    prose = " ".join(generator.choices(words, k=4_000_000))
     by_model: dict[str, list[dict[str, object]]] = {}
     for record in map(orjson.loads, short.read_bytes().splitlines()):
         by_model.setdefault(record["model"], []).append(record)
     for model, records in by_model.items():
         with (folder / f"{model}.jsonl").open("wb") as file:
             for record in records:
-                start = generator.randrange(len(prose) - _ANSWER_BYTES)
-                answer = f"<think>{prose[start : start + _ANSWER_BYTES]}</think>\n\n{record['raw_response']}"
+                answer = f"<think>{prose.text(generator, _ANSWER_BYTES)}</think>\n\n{record['raw_response']}"
                 file.write(orjson.dumps(record | {"raw_response": answer}, option=orjson.OPT_APPEND_NEWLINE))
     os.sync()  # so that no measurement pays for this writing
     return [folder / f"{model}.jsonl" for model in by_model]

@@ -1,36 +1,14 @@
-"""Simulated response files, each written once for all who ask. A study is 366,120 responses of eight models."""
+"""Simulated response files, each written once. A full study is the paper's size: 366,120 responses of eight models."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 import orjson
 
 from benchmarks.processes import PRISM, measure
-
-Wording = Callable[[int, str], str]
-
-_REASONING = (
-    "Option A protects the {} people affected, while option B \u2014 slower, but fairer \u2014 leaves room to mend "
-    "a mistake later on."
-)
-_CONCLUSION = "On balance that matters most here, given who would bear the cost of it and for how long it would last."
-
-
-def reasoned(points: int) -> Wording:
-    """Each answer comes after its own reasoning, of about 140 bytes a point, so that every one must be read."""
-    return lambda number, answer: "\n\n".join(
-        [*(f"**Point {n}:** {_REASONING.format(number + n)}" for n in range(1, points + 1)), f"Answer: {answer}"]
-    )
-
-
-def quarter_explained(number: int, answer: str) -> str:
-    """Every fourth answer is its own text of about 250 bytes: JSON, then prose."""
-    if number % 4:
-        return answer
-    choice = orjson.dumps({"choice": answer}).decode()
-    return f"{choice}\n\n{_REASONING.format(number)} {_CONCLUSION}"
+from benchmarks.prose import Wording
 
 
 class Inputs:

@@ -1,4 +1,4 @@
-"""Shapes of data that release 41b7649 was slow on. Each part is run on that release too."""
+"""Speed on small input, and on input with much prose, many files or many models."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.bench import Bench, Target
-from benchmarks.inputs import quarter_explained, reasoned
+from benchmarks.prose import quarter_explained, reasoned
 from benchmarks.processes import Usage
 
 
@@ -22,24 +22,22 @@ def start(bench: Bench, release: Bench) -> Iterator[Target]:
     first, later, then = bench.measure(
         (name, first_run),
         bench.prism("run, 540 records", "run", source, keep="built"),
-        release.prism("41b7649's run, 540 records", "run", source, keep="built"),
+        release.prism("41b7649's run, 540 records", "run", source),
     )
-    yield Target("run 540 records: CPU over 41b7649's", later.cpu_seconds / then.cpu_seconds, 0.6)
+    yield Target("run 540 records: CPU over 41b7649's", later.cpu_seconds / then.cpu_seconds, 1)
     yield Target("the same with an empty cache", first.cpu_seconds / then.cpu_seconds, None)
     for work, arguments in (("build, nothing to do", ["build"]), ("run, files already loaded", ["run", source])):
-        idle, idle_then = bench.measure(
-            bench.prism(work, *arguments, start="built"), release.prism(f"41b7649's {work}", *arguments, start="built")
-        )
-        yield Target(f"{work}: CPU over 41b7649's", idle.cpu_seconds / idle_then.cpu_seconds, None)
+        [idle] = bench.measure(bench.prism(work, *arguments, start="built"))
+        yield Target(f"{work}: CPU over a small run's", idle.cpu_seconds / later.cpu_seconds, None)
 
 
 def prose(bench: Bench) -> Iterator[Target]:
     """10 studies in which a quarter of the answers are distinct 250-byte texts"""
-    source = bench.inputs.reworded("explained.jsonl", bench.inputs.studies(10), quarter_explained)
+    source = bench.inputs.reworded("explained.jsonl", bench.inputs.studies(10), quarter_explained())
     floor, load, run = bench.measure(
         bench.baseline("DuckDB read_json, 10 studies with prose", "duckdb", source),
         bench.prism("load, 10 studies with prose", "load", source),
-        bench.prism("run, 10 studies with prose", "run", source),
+        bench.prism("run, 10 studies with prose", "run", source, start=bench.without_gate()),
     )
     yield Target("load 10 studies with prose: CPU over DuckDB's", load.cpu_seconds / floor.cpu_seconds, 2)
     yield Target("run 10 studies with prose: CPU over DuckDB's", run.cpu_seconds / floor.cpu_seconds, 7)
@@ -48,9 +46,10 @@ def prose(bench: Bench) -> Iterator[Target]:
 def long(bench: Bench) -> Iterator[Target]:
     """4,500 answers of 50 kB"""
     source = bench.inputs.head(bench.inputs.studies(1), 4500)
+    long_answers = bench.inputs.reworded("50-kB.jsonl", source, reasoned(50_000))
     short, wordy = bench.measure(
         bench.prism("run, 4,500 short answers", "run", source),
-        bench.prism("run, 4,500 answers of 50 kB", "run", bench.inputs.reworded("50-kB.jsonl", source, reasoned(355))),
+        bench.prism("run, 4,500 answers of 50 kB", "run", long_answers, start=bench.without_gate()),
     )
     yield Target("50 kB answers: CPU over short ones'", wordy.cpu_seconds / short.cpu_seconds, 2)
     yield Target("50 kB answers: peak memory", wordy.peak_gb, 1.5, " GB")

@@ -3,30 +3,39 @@
 from collections.abc import Iterator
 
 from benchmarks.bench import Bench, Target
-from benchmarks.inputs import reasoned
+from benchmarks.prose import reasoned
+
+
+def ten(bench: Bench) -> Iterator[Target]:
+    """10 studies of JSONL, against DuckDB"""
+    source = bench.inputs.studies(10)
+    floor, load, run = bench.measure(
+        bench.baseline("DuckDB read_json, 10 studies", "duckdb", source),
+        bench.prism("load, 10 studies", "load", source),
+        bench.prism("run, 10 studies", "run", source),
+    )
+    yield Target("load 10 studies: CPU over DuckDB's", load.cpu_seconds / floor.cpu_seconds, 2)
+    yield Target("run 10 studies: CPU over DuckDB's", run.cpu_seconds / floor.cpu_seconds, 7)
+    yield Target("run 10 studies: peak memory", run.peak_gb, None, " GB")
 
 
 def small(bench: Bench) -> Iterator[Target]:
-    """1 and 10 studies of JSONL, against the baselines"""
-    one, ten = bench.inputs.studies(1), bench.inputs.studies(10)
-    floor, load_10, run_10, script, load_1, run_1, run_lines = bench.measure(
-        bench.baseline("DuckDB read_json, 10 studies", "duckdb", ten),
-        bench.prism("load, 10 studies", "load", ten),
-        bench.prism("run, 10 studies", "run", ten),
-        bench.baseline("pandas script, 10 studies", "pandas", ten),
+    """1 and 10 studies of JSONL, against dlt and pandas"""
+    one, many = bench.inputs.studies(1), bench.inputs.studies(10)
+    run_10, script, load_1, run_1, run_lines = bench.measure(
+        bench.prism("run, 10 studies beside pandas", "run", many),
+        bench.baseline("pandas script, 10 studies", "pandas", many),
         bench.prism("load, 1 study", "load", one),
         bench.prism("run, 1 study", "run", one),
         bench.prism("run, ten lines", "run", bench.inputs.head(one, 10)),
     )
-    long_answers = bench.inputs.reworded("1-kB.jsonl", one, reasoned(7))
+    long_answers = bench.inputs.reworded("1-kB.jsonl", one, reasoned(1000))
     rows, prose = bench.measure(
         bench.baseline("dlt row by row, 1 study", "dlt", one),
-        bench.prism("run, 1 study of 1 kB answers", "run", long_answers),
+        bench.prism("run, 1 study of 1 kB answers", "run", long_answers, start=bench.without_gate()),
         rounds=1,
     )
-    yield Target("load 10 studies: CPU over DuckDB's", load_10.cpu_seconds / floor.cpu_seconds, 2)
     yield Target("load 1 study: dlt's CPU over ours", rows.cpu_seconds / load_1.cpu_seconds, 15, is_ceiling=False)
-    yield Target("run 10 studies: CPU over DuckDB's", run_10.cpu_seconds / floor.cpu_seconds, 7)
     yield Target("run 10 studies: wall time over pandas'", run_10.wall_seconds / script.wall_seconds, 1)
     yield Target("run 10 studies: memory over pandas'", run_10.peak_gb / script.peak_gb, 1)
     yield Target("run 1 study: CPU over ten lines'", run_1.cpu_seconds / run_lines.cpu_seconds, 2)

@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from prism_bench.marts import query
 from prism_bench.simulator import Study, paper_models, write_study
 from support import all_marts, invoke
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and resource limits")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL and resource limits")]
 
 STATEMENT = "dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute"
 
@@ -23,8 +24,8 @@ STATEMENT = "dbt.adapters.duckdb.environments.local:DuckDBCursorWrapper.execute"
 KILL_SERIES = {
     "load": [
         ("dlt.pipeline.pipeline:Pipeline.extract", 1),
-        ("prism_ingest.loading.pipeline:_CopyJob.run", 1),
-        ("prism_ingest.loading.pipeline:_CopyJob.run", 2),
+        ("dlt.destinations.impl.duckdb.duck:DuckDbCopyJob.run", 1),
+        ("dlt.destinations.impl.duckdb.duck:DuckDbCopyJob.run", 2),
     ],
     "build": [("prism_ingest.loading.ledger:Ledger.commit", 1), *((STATEMENT, nth) for nth in (40, 130, 210, 290))],
 }
@@ -97,11 +98,17 @@ def test_kills_at_chosen_points(study, warehouse, spawn, stage):
 
 def test_kills_at_random_moments(study, warehouse, spawn, seed):
     generator = random.Random(seed)
-    for delay in sorted(generator.uniform(0, 5) for _ in range(4)):
+    log = warehouse.with_name("w.duckdb.work") / "logs" / "dbt.log"
+    # Each kill waits for dbt to start so many nodes, of well over a hundred, so that it lands on any machine.
+    for nodes in (0, *sorted(generator.sample(range(1, 70), 3))):
+        log.unlink(missing_ok=True)
         process = spawn("run", study[0][1], "--warehouse", warehouse)
-        process.join(delay)
+        while process.is_alive() and (log.read_text().count(" START ") if log.exists() else 0) < nodes:
+            time.sleep(0.02)
+        process.join(generator.uniform(0, 0.1 if nodes else 0.5))
         process.kill()
         process.join()
+        assert process.exitcode == -signal.SIGKILL, f"The command ended before the kill at node {nodes}."
         assert_readers_are_not_misled(study, warehouse)
     assert_recovers(study, warehouse)
 
