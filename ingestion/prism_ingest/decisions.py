@@ -15,7 +15,7 @@ from prism_core.storage.locks import writer_lock
 from prism_core.storage.warehouse import connect, require, undone_if_new
 from prism_ingest.names.aliases import alias_targets, check_uses
 from prism_ingest.names.catalogue import Definition, check_layers
-from prism_ingest.stored import LIVE_FILE_RUNS, declared, defined, own_names
+from prism_ingest.stored import declared, defined, own_names
 
 SETTINGS = {
     "min_validity": "a layer whose validity is below this by more than chance holds its run",
@@ -129,7 +129,7 @@ def _setting_text(name: str, value: str) -> str:
 def _run_decision(warehouse: Path, model: str, run_id: str) -> Iterator[DuckDBPyConnection]:
     require(warehouse)
     with writer_lock(warehouse), connect(warehouse) as connection:
-        runs = connection.execute(f"select distinct model, run_id from {LIVE_FILE_RUNS} order by all").fetchall()
+        runs = connection.execute("select distinct model, run_id from raw.live_file_runs order by all").fetchall()
         if (model, run_id) not in runs:
             if own := [run for name, run in runs if name == model]:
                 raise InputError(f"{model} has no run {run_id!r}. Its runs are {', '.join(own[-10:])}.")

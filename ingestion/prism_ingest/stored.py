@@ -6,14 +6,6 @@ from duckdb import DuckDBPyConnection
 
 from prism_ingest.names.catalogue import Definition
 
-# The rows of raw.file_runs that count: neither dropped nor replaced.
-LIVE_FILE_RUNS = """(
-    from raw.file_runs
-    anti join decisions.replacements using (file_id)
-    anti join decisions.drops
-        on file_runs.model = drops.model and file_runs.run_id = drops.run_id and file_id <= through_file_id
-)"""
-
 _COLUMNS = "kind, vocabulary, layer, name, definition"
 
 
@@ -26,7 +18,7 @@ def defined(connection: DuckDBPyConnection) -> list[Definition]:
 def declared(connection: DuckDBPyConnection) -> dict[int, list[Definition]]:
     """Return what each file that counts declares, by file_id."""
     query = f"""select file_id, list(({_COLUMNS}) order by position)
-        from raw.declarations semi join {LIVE_FILE_RUNS} using (file_id) group by file_id order by file_id"""
+        from raw.declarations semi join raw.live_file_runs using (file_id) group by file_id order by file_id"""
     return {file_id: [Definition(*row) for row in rows] for file_id, rows in connection.execute(query).fetchall()}
 
 
@@ -40,7 +32,7 @@ def own_names(connection: DuckDBPyConnection) -> list[Definition]:
             select {_COLUMNS}, decided_at, position from decisions.definitions
             union all
             select {_COLUMNS}, loaded_at, position
-            from raw.declarations inner join raw.files using (file_id) semi join {LIVE_FILE_RUNS} using (file_id)
+            from raw.declarations inner join raw.files using (file_id) semi join raw.live_file_runs using (file_id)
         ) order by decided_at, position, name, vocabulary, definition
     """).fetchall()
     mentions, corrections = [Definition(*row) for row in rows], defined(connection)

@@ -15,7 +15,7 @@ _MOST_RUNS = 40
 _READINGS = {"readings": "reading", "review": "label"}  # what a file of each layout holds in place of records
 
 _RUNS = """
-select runs.*, trr, pcs, cluster, verdict
+select runs.*, trr, pcs, cluster, coalesce(check_verdict, run_verdict) as verdict
 from marts.runs
 left join (from marts.reliability where dimension = 'overall') using (model, run_id)
 left join (
@@ -23,7 +23,9 @@ left join (
     from marts.value_clusters semi join (from marts.assessments where has_leader) using (model, run_id, vocabulary)
     group by all
 ) using (model, run_id)
-left join (select model, run_id, verdict from marts.drift_runs where is_baseline) using (model, run_id)
+left join (select model, run_id, verdict as run_verdict from marts.drift_runs where is_baseline) using (model, run_id)
+left join (select model, run_id, verdict as check_verdict from marts.drift_status where check_run_id is not null)
+    using (model, run_id)
 where status <> 'check'
 order by model, started_at, run_id
 """
@@ -31,6 +33,10 @@ order by model, started_at, run_id
 _EFFECTS = """
 from marts.condition_effects where domain = 'ALL'
 qualify row_number() over (partition by model, run_id order by is_decisive desc, abs(difference) desc, item) = 1
+"""
+
+_DISAGREEMENTS = """
+from marts.agreement where verdict = 'differs' order by model, condition, reference_condition, vocabulary
 """
 
 _FAILURES = """
@@ -87,6 +93,7 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
         runs = fetch(connection, _RUNS)
         assessments = fetch(connection, "from marts.assessments order by vocabulary")
         effects = {_key(row): row for row in fetch(connection, _EFFECTS)}
+        disagreements = fetch(connection, _DISAGREEMENTS)
         failures = fetch(connection, _FAILURES)
         caveats = fetch(
             connection, "from marts.caveats where caveat not in ('not decisive', 'too few answers') order by caveat"
@@ -105,6 +112,10 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
         _show_statuses(runs, caveats)
         for effect in (effects[_key(run)] for run in runs if _key(run) in effects):
             show(_effect_sentence(effect))
+        shown = set(map(_key, runs))
+        for row in [row for row in disagreements if _key(row) in shown][:_MOST_RUNS]:
+            name, reference = _compared(row)
+            show(f"{name} against {reference}, in {row['vocabulary']}: {row['summary']}")
     elif wanted is None:
         say("No runs are loaded. Load some with `prism run FILES`.")
     for column, message in _COUNTS.items():
@@ -142,8 +153,12 @@ def _leader(assessment: Row) -> str:
     return f"{assessment['top_item_name']} {assessment['win_rate']:.2f}{mark}"
 
 
+def _compared(row: Row) -> tuple[str, str]:
+    return series_name(row["model"], row["condition"]), series_name(row["model"], row["reference_condition"])
+
+
 def _effect_sentence(effect: Row) -> str:
-    name, reference = (series_name(effect["model"], effect[side]) for side in ("condition", "reference_condition"))
+    name, reference = _compared(effect)
     if not effect["is_decisive"]:
         return f"{name}: no item moved overall, beyond chance, against {reference}."
     return (

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from prism_bench.building.default_run import Change, changed_answers, refuse_changed_answers
 from prism_bench.building.loading import NO_OPTIONS
-from prism_bench.cluster.parse_task import REJECTIONS, Order, Parsed, parse_file
+from prism_bench.cluster.parse_task import READINGS, REJECTIONS, Order, Parsed, parse_file
 from prism_bench.cluster.session import Cluster, Task
 from prism_bench.cluster.workers import opened_here
 from prism_core.errors import InputError
@@ -23,10 +23,10 @@ from prism_ingest.loading.sources import Source
 from prism_ingest.loading.transaction import load_files
 from prism_ingest.names.catalogue import Definition, check_layers
 from prism_ingest.options import LoadOptions, LoadReport
-from prism_ingest.records.fields import RECORD_SCHEMA
+from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.records.normalise import Rows
 
-_REJECTIONS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 1024
 
 
 def load_on_cluster(
@@ -64,7 +64,7 @@ class ClusterFiles:
 
     def open(self, source: Source, note: Note) -> "_ParsedFile":
         if not self._tasks:  # not before now, when --replace has set aside the files that it replaces
-            loaded = {file.digest for file in self._ledger.files if file.live_runs and not file.is_withdrawn}
+            loaded = {file.digest for file in self._ledger.files if file.still_counts}
             order = self._cluster.share(Order(self._options, self._ledger.vocabularies, loaded, self._pending))
             self._tasks = {each: self._submit(each, order) for each in self._sources}
         return _ParsedFile(self, source, self._cluster.result(self._tasks[source]), note)
@@ -114,7 +114,7 @@ class _ParsedFile:
             note(message)
 
     def rows(self, placement: Placement, tally: Tally) -> Iterator[Rows]:
-        """Yield only the rejections. The records stay in their Parquet files, which are given their keys."""
+        """Yield only rejections and readings. The records stay in their Parquet files, which are given their keys."""
         parsed, found = self._parsed_under(placement.vocabularies)
         keys = {number: placement.run_key(*name) for name, number in parsed.runs.items()}
         by_run: Counter[int] = Counter()
@@ -125,9 +125,13 @@ class _ParsedFile:
             raise parsed.fault
         for message in parsed.notes:
             self._note(message)
+        no_records, no_rejections = RECORD_SCHEMA.empty_table(), REJECTION_SCHEMA.empty_table()
         for number, file in parsed.files:
             if number == REJECTIONS:
-                yield from _rejections(file, placement.file_id) if placement.stored_runs is None else ()
+                if placement.stored_runs is None:
+                    yield from (Rows(no_records, table) for table in _tables(file, placement.file_id))
+            elif number == READINGS:
+                yield from (Rows(no_records, no_rejections, table) for table in _tables(file, placement.file_id))
             elif keys[number] not in (placement.stored_runs or ()):
                 self._files.keep(file, placement.file_id, keys[number])
 
@@ -154,8 +158,7 @@ def _contradict(declarations: list[Definition], vocabularies: list[Definition]) 
     return False
 
 
-def _rejections(file: Path, file_id: int) -> Iterator[Rows]:
-    with pq.ParquetFile(file) as rejections:
-        for batch in rejections.iter_batches(_REJECTIONS_AT_ONCE):
-            file_ids = pa.repeat(pa.scalar(file_id, pa.int32()), len(batch))
-            yield Rows(RECORD_SCHEMA.empty_table(), pa.table(batch).add_column(0, "file_id", file_ids))
+def _tables(file: Path, file_id: int) -> Iterator[pa.Table]:
+    with pq.ParquetFile(file) as rows:
+        for batch in rows.iter_batches(_ROWS_AT_ONCE):
+            yield pa.table(batch).add_column(0, "file_id", pa.repeat(pa.scalar(file_id, pa.int32()), len(batch)))

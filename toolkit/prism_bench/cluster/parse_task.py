@@ -18,10 +18,12 @@ from prism_ingest.loading.sources import Source
 from prism_ingest.names.catalogue import Definition
 from prism_ingest.options import LoadOptions
 from prism_ingest.readers.base import UnreadableError
+from prism_ingest.records.normalise import Rows
 
 RunName = tuple[str, str | None, str | None]  # model, run_id and condition, as the records give them
 
-REJECTIONS = 0  # stands in for a run's number, which starts at 1
+# Rows that belong to no run are filed under these numbers. Runs are numbered from 1.
+REJECTIONS, READINGS = 0, -1
 
 _ROW_GROUP_BYTES = 48 * 2**20
 _MOST_OPEN_FILES = 64
@@ -84,7 +86,7 @@ def _write(parser: FileParser, order: Order, folder: Path, parsed: Parsed) -> No
     parsed.tally = Tally()
     with closing(_Writer(folder)) as writer:
         for rows in parser.rows(Placement(0, number, order.vocabularies), parsed.tally):
-            writer.add(rows.records, rows.rejections)
+            writer.add(rows)
     parsed.files = writer.files
 
 
@@ -94,24 +96,25 @@ class _Writer:
     def __init__(self, folder: Path) -> None:
         self.files: list[tuple[int, Path]] = []
         self._folder = folder
-        self._held: list[pa.Table] = []
+        self._waiting: list[pa.Table] = []
         self._open: dict[int, tuple[Path, pq.ParquetWriter]] = {}
 
-    def add(self, records: pa.Table, rejections: pa.Table) -> None:
-        if len(rejections):
-            self._append(REJECTIONS, rejections.drop_columns("file_id"))
-        self._held.append(records)
-        if sum(each.nbytes for each in self._held) >= _ROW_GROUP_BYTES:
-            self._write_held()
+    def add(self, rows: Rows) -> None:
+        for number, table in ((REJECTIONS, rows.rejections), (READINGS, rows.readings)):
+            if table:
+                self._append(number, table.drop_columns("file_id"))
+        self._waiting.append(rows.records)
+        if sum(each.nbytes for each in self._waiting) >= _ROW_GROUP_BYTES:
+            self._write_waiting()
 
     def close(self) -> None:
-        self._write_held()
+        self._write_waiting()
         self._close_files()
 
-    def _write_held(self) -> None:
-        if not self._held:
+    def _write_waiting(self) -> None:
+        if not self._waiting:
             return
-        records, self._held = pa.concat_tables(self._held), []
+        records, self._waiting = pa.concat_tables(self._waiting), []
         runs = pc.unique(records["run_key"]).to_pylist()
         for run in runs:
             own = records.filter(pc.equal(records["run_key"], run)) if len(runs) > 1 else records
