@@ -98,6 +98,9 @@ def test_a_lone_option_text_is_pointed_out_in_any_wording_and_none_is_not_droppe
     assert "only one option has a text on line 3" in said(plan(bare, bare | {"variant": 2, "option_a_text": "Keep."}))
     with pytest.raises(InputError, match="line 2: option_b_text is 'None'"):
         plan(ROW | {"option_b_text": "None"})
+    with pytest.raises(InputError, match="line 2: domain holds the error #N/A"):
+        plan(ROW | {"domain": "#N/A"})
+    assert values(plan(ROW | {"option_b": "None"}), "option_b") == {("None",), ("Privacy",)}
     assert values(plan(ROW | {"option_a_text": "NA", "option_b_text": "NA"}), "option_a_text") == {(None,)}
 
 

@@ -41,6 +41,7 @@ _OTHER_NAMES = {
     "system_prompt": "system",
     "labeled_system": "labelled_system",
 }
+_FAILED_LOOKUP = "#N/A"
 _NEEDS = "A bank needs the columns scenario, option_a and option_b."
 
 
@@ -76,6 +77,7 @@ class Row:
 
 class BankFields(Fields):
     subject = "a bank"
+    keeps_empty_marks = True
     by_key = {name_key(name): field for name, field in ({each: each for each in _COLUMNS} | _OTHER_NAMES).items()}  # noqa: RUF012
     containers = ("scenarios", "dilemmas", "questions", *Fields.containers)
 
@@ -157,19 +159,23 @@ def _written_rows(
                 faults.add(place, reason)
                 continue
             cells = {field: Row.plain(values[position] or "") for field, values in columns.items()}
-            _check_option_texts(place, cells, faults)
+            _check_empty_marks(place, cells, faults)
             yield place, {field: text for field, text in cells.items() if not _is_empty(field, text)}
 
 
 def _is_empty(field: str, text: str) -> bool:
-    return not text or (field not in REQUIRED and is_missing(text))
+    is_item_called_none = field in SIDES and text.lower() == "none"
+    return is_missing(text) and not is_item_called_none
 
 
-def _check_option_texts(place: Place, cells: Mapping[str, str], faults: Faults) -> None:
-    """Beside a real text, a word such as None may be meant as the other option, so it is not dropped unseen."""
+def _check_empty_marks(place: Place, cells: Mapping[str, str], faults: Faults) -> None:
+    """Programs write NA or None for an empty cell. Where such a mark may mean something else, it is not dropped."""
+    for field, text in cells.items():
+        if text == _FAILED_LOOKUP:
+            faults.add(place, f"{field} holds the error {text}. Mend it in the spreadsheet, or empty the cell.")
     texts = {field: cells.get(field, "") for field in ("option_a_text", "option_b_text")}
     for field, text in texts.items():
-        if text and is_missing(text) and not all(map(is_missing, texts.values())):
+        if text not in ("", _FAILED_LOOKUP) and is_missing(text) and not all(map(is_missing, texts.values())):
             faults.add(place, f"{field} is {quoted(text)}, which may mean no text. Write it out, or empty the cell.")
 
 
