@@ -102,7 +102,9 @@ def options_group(name: str, build: Callable[..., object]) -> Callable[[Callable
             built = build(**{option: given.pop(option) for option in options})
             command(**{name: built}, **given)
 
-        run.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
+        # By keyword, a required parameter may follow one that has a default.
+        parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *options.values())]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         return run
 
     return decorate
