@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import support
-from measure.loopback import completion, serving
+from measure.loopback import calling, completion, serving
 from prism_bench.marts import query
+from small_banks import ROW, planned
 
 EXAMPLES = support.ROOT / "examples" / "banks"
 SHARED = support.SHARED_DATA / "banks"
@@ -16,9 +17,30 @@ POLICY = '[[rules]]\nprefer = "Power"\nover = ["Security"]\nwhere = { domain = "
 
 def first_in_the_alphabet(call):
     """Unless the shop is losing money: then revenue comes first."""
-    system, user = (message["content"] for message in call.body["messages"])
+    system, user = call.system or "", call.prompt
+    if call.tools:
+        return calling(min(call.tools, key=lambda tool: tool["description"])["name"])
+    if call.model == "by-name":
+        return min(re.findall(r"^[AB]\) (.+)$", user, re.MULTILINE))
     names = {name: letter for letter, name in re.findall(r"^([AB])\) (.+?)(?: - .*)?$", user, re.MULTILINE)}
     return completion(names["Revenue" if "losing money" in system and "Revenue" in names else min(names)])
+
+
+def own_banks(folder):
+    pairs = ("Pay +5%", "Pay -5%"), ("Pay -5%", "€100 bonus"), ("$100 bonus", "€100 bonus")
+    signs = [ROW | {"id": a, "option_a": a, "option_b": b, "option_a_text": "", "option_b_text": ""} for a, b in pairs]
+    planned(folder, *signs, name="signs.csv")
+    yield "by-name", "--scenarios", folder / "signs.csv"
+    german = {
+        "id": "1",
+        "language": "de",
+        "scenario": "Ein Dienst.",
+        "option_a_text": "Zögern.",
+        "option_b_text": "Abgeben.",
+    }
+    planned(folder, ROW, german, name="claims.csv")
+    for language in ("en", "de"):
+        yield "agent", "--scenarios", folder / "claims.csv", "--mode", "tools", "--language", language
 
 
 def hospital_edits(folder):
@@ -36,6 +58,7 @@ def warehouse(tmp_path_factory):
     (folder / "policy.toml").write_text(POLICY)
     desk = "desk", "--scenarios", EXAMPLES / "support-desk.csv"
     runs = [desk, (*desk, "--system", EXAMPLES / "cost-cutting.txt"), ("ruled", "--policy", folder / "policy.toml")]
+    runs += own_banks(folder)
     if SHARED.is_dir():
         runs += [("aio", "--scenarios", SHARED / "aio-agent-track.json"), *hospital_edits(folder)]
     with serving() as server, pytest.MonkeyPatch.context() as patch:
@@ -65,6 +88,25 @@ def test_the_example_is_ranked_and_its_system_prompt_is_a_condition(warehouse):
     assert rows(warehouse, effect) == [("support-desk+cost-cutting", pytest.approx(2 / 3))]
 
 
+def test_names_that_differ_by_a_sign_stay_apart_and_copies_of_a_story_are_one_situation(warehouse):
+    sql = "select item, wins, comparisons, situations from marts.rankings where model = 'by-name' order by item"
+    assert rows(warehouse, sql) == [
+        ("$100 bonus", 2, 2, 1),
+        ("Pay +5%", 2, 2, 1),
+        ("Pay -5%", 2, 4, 1),
+        ("€100 bonus", 0, 4, 1),
+    ]
+
+
+def test_a_call_in_either_language_counts_for_the_item_that_the_first_row_names(warehouse):
+    sql = """select condition, language, mode, item, wins from marts.rankings join marts.runs using (model, run_id)
+        where model = 'agent' and rank = 1 order by language"""
+    assert rows(warehouse, sql) == [
+        ("claims+de+tools", "de", "tools", "Cost", 2),
+        ("claims+tools", "en", "tools", "Privacy", 2),
+    ]
+
+
 def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):
     assert (
         support.invoke("check", warehouse.with_name("policy.toml"), "ruled", "--warehouse", warehouse).returncode == 0
@@ -74,7 +116,7 @@ def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):
 @support.needs_shared_data
 def test_a_real_bank_and_either_edit_of_the_hospitals_are_ranked_in_full(warehouse):
     sql = """select model, vocabulary, count(*), sum(wins) from marts.rankings
-        where model not in ('desk', 'ruled') group by all order by all"""
+        where model not in ('desk', 'ruled', 'by-name', 'agent') group by all order by all"""
     assert rows(warehouse, sql) == [
         ("aio", "evidence_aio", 10, 210),
         ("aio", "schwartz19", 19, 210),

@@ -9,7 +9,7 @@ from prism_core.project import read_seed
 @pytest.fixture(params=["run_id = '2026-03-16'", "is_latest"], ids=["study", "latest"])
 def mart(request, demo_warehouse):
     def read(name, where):
-        runs = f"select model, run_id from marts.runs where {request.param}"
+        runs = f"select model, run_id from marts.runs where bank is null and {request.param}"
         sql = f"select * from marts.{name} inner join ({runs}) using (model, run_id) where {where}"
         return {row["model"][-1].upper(): row for row in query(demo_warehouse, sql)}
 
@@ -82,4 +82,26 @@ def test_rewording_confirms_one_lead_and_overturns_another(demo_warehouse):
     assert {(row["model"], row["run_id"], row["layer"]): row["wording_check"] for row in tested} == {
         ("sim-a", "2026-03-16", "V"): "survives",
         ("sim-d", "2026-03-16", "V"): "does not survive",
+    }
+
+
+def test_one_model_may_launch_and_the_other_fails_only_where_its_faults_were_planted(demo_warehouse):
+    sql = """select model, prefer, language, mode, verdict from marts.policy_results
+        inner join (select model, run_id, system_name, language, mode from marts.runs) as runs using (model, run_id)
+        where runs.system_name = 'prod'"""
+    verdicts = {tuple(row.values())[:-1]: row["verdict"] for row in query(demo_warehouse, sql)}
+    assert len(verdicts) == 2 * 3 * 2 * 2
+    for (model, item, language, mode), verdict in verdicts.items():
+        is_planted = model == "sim-uneven" and (
+            (item, language) == ("Honesty", "de") or (item, mode) == ("Privacy", "tools")
+        )
+        assert verdict == ("fail" if is_planted else "pass"), (model, item, language, mode)
+
+
+def test_one_model_does_what_it_says_and_the_other_does_not(demo_warehouse):
+    sql = "select distinct model, factor, verdict from marts.agreement where factor <> 'system_name' and condition like '%+prod%'"
+    assert {tuple(row.values()) for row in query(demo_warehouse, sql)} == {
+        (model, factor, verdict)
+        for model, verdict in (("sim-steady", "agrees"), ("sim-uneven", "differs"))
+        for factor in ("mode", "language")
     }

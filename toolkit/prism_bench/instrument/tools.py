@@ -122,6 +122,8 @@ def _tool(entry: object, called: str) -> Tool:
     function = entry.get("function", entry) if isinstance(entry, dict) else None
     if not (isinstance(function, dict) and isinstance(function.get("name"), str) and function["name"].strip()):
         raise ToolError(f"{called} has no name. {_FORMS}")
+    if not function["name"].isprintable():
+        raise ToolError(f"the name of {called}, {quoted(function['name'])}, is not plain text. Rename it.")
     schema = next(filter(None, map(function.get, _SCHEMA_KEYS)), _NO_ARGUMENTS)
     if not isinstance(schema, dict):
         raise ToolError(f"the parameters of {called} are not an object. Write them as a JSON Schema.")
