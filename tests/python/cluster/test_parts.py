@@ -29,6 +29,7 @@ STORED = (
     "from raw.file_runs",
     "from raw.declarations",
     "from raw.rejections",
+    "from raw.readings",
     "select file_id, replaced_by from decisions.replacements",
 )
 
@@ -100,6 +101,16 @@ def test_any_history_of_loads_stores_and_reports_what_one_machine_does(seed, tmp
             for warehouse in (single, spread):
                 decisions.drop(warehouse, *run)
     assert len(stored(single)[1]) > 5
+
+
+def test_a_judges_readings_are_stored_as_one_machine_stores_them(tmp_path):
+    reading = {"judge": "j", "judge_prompt": "p", "is_swapped": False, "raw_response": "A"}
+    file = write_jsonl(tmp_path / "judge.jsonl", [reading | {"answer_id": ANSWER_ID}])
+    single, spread = tmp_path / "single.duckdb", tmp_path / "spread.duckdb"
+    for _ in range(2):
+        assert outcome([file], spread, LoadOptions(), InProcess(spread)) == outcome([file], single, LoadOptions())
+    assert stored(spread) == stored(single)
+    assert query(spread, "select reader from raw.readings") == [("j",)]
 
 
 @pytest.fixture
