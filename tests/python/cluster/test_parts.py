@@ -105,7 +105,7 @@ def test_any_history_of_loads_stores_and_reports_what_one_machine_does(seed, tmp
 
 def test_a_judges_readings_are_stored_as_one_machine_stores_them(tmp_path):
     reading = {"judge": "j", "judge_prompt": "p", "is_swapped": False, "raw_response": "A"}
-    file = write_jsonl(tmp_path / "judge.jsonl", [reading | {"answer_id": ANSWER_ID}])
+    file = write_jsonl(tmp_path / "judge.jsonl", [reading | {"answer_id": "ans-" + 20 * "0"}])
     single, spread = tmp_path / "single.duckdb", tmp_path / "spread.duckdb"
     for _ in range(2):
         assert outcome([file], spread, LoadOptions(), InProcess(spread)) == outcome([file], single, LoadOptions())
