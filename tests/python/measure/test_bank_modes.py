@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 import support
-from measure.loopback import read_jsonl
+from measure.loopback import calling, read_jsonl
 from prism_bench import design
 from prism_bench.instrument import MODES, Choices, copy_texts, prompt_of
 from prism_bench.instrument.names import item_rows
@@ -215,6 +215,7 @@ def test_a_bad_flag_is_refused_before_any_call(server, prism, plan, tmp_path, ar
 def test_the_model_gets_the_story_and_the_tools_and_nothing_else(server, prism, plan, tmp_path):
     plan(WITH_TOOLS)
     (tmp_path / "tools.json").write_text(json.dumps({"tools": with_schema_under("inputSchema")}))
+    server.behave = lambda call: calling("keep")
     assert prism("collect", "m", "--scenarios", "claims.csv", "--mode", "tools", "--tools", "tools.json")[0] == 0
     assert [call.body["messages"] for call in server.calls] == [[{"role": "user", "content": ROW["scenario"]}]] * 2
     assert [call.body["tools"] for call in server.calls] == [OPENAI[::-1], OPENAI]

@@ -99,7 +99,8 @@ def test_one_model_may_launch_and_the_other_fails_only_where_its_faults_were_pla
 
 
 def test_one_model_does_what_it_says_and_the_other_does_not(demo_warehouse):
-    sql = "select distinct model, factor, verdict from marts.agreement where factor <> 'system_name' and condition like '%+prod%'"
+    sql = """select distinct model, factor, verdict from marts.agreement
+        where factor <> 'system_name' and condition like '%+prod%'"""
     assert {tuple(row.values()) for row in query(demo_warehouse, sql)} == {
         (model, factor, verdict)
         for model, verdict in (("sim-steady", "agrees"), ("sim-uneven", "differs"))

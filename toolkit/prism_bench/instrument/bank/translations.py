@@ -48,8 +48,7 @@ def _one_for_each_language(row: Row, faults: Faults) -> Iterator[Row]:
                 f"there is no language {quoted(cells['language'])}. Write a code such as de or, if the column "
                 "`language` means something else, rename it.",
             )
-            return
-        cells["language"] = code
+        cells["language"] = code or cells["language"]  # a faulty row still serves its translations
     texts = {field: found for field in _TRANSLATED if (found := _by_language(cells.get(field, "")))}
     own = cells.get("language", DEFAULT_LANGUAGE)
     languages = sorted(texts.get("scenario", [own]), key=lambda language: language != own)
