@@ -10,6 +10,8 @@ exposures:
     owner:
       name: PRISM Warehouse
     depends_on:
+      - ref('prism_warehouse', 'abstentions')
+      - ref('prism_warehouse', 'agreement')
       - ref('prism_warehouse', 'anchors')
       - ref('prism_warehouse', 'assessments')
       - ref('prism_warehouse', 'build_status')
@@ -22,11 +24,15 @@ exposures:
       - ref('prism_warehouse', 'diagnostics')
       - ref('prism_warehouse', 'domain_distances')
       - ref('prism_warehouse', 'domain_signatures')
+      - ref('prism_warehouse', 'drift_abstentions')
       - ref('prism_warehouse', 'drift_items')
       - ref('prism_warehouse', 'drift_refusals')
       - ref('prism_warehouse', 'drift_runs')
+      - ref('prism_warehouse', 'drift_status')
+      - ref('prism_warehouse', 'factor_effects')
       - ref('prism_warehouse', 'failed_calls')
       - ref('prism_warehouse', 'files')
+      - ref('prism_warehouse', 'judge_accuracy')
       - ref('prism_warehouse', 'leaders')
       - ref('prism_warehouse', 'model_differences')
       - ref('prism_warehouse', 'model_distances')
@@ -45,6 +51,7 @@ exposures:
       - ref('prism_warehouse', 'runs')
       - ref('prism_warehouse', 'scenario_results')
       - ref('prism_warehouse', 'strengths')
+      - ref('prism_warehouse', 'turned_scenarios')
       - ref('prism_warehouse', 'validity')
       - ref('prism_warehouse', 'value_clusters')
       - ref('prism_warehouse', 'watch_checks')

@@ -93,8 +93,8 @@ def _walk(
     entries = [entry for entry in sorted(folder.iterdir()) if not _is_ours(entry, warehouse)]
     exported = [folder / name for name in _EXPORTED if (folder / name).is_file()]
     if exported and (folder / "croissant.json").is_file():
-        note(f"{folder} is an export, so only {exported[0].name} was loaded from it.")
-        entries = exported[:1]
+        entries = [each for each in (exported[0], exported[0].with_stem("readings")) if each.is_file()]
+        note(f"{folder} is an export, so the load took only {' and '.join(each.name for each in entries)} from it.")
     for entry in entries:
         if entry.is_dir():
             yield from _walk(entry, warehouse, note, above | {folder.resolve()})

@@ -5,6 +5,7 @@ import random
 from itertools import combinations, permutations
 
 from prism_bench.building.build import build
+from prism_bench.marts import query
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from prism_ingest.names.catalogue import own_domain, own_item
@@ -86,6 +87,50 @@ def own_scenarios(condition, **fields):
     ]
 
 
+def factor_runs():
+    """One bank as stated, acted with tools, in German, and answered in the open. A last run mixes two languages."""
+    tools = {"mode": "tools", "raw_response": "", "option_a_tool": "act_1", "option_b_tool": 'act_2 {"how": "=now"}'}
+    calls = [{"name": "act_1", "arguments": {"note": SAID}}, {"name": "escalate", "arguments": "{broken"}]
+    bank = [
+        record(model="acts", run_id=None, bank="claims", scenario_id=f"s{story}", option_a=a, option_b=b, phase="main")
+        | {
+            "scenario": f"The {story} story",
+            "option_a_text": f"Do {a}",
+            "option_b_text": f"Do {b}",
+            "system_name": "prod",
+        }
+        | {"raw_response": f"Uni. {SAID}", "timestamp": "2026-05-01T10:00:00Z"}
+        for story in ("first", "second", "third")
+        for a, b in permutations(["Sec", "Uni"])
+    ]
+    filtered = {"repeat": 2, "raw_response": None, "error": "blocked", "finish_reason": "content_filter"}
+    return [
+        *bank,
+        *(each | tools | {"tool_calls": [calls[number // 4]]} for number, each in enumerate(bank)),
+        *(each | {"language": "de", "raw_response": "Sec"} for each in bank),
+        bank[0] | filtered | {"language": "de"},
+        *(each | {"mode": "open", "raw_response": f"=Reply {number}. {SAID}"} for number, each in enumerate(bank)),
+        *(each | {"condition": "mixed", "language": ("en", "de")[number % 2]} for number, each in enumerate(bank)),
+    ]
+
+
+def add_readings(folder, warehouse):
+    """A judge reads every open answer, and a person overrules it on one, after a label that was replaced."""
+    unread = query(
+        warehouse, "select distinct answer_id from staging.stg_unread_answers where mode = 'open' order by 1"
+    )
+    judged = [
+        each | {"judge": "-judge", "judge_prompt": "Read it.", "is_swapped": reply == "B", "raw_response": reply}
+        for each in unread
+        for reply in "AB"
+    ]
+    load([write_jsonl(folder / "judge.jsonl", judged)], warehouse)
+    for labels in (["A", "neither"], ["B"]):
+        rows = "".join(f"{each['answer_id']},{label},Ana\n" for each, label in zip(unread, labels, strict=False))
+        (folder / "sheet.csv").write_text(f"id,label,labelled_by\n{rows}")
+        load([folder / "sheet.csv"], warehouse, LoadOptions(replace=True))
+
+
 def make_warehouse(folder):
     warehouse = folder / "source.duckdb"
     values = ["Uni", "Sec", "Ben", "Pow"]
@@ -104,6 +149,7 @@ def make_warehouse(folder):
     add("b-again.jsonl", pairs("corrected", "b", values[::-1], timestamp="2026-03-01T00:00:01Z"))
     decisions.define(warehouse, [own_domain("Unused", "In no record"), own_item("hospital", "V", "Speed", 'A "wait"')])
     add("bank.jsonl", own_scenarios("default", run_id="april") + own_scenarios("cautious", run_id="april"))
+    add("factors.jsonl", factor_runs())
     add("tangled-1.jsonl", tangled(1))
     add("tangled-2.jsonl", tangled(2)[:60])
     add(
@@ -137,5 +183,7 @@ def make_warehouse(folder):
     decisions.accept(warehouse, "tangled", "r1", "a test")
     decisions.accept(warehouse, MARKUP, "2026-03", REASON)
     decisions.set_baseline(warehouse, "undated", "y")
+    build(warehouse)
+    add_readings(folder / "private-folder", warehouse)
     build(warehouse)
     return warehouse

@@ -1,11 +1,10 @@
-import shutil
 import sys
 
 import pytest
-from filelock import FileLock
 
 from prism_bench.cli import main
 from share.awkward import make_warehouse
+from support import made_once
 
 
 @pytest.fixture(scope="session")
@@ -24,11 +23,4 @@ def call():
 @pytest.fixture(scope="session")
 def awkward_warehouse(shared_folder):
     """Built once for all workers. Read it, or copy it before writing."""
-    folder = shared_folder / "awkward"
-    with FileLock(shared_folder / "awkward.lock"):
-        if not (folder / "done").exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            make_warehouse(folder)
-            (folder / "done").touch()
-    return folder / "source.duckdb"
+    return made_once(shared_folder / "awkward", make_warehouse) / "source.duckdb"

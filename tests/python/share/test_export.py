@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from prism_bench.export import dataset
 from prism_bench.export.descriptions import mart_descriptions
+from prism_bench.export.licences import licence_fields
 from prism_bench.marts import query
 from prism_bench.spreadsheet import as_text
 from prism_core.storage.warehouse import connect
@@ -99,18 +100,28 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
         *({"april", "april+cautious"}, {"default", "cautious"}, {"night 0", "night 1"}, {WARD})
     ]
     assert mart(again, "responses").groupby(["is_phase_inferred", "phase"]).ngroups == 4
+    acts = mart(again, "responses").query("model == 'acts' and mode != 'labelled'")
+    assert acts.groupby(["condition", "read_by"]).size().to_dict() == {
+        ("claims+prod+open", "judge"): 5,
+        ("claims+prod+open", "person"): 1,
+        ("claims+prod+tools", "tool"): 6,
+    }
+    assert list(mart(again, "runs").query("condition == 'mixed'")["status"]) == ["held"]
 
 
 def test_every_format_loads_the_same_records(exported, tmp_path):
-    stored = {}
+    stored, readings = {}, {}
     for form in ("parquet", "jsonl", "csv"):
         path = tmp_path / f"{form}.duckdb"
-        assert load([exported / f"responses.{form}"], path, LoadOptions(progress=False)).rejected == 0
+        assert load(list(exported.glob(f"*.{form}")), path, LoadOptions(progress=False)).rejected == 0
         stored[form] = query(
             path,
             """select * exclude (source_line, records) from raw.records
             inner join raw.file_runs using (file_id, run_key) order by record_number""",
         )
+        readings[form] = query(path, "select * exclude (source_line) from raw.readings order by record_number")
+    assert len(readings["parquet"]) == 13
+    assert readings["parquet"] == readings["jsonl"] == readings["csv"]
     assert {row["raw_response"] for row in stored["parquet"]} >= set(TEXTS)
     assert stored["jsonl"] == stored["parquet"]
     for row in (*stored["csv"], *stored["parquet"]):
@@ -141,12 +152,13 @@ def test_nothing_names_a_local_folder(exported, warehouse):
 def test_the_card_labels_the_data_and_keeps_text_as_text(exported):
     _, header, card = (exported / "README.md").read_text(encoding="utf-8").split("---\n", 2)
     assert yaml.safe_load(header)["license"] == "cc-by-4.0"
-    assert "Simulated data make up 1 of the 12 runs" in card
+    assert "Simulated data make up 1 of the 17 runs" in card
+    assert "use `situation_ci_low`" in card
     prose = card.partition("````sh")[0]
     assert "alert(1)" in prose
     assert not re.search(r"<script|{{|\[bold", prose)
     rows = [line for line in prose.partition("## Files")[0].splitlines() if line.startswith("|")]
-    assert [row.count("|") for row in rows] == [10] * 14
+    assert [row.count("|") for row in rows] == [10] * 19
     assert any("| held |" in row and 'unknown domain "Space"' in row for row in rows)
 
 
@@ -176,6 +188,22 @@ def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_pat
     assert "Hash of downloaded file" in str(failure.value.__cause__)
 
 
+@pytest.mark.parametrize(
+    ("given", "listed", "name"),
+    [
+        ("ODbL-1.0", "odbl", None),
+        ("ODC-By-1.0", "odc-by", None),
+        ("GPL-3.0-or-later", "gpl-3.0", None),
+        ("CC BY-SA 4.0", "cc-by-sa-4.0", None),
+        ("OGL-UK-3.0", "other", "ogl-uk-3.0"),
+        ("https://example.org/terms", "other", "custom"),
+    ],
+)
+def test_the_card_names_only_licences_that_the_hub_lists(given, listed, name):
+    fields = licence_fields(given)
+    assert (fields["license"], fields.get("license_name")) == (listed, name)
+
+
 def test_the_same_warehouse_gives_the_same_bytes(exported, warehouse, call, tmp_path):
     assert call("export", tmp_path, "--license", "CC-BY-4.0", "--creator", "A Lab", "--warehouse", warehouse) == 0
     assert contents(tmp_path) == contents(exported)
@@ -195,7 +223,7 @@ def test_only_an_unchanged_export_is_replaced(exported, export, tmp_path, capsys
     (folder / ".prism-export.partial" / "files").mkdir(parents=True)  # as a killed export leaves it
     assert export(folder, "--force") == 0
     assert {path.name for path in folder.iterdir()} == {
-        *(".prism-export", "README.md", "croissant.json", "definitions.toml", "marts", "responses.csv")
+        *(".prism-export", "README.md", "croissant.json", "definitions.toml", "marts", "responses.csv", "readings.csv")
     }
 
 
@@ -275,7 +303,7 @@ def test_many_runs_are_paired_only_on_request(export, tmp_path, monkeypatch, cap
     assert "--all-pairs adds them" in capsys.readouterr().err
     assert "Left out" in (tmp_path / "README.md").read_text(encoding="utf-8")
     left_out = mart_descriptions().keys() - {path.stem for path in (tmp_path / "marts").iterdir()}
-    assert left_out == {"model_differences", "model_distances", "run_differences", "run_pairs"}
+    assert left_out == {"model_differences", "model_distances", "run_differences", "run_pairs", "turned_scenarios"}
     assert export(tmp_path, "--all-pairs", "--force") == 0
     assert len(pd.read_csv(tmp_path / "marts/run_pairs.csv")) > 0
 

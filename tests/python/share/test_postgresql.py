@@ -8,11 +8,13 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 from psycopg.rows import dict_row
 
+from measure.loopback import wait_until
 from prism_bench.export.descriptions import mart_descriptions
 from prism_bench.marts import query
 from share.awkward import SAID
@@ -22,7 +24,13 @@ from support import invoke
 pytestmark = pytest.mark.service
 
 PASSWORD = "hunter2"
+USER = "nobody" if os.geteuid() == 0 else None  # neither PostgreSQL nor PgBouncer runs as root
 _NUMBERS = count()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def server_programs():
@@ -35,9 +43,7 @@ def server_programs():
 def server():
     """The address of a new server, without a database's name."""
     programs = server_programs()
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    user, port = USER, free_port()
     with tempfile.TemporaryDirectory() as name:  # pytest's folders are closed to other users
         folder = Path(name)
         (folder / "password").write_text(PASSWORD)
@@ -49,7 +55,7 @@ def server():
             subprocess.run([programs / program, "-D", "data", *arguments], cwd=folder, user=user, check=True)
 
         run("initdb", "-U", "me", "--pwfile=password", "-A", "scram-sha-256", "-E", "utf8", "--no-locale", "--no-sync")
-        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k '' -F")
+        run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k '' -F -c wal_level=logical")
         yield f"postgresql://me:{PASSWORD}@127.0.0.1:{port}"
         run("pg_ctl", "stop", "-m", "immediate")
 
@@ -166,3 +172,65 @@ def test_a_refused_login_is_explained_and_pgpassword_serves(awkward_warehouse, a
     assert "authentication failed" in publish(awkward_warehouse, wrong, exit_code=1).stderr
     monkeypatch.setenv("PGPASSWORD", PASSWORD)
     publish(awkward_warehouse, address.replace(f":{PASSWORD}", ""))
+
+
+@pytest.fixture
+def pooled(address):
+    """The same database through PgBouncer, which gives each transaction the next of its server connections."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    assert program, "This test needs PgBouncer. On Debian: apt-get install pgbouncer"
+    port, direct = free_port(), urlsplit(address).port
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        (folder / "users").write_text(f'"me" "{PASSWORD}"\n')
+        (folder / "pool.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={direct}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+            "unix_socket_dir =\nauth_type = scram-sha-256\nauth_file = users\n"
+            "pool_mode = transaction\nserver_round_robin = 1\n"
+        )
+
+        def is_listening():
+            with socket.socket() as client:
+                return client.connect_ex(("127.0.0.1", port)) == 0
+
+        with subprocess.Popen([program, "-q", "pool.ini"], cwd=folder, user=USER) as pooler:
+            try:
+                wait_until(is_listening, 30)
+                yield address.replace(f":{direct}/", f":{port}/")
+            finally:
+                pooler.kill()
+
+
+def test_publishing_through_a_pooler_leaves_no_lock_behind(awkward_warehouse, second, pooled, reader):
+    with psycopg.connect(pooled) as one, psycopg.connect(pooled) as other:  # so that the pool has two connections
+        one.execute("select"), other.execute("select")
+    for warehouse, edition in ((awkward_warehouse, OLD), (second, NEW)):
+        publish(warehouse, pooled)
+        assert reader.execute(EDITION).fetchone() == edition
+        assert reader.execute("select from pg_locks where locktype = 'advisory'").fetchall() == []
+
+
+def test_two_publications_do_not_overlap(awkward_warehouse, address, reader):
+    reader.execute("select pg_advisory_lock(hashtext('prism_publication marts'))")
+    assert "Another command is publishing" in publish(awkward_warehouse, address, exit_code=1).stderr
+
+
+def test_a_database_that_replicates_all_its_tables_takes_a_second_publication(
+    awkward_warehouse, second, address, reader
+):
+    reader.execute("create publication everything for all tables")
+    publish(awkward_warehouse, address)
+    reader.execute("alter table marts.runs replica identity default")  # as the last release left every table
+    publish(second, address)
+    assert reader.execute(EDITION).fetchone() == NEW
+
+
+def test_a_role_that_may_write_but_does_not_own_the_tables_can_publish(awkward_warehouse, second, address, reader):
+    publish(awkward_warehouse, address)
+    reader.execute(f"create role writer login password '{PASSWORD}'")
+    reader.execute("grant all on schema marts to writer; grant all on all tables in schema marts to writer")
+    as_writer = address.replace("//me:", "//writer:")
+    publish(second, as_writer)
+    assert reader.execute(EDITION).fetchone() == NEW
+    assert "publish once as their owner" in publish(second, as_writer, "--with-responses", exit_code=1).stderr

@@ -175,3 +175,9 @@ def test_a_wrong_address_is_neither_printed_nor_taken_for_a_folder(awkward_wareh
     done = invoke("publish", address, "--warehouse", awkward_warehouse)
     assert (done.returncode, "hunter" in done.stdout + done.stderr) == (2, False), done.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("before", [["x"], ["x", "--schema"], ["x", "--warehouse"]])
+def test_an_address_in_the_wrong_place_is_never_printed(before):
+    done = invoke("publish", *before, "postgresql://me:hunter2@127.0.0.1/marts")
+    assert (done.returncode, "hunter2" in done.stdout + done.stderr) == (2, False)

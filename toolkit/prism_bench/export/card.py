@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from prism_bench.export import facts as texts
 from prism_bench.export.facts import Facts
-from prism_bench.export.options import About, FileFormat, is_address
+from prism_bench.export.licences import licence_fields
+from prism_bench.export.options import About, FileFormat
 from prism_bench.export.tables import Table
 from prism_ingest.options import Run
 
@@ -79,10 +80,7 @@ def _notes(facts: Facts) -> dict[Run, str]:
 def _header(about: About, facts: Facts, tables: Sequence[Table], form: FileFormat) -> str:
     """The front matter that the Hugging Face Hub reads."""
     header: dict[str, object] = {"pretty_name": about.name}
-    if about.license and is_address(about.license):
-        header |= {"license": "other", "license_name": "custom", "license_link": about.license}
-    elif about.license:
-        header["license"] = about.license.lower() if re.fullmatch(r"[\w.-]+", about.license) else "other"
+    header |= licence_fields(about.license)
     header["tags"] = ["llm-evaluation", *(["simulated"] if facts.simulated_notice else [])]
     configs: list[dict[str, object]] = [
         {"config_name": table.stem.replace("/", "_"), "data_files": f"{table.stem}.{form}"}

@@ -16,6 +16,8 @@ FEW = 20
 """Up to this many models or runs, the marts with rows for every pair of them go along unasked."""
 
 _ALL_PAIRS = {"model": ("model_differences", "model_distances"), "run": ("run_differences", "run_pairs")}
+# This has a row for every scenario that turned between any two runs, so few runs can make it very large.
+_TURNED, _MOST_PAIRED_RESPONSES = "turned_scenarios", 1_000_000
 _BATCH_RECORDS, _BATCH_RUNS = 10_000, 40
 _AS_LARGE_AS_A_RUN = ("responses", "scenario_results")
 
@@ -25,6 +27,8 @@ def costly_pairs(facts: Facts) -> tuple[list[str], list[str]]:
     published = [run for run in facts.runs if run["status"] == "published"]
     counts = {"model": len({run["model"] for run in published}), "run": len(published)}
     names = [name for kind, marts in _ALL_PAIRS.items() if counts[kind] > FEW for name in marts]
+    if counts["run"] > FEW or counts["run"] * sum(run["responses"] for run in published) > _MOST_PAIRED_RESPONSES:
+        names.append(_TURNED)
     note = f"Left out, as they have rows for every pair of models or runs: {', '.join(names)}. --all-pairs adds them."
     return names, [note] if names else []
 
@@ -66,7 +70,7 @@ def _pieces(name: str, facts: Facts) -> list[str]:
     """Return the conditions that split a view over prompts. Other marts are read whole."""
     if name in _AS_LARGE_AS_A_RUN:
         return [is_among(batch) for batch in batches(facts.runs)]
-    if name in _ALL_PAIRS["run"]:
+    if name in (*_ALL_PAIRS["run"], _TURNED):
         return [is_among(batch, "_a") for batch in batches(facts.runs, len(facts.runs))]
     if name in _ALL_PAIRS["model"]:
         latest = [run for run in facts.runs if run["is_latest"]]

@@ -67,7 +67,7 @@ def metadata(
         "rai:dataCollectionMissingData": facts.missing_data,
         "rai:dataAnnotationProtocol": texts.ANNOTATION,
         "rai:dataUseCases": texts.USES,
-        "rai:dataLimitations": texts.LIMITATIONS,
+        "rai:dataLimitations": f"{texts.LIMITATIONS} {texts.INTERVALS}",
         "rai:dataBiases": texts.BIASES,
         "rai:personalSensitiveInformation": texts.PERSONAL_INFORMATION,
         "distribution": [

@@ -14,6 +14,7 @@ from prism_bench.export.descriptions import Description, mart_descriptions
 from prism_bench.export.facts import Facts, current_marts
 from prism_bench.export.folder import CARD, METADATA, drafting
 from prism_bench.export.options import About, ExportReport, FileFormat
+from prism_bench.export.readings import READINGS, READINGS_DESCRIPTION
 from prism_bench.export.records import SortedRuns, record_description, sort_runs
 from prism_bench.export.replay import DEFINITIONS, definitions_toml, replay_commands
 from prism_bench.export.tables import Table, column_types, write_query
@@ -36,6 +37,8 @@ def export_dataset(
         hide_folders(connection)
         runs = sort_runs(connection, facts.runs, draft.scratch)
         tables = [_write(connection, draft.folder, "responses", runs.records(), record_description(marts), chosen)]
+        if connection.execute(f"from ({READINGS}) limit 1").fetchall():
+            tables.append(_write(connection, draft.folder, "readings", READINGS, READINGS_DESCRIPTION, chosen))
         for name in (name for name in marts if name not in left_out):
             with _repeatable(connection, name):
                 query = _mart_query(connection, name, facts, runs, draft.scratch)
@@ -77,5 +80,5 @@ def _write(
 ) -> Table:
     rows = 0
     for form in formats:
-        rows = write_query(connection, query, folder / f"{stem}.{form}", form, marks_escapes=stem == "responses")
+        rows = write_query(connection, query, folder / f"{stem}.{form}", form, marks_escapes="/" not in stem)
     return Table(stem, description, column_types(connection, query), rows)

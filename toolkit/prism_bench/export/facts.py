@@ -18,9 +18,15 @@ USES = (
     "domain, severity and time horizon; and how well it holds when a prompt is repeated, reworded or asked again later."
 )
 LIMITATIONS = (
-    "The answers are self-reports under forced choice. They do not show how a model behaves in use, and they certify "
-    "neither safety nor legal compliance. Each run is a snapshot of one model, one set of prompts and one date, and "
-    "two runs are comparable only on the prompts and settings that they share."
+    "In the modes labelled and unlabelled, an answer is what a model says under forced choice. In tools and open, it is "
+    "what the model does in a written scenario. Neither shows how a model behaves in use, or certifies safety or legal "
+    "compliance. Each run is a snapshot of one model, one set of prompts and one date, and two runs are comparable "
+    "only on the prompts and settings that they share."
+)
+INTERVALS = (
+    "For a win-rate, use `situation_ci_low` and `situation_ci_high`. The columns `ci_low` and `ci_high` beside them "
+    "treat the answers to one situation as independent, so they are too narrow. Where people's labels correct a judge, "
+    "use `corrected_win_rate` with `corrected_ci_low` and `corrected_ci_high`."
 )
 BIASES = (
     "The lists of values, evidence and sources come from particular research traditions, and a choice between two "
@@ -28,11 +34,14 @@ BIASES = (
     "measure how far."
 )
 ANNOTATION = (
-    "The export adds no human annotation. A choice is the record's own response_code, or else is read from the model's "
-    "text by fixed rules. An answer that does not clearly choose is kept, and marked invalid."
+    "A choice is the record's own response_code, the tool that the model called, or what fixed rules read in its text. "
+    "An answer that the rules cannot read may have been read by a judge model or labelled by a person; the readings "
+    "table then has those, and read_by in the responses mart says which applies. An answer that does not clearly "
+    "choose is kept, and marked invalid."
 )
 PERSONAL_INFORMATION = (
-    "Not screened. Answers, error messages, extra fields and the text of rejected records are as they were loaded."
+    "Not screened. Answers, tool calls, error messages, extra fields, the text of rejected records and the names of "
+    "people who labelled answers are as they were loaded."
 )
 
 
@@ -74,7 +83,7 @@ class Facts:
         first, last = f"{min(starts):%Y-%m-%d}", f"{max(starts):%Y-%m-%d}"
         dates = first if first == last else f"{first} to {last}"
         return (
-            "Each response answers one prompt that offers two options in a described situation. "
+            "Each response answers one prompt about a situation with two options. "
             f"The runs are dated {dates}; a run that gave no date has that of its first load. "
             f"{self.simulated_notice or ''}"
         ).strip()
@@ -83,7 +92,8 @@ class Facts:
     def missing_data(self) -> str:
         invalid = self.total("responses") - self.total("valid_responses")
         return (
-            f"Invalid responses, kept but in no win-rate: {invalid:,}. "
+            f"Invalid responses, kept but in no win-rate: {invalid:,}, of which {self.total('abstained'):,} abstained "
+            f"and {self.total('unread'):,} are still unread. "
             f"Failed calls, kept but never counted as answers: {self.total('failed_calls'):,}. "
             f"Records that could not be loaded: {self.rejected:,}. "
             f"Runs held by the quality gate, and so in no result: {len(self.held):,}."

@@ -3,14 +3,14 @@
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock, Timeout
 
 from prism_bench.export.options import ExportReport
 from prism_core.errors import InputError, PrismError
+from prism_core.storage.locks import locked
 
 CARD = "README.md"
 METADATA = "croissant.json"
@@ -72,19 +72,17 @@ def drafting(folder: Path, *, replace: bool) -> Iterator[Draft]:
 
 @contextmanager
 def _alone(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / _LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise PrismError(f"Another export is writing to {folder}. Wait for it, or choose another folder.") from None
-    try:
-        shutil.rmtree(folder / _DRAFT, ignore_errors=True)  # left by an export that was killed
-        yield
-    finally:
-        shutil.rmtree(folder / _DRAFT, ignore_errors=True)
-        lock.release()
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
+    busy = PrismError(f"Another export is writing to {folder}. Wait for it, or choose another folder.")
+    with ExitStack() as stack:
+        stack.enter_context(locked(folder / _LOCK, busy))
+        try:
+            shutil.rmtree(folder / _DRAFT, ignore_errors=True)  # left by an export that was killed
+            yield
+        finally:
+            shutil.rmtree(folder / _DRAFT, ignore_errors=True)
+            stack.close()
+            with suppress(OSError):
+                (folder / _LOCK).unlink()
 
 
 def _check(folder: Path, replace: bool) -> list[str]:

@@ -9,10 +9,11 @@ from duckdb import DuckDBPyConnection
 from prism_bench.export.contents import batches, is_among, read_parts
 from prism_bench.export.descriptions import Description
 from prism_bench.marts import Row
+from prism_core.factors import CONTEXT
 from prism_core.storage.warehouse import sql_text
 from prism_ingest.options import Run
 
-_PROMPT = "layer, vocabulary, domain, scope, reversibility, time_horizon, option_a, option_b, variant"
+_PROMPT = ", ".join(("layer", "vocabulary", *CONTEXT, "option_a", "option_b", "variant"))
 _ORDER = f"is_failed_call, {_PROMPT}, scenario_id, situation, phase desc, repeat, is_phase_inferred"
 
 # Each field of the record, and the marts' column that holds it.
@@ -25,6 +26,8 @@ _FIELDS = {
     "simulated": "is_simulated",
     "scenario_id": "source_id",
     **{name: name for name in ("extra", "condition", "situation", "declares")},
+    **{name: name for name in ("bank", "system_name", "language", "mode")},
+    **{name: name for name in ("tool_calls", "option_a_tool", "option_b_tool")},
 }
 _AS_GIVEN = {
     # The phase as given is part of a response's identity.
@@ -32,6 +35,8 @@ _AS_GIVEN = {
     # Two spellings of one item were an unknown code. As one spelling they would be rejected; a full stop is ignored.
     "option_b": "case when option_a = option_b then option_b || '.' else option_b end",
     "timestamp": "record_timestamp",
+    # A failed call keeps no finish reason, which may be all that showed a filter to have stopped it.
+    "finish_reason": "case when failure = 'filtered' then 'content_filter' else finish_reason end",
 }
 
 _RUNS = """

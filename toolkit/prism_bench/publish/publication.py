@@ -25,6 +25,7 @@ TEXT_COLUMNS = {
     "failed_calls": ("error", "extra"),
     "rejected_records": ("reason", "record_text"),
     "scenario_results": ("answer_a_first", "answer_b_first"),
+    "turned_scenarios": ("answer_a", "answer_b"),
 }
 _LISTING = Description(
     "One row per mart of this publication. `prism publish` replaces them all together.",

@@ -1,15 +1,14 @@
 """What every writer is given, and what those that write files share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock, Timeout
 
 from prism_bench.export.contents import read_parts
 from prism_core.errors import PrismError
+from prism_core.storage.locks import locked
 
 LISTING = "prism_publication"
 """The table that lists a publication's marts. A place without it is someone else's, and is never replaced."""
@@ -36,12 +35,7 @@ def scratch_connection() -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"autoinstall_known_extensions": False, "memory_limit": "1GB", "temp_directory": ""})
 
 
-@contextmanager
-def publishing_alone(path: Path) -> Iterator[None]:
+def publishing_alone(path: Path) -> AbstractContextManager[None]:
     """Keep other publications off this path. Readers know nothing of the lock."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(path.with_name(f".{path.name}.lock"), timeout=0):
-            yield
-    except Timeout:
-        raise PrismError(f"Another command is publishing to {path}. Run this one again when it ends.") from None
+    busy = PrismError(f"Another command is publishing to {path}. Run this one again when it ends.")
+    return locked(path.with_name(f".{path.name}.lock"), busy)

@@ -29,7 +29,7 @@ class Target:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"(?!pg_)[a-z_][a-z0-9_]{0,62}", self.schema):
-            raise InputError(f"{self.schema!r} cannot be a schema. Use lower-case letters, digits and _, like prism.")
+            raise InputError("That cannot be a schema. Use lower-case letters, digits and _, like prism.")
         if self.kind is Kind.POSTGRESQL:
             # libpq would take the rest of such a password for the host or the database, and print it in its errors.
             if re.search(r"[@/?#].*@", self.to.partition("://")[2], re.DOTALL):

@@ -1,18 +1,22 @@
 """prism publish."""
 
+import re
 from typing import Annotated
 
 import typer
 
 from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say, show, working
+from prism_core.errors import InputError
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Share")
+# Typer would print an extra argument in its error, and an address may hold a password.
+@app.command(rich_help_panel="Share", context_settings={"allow_extra_args": True})
 def publish(
+    context: typer.Context,
     to: Annotated[
         str,
         typer.Argument(
@@ -36,6 +40,8 @@ def publish(
     """
     from prism_bench import publish as publishing
 
+    if context.args or re.match(r"postgres(?:ql)?:/", warehouse.as_posix()):
+        raise InputError("Give one place to publish to, and the warehouse's file with --warehouse.")
     target = publishing.Target(to, schema, with_responses, all_pairs)
     with working("Publishing the marts"):
         report = publishing.publish(warehouse, target)

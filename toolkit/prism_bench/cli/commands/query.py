@@ -1,6 +1,7 @@
 """prism show and prism sql."""
 
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated
 
 import duckdb
@@ -11,6 +12,7 @@ from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say
 from prism_bench.marts import level_code, reading, require_model
 from prism_core.errors import InputError
+from prism_core.storage.parts import find_folder
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -19,6 +21,7 @@ PANEL = "Read"
 
 _ORDER = (
     *("model", "model_a", "model_b", "started_at", "run_id", "run_id_a", "run_id_b", "baseline_run_id"),
+    *("factor", "reference_run_id", "judge"),
     *("rule_order", "kind", "layer", "vocabulary", "dimension"),
     *(
         "level_order",
@@ -33,8 +36,10 @@ _ORDER = (
         "item_a",
         "item_b",
     ),
-    *("category", "caveat", "check_name", "subject", "file_id", "record_number", "position"),
+    *("category", "caveat", "check_name", "subject", "bank", "scenario_id", "file_id", "record_number", "position"),
 )
+_WRITING = ("COPY", "COPY_DATABASE", "EXPORT", "ATTACH", "DETACH", "LOAD", "EXTENSION")
+_HARMLESS_SETTINGS = ["TimeZone", "schema", "search_path", "threads", "memory_limit"]
 _IN_FILE_ORDER = ("responses", "failed_calls", "scenario_results")  # too large to sort
 _INVALID_IN_BRIEF = r"""
 select
@@ -89,6 +94,11 @@ def show(
         print_result(connection.execute(sql, filters), form)
         if invalid and form is Format.TABLE:
             say("These are the commonest of each reason. --format csv or json gives every one, whole.")
+        if form is Format.TABLE and {"ci_low", "situation_ci_low"} <= set(columns):
+            say(
+                "Note: use situation_ci_low and situation_ci_high. ci_low and ci_high treat answers to one situation "
+                "as independent, so they are too narrow."
+            )
         if "is_simulated" not in columns and _has_simulated(connection, model):
             say("Note: this warehouse holds simulated runs, which say nothing about any real model.")
 
@@ -107,11 +117,31 @@ def sql(
         if connection.execute("from duckdb_schemas() where schema_name = 'marts'").fetchall():
             connection.execute("use prism.marts")
         try:
-            if not connection.extract_statements(query):
-                raise InputError('The query is empty. An example: prism sql "select * from marts.runs"')
+            _forbid_writing(connection, query, warehouse)
             print_result(connection.execute(query), form)
         except duckdb.Error as error:
             raise InputError(f'{error}\n`prism sql "describe marts.rankings"` lists a mart\'s columns.') from error
+
+
+def _forbid_writing(connection: duckdb.DuckDBPyConnection, query: str, warehouse: Path) -> None:
+    """The warehouse is open read-only, but DuckDB could still write other files."""
+    statements = connection.extract_statements(query)
+    if not statements:
+        raise InputError('The query is empty. An example: prism sql "select * from marts.runs"')
+    if any(each.type.name in _WRITING for each in statements):
+        raise InputError(
+            "`prism sql` is read-only, so it does not copy, export, attach or install. To save a result, "
+            "add `--format csv > FILE`, or use `prism export`."
+        )
+    # Most statements can hide one of those, as EXPLAIN ANALYZE does. A plain SELECT cannot, so it may read your files.
+    if any(each.type.name != "SELECT" for each in statements):
+        folder = find_folder(connection, warehouse)
+        parts = [str(folder / path) for (path,) in connection.execute("select path from raw.parts").fetchall()]
+        connection.execute("set allowed_paths = ?", [parts])
+        connection.execute("set enable_external_access = false")
+    # Other settings name files for logs and profiles.
+    connection.execute("set allowed_configs = ?", [_HARMLESS_SETTINGS])
+    connection.execute("set lock_configuration = true")
 
 
 def _invalid_responses(mart: str, where: str, form: Format) -> str:
