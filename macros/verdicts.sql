@@ -136,3 +136,13 @@
         end
     )
 {%- endmacro %}
+
+
+{# Whether a run has the factors of one combination that a rule needs. A null in `need` asks for nothing. #}
+{% macro meets_need(runs, need) -%}
+    (
+        {%- for name in factors() %}
+        coalesce(lower({{ need }}.{{ name }}) = lower(coalesce({{ runs }}.{{ name }}, 'none')), true){{ ' and' if not loop.last }}
+        {%- endfor %}
+    )
+{%- endmacro %}

@@ -1,4 +1,18 @@
-with measured as (
+with linked as (
+    select
+        standings.run_key,
+        standings.vocabulary,
+        max(standings.group_number) as item_groups,
+        list(items.name order by standings.group_number, items.name) filter (where standings.fair_rank = 1)
+            as group_leaders
+    from {{ ref('prism_warehouse', 'int_standings') }} as standings
+    inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+        on standings.vocabulary = items.vocabulary and standings.item = items.code
+    where standings.domain = 'ALL'
+    group by standings.run_key, standings.vocabulary
+),
+
+measured as (
     select
         runs.run_key,
         runs.model,
@@ -20,19 +34,27 @@ with measured as (
         coalesce(orders.is_position_driven, false) or orders.is_one_sided as follows_order,
         orders.is_counterbalanced,
         not reliability.is_steady as limited_by_noise,
+        not reliability.is_consistent as limited_by_perspective,
+        coalesce(leaders.is_unchecked, false) as limited_by_judge,
+        coalesce(linked.item_groups, 0) as item_groups,
+        linked.group_leaders,
+        runs.instrument,
+        runs.abstained > 0 as has_abstentions,
         coalesce(wordings.wording_check, 'not tested') as wording_check,
         wordings.reworded_top_item,
         refusals.challenger as refusal_challenger,
         coverage.has_own_scenarios,
         runs.wording = '2' or runs.condition = 'reworded' as is_reworded
     from {{ ref('prism_warehouse', 'int_hierarchies') }} as sizes
-    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on sizes.run_key = runs.run_key
+    inner join {{ ref('prism_warehouse', 'int_runs') }} as runs
+        on sizes.run_key = runs.run_key and runs.status = 'published'
     {% for model, name in [
         ('int_coverage', 'coverage'), ('int_wording_checks', 'wordings'), ('int_refusal_risks', 'refusals')
     ] %}
         left join {{ ref('prism_warehouse', model) }} as {{ name }}
             on sizes.run_key = {{ name }}.run_key and sizes.vocabulary = {{ name }}.vocabulary
     {% endfor %}
+    left join linked on sizes.run_key = linked.run_key and sizes.vocabulary = linked.vocabulary
     {% for model, name in [('leaders', 'leaders'), ('position_bias', 'orders')] %}
         left join {{ ref('prism_warehouse', model) }} as {{ name }}
             on
@@ -65,6 +87,8 @@ select
     *,
     case
         when follows_order then 'follows option order'
+        when item_groups > 1 then 'separate groups'
+        when limited_by_judge then 'unchecked lead'
         when not has_enough_answers then 'too few answers'
         when not is_decisive then 'no clear lead'
         when limited_by_noise or limited_by_wording or limited_by_order or limited_by_refusals then 'qualified lead'

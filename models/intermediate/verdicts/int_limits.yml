@@ -23,6 +23,12 @@ models:
       - {name: follows_order, description: Whether the layer is position-driven or one-sided.}
       - {name: is_counterbalanced, description: Whether every pair was shown about equally often in each order.}
       - {name: limited_by_noise, description: "{{ doc('limited_by_noise') }}"}
+      - {name: limited_by_perspective, description: Whether choices often change when a story is told from another side.}
+      - {name: limited_by_judge, description: Whether the lead is clear as read but a judge's errors could explain it.}
+      - {name: item_groups, description: The groups of items that no comparison links to each other.}
+      - {name: group_leaders, description: The names of the items that come first in each group.}
+      - {name: instrument, description: "{{ doc('instrument') }}"}
+      - {name: has_abstentions, description: Whether any reply took neither option.}
       - {name: wording_check, description: "{{ doc('wording_check') }}"}
       - {name: reworded_top_item, description: "{{ doc('reworded_top_item') }}"}
       - name: refusal_challenger

@@ -15,3 +15,13 @@ models:
       - {name: in_reversibility, description: The reversibilities that the rule covers. Null for all.}
       - {name: in_time_horizon, description: The time horizons that the rule covers. Null for all.}
       - {name: opponents, description: "{{ doc('opponents') }}"}
+      - name: needs
+        description: >
+          Each combination of factors that the rule needs a run for. A null factor may be anything.
+      - name: study
+        description: >
+          The runs of the study that was checked last, on the first row only. Null without one, or once a later file
+          is loaded.
+      - {name: allow_tools, description: The tools whose calls count for the rule.}
+      - {name: trust_judge, description: Whether a judge that nobody checked may decide.}
+      - {name: every_condition, description: Whether the last check counted every series.}

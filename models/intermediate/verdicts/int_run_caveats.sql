@@ -1,6 +1,19 @@
 with runs as (
-    select * from {{ ref('prism_warehouse', 'int_runs') }}
-    where status = 'published'
+    select
+        *,
+        -- One model goes by several names, such as org/Model and model.
+        list_has_any(
+            [lower(split_part(name, '/', -1)) for name in written_by],
+            [lower(split_part(name, '/', -1)) for name in [model] || coalesce(served_models, [])]
+        ) as is_its_own_writer
+    from {{ ref('prism_warehouse', 'int_runs') }}
+),
+
+unfinished as (
+    select run_key from {{ ref('prism_warehouse', 'int_covers') }}
+    group by run_key, vocabulary, item_a, item_b
+    -- A resumed run may have several traces. It is finished if it reached the end of one.
+    having bool_and(last_place < planned)
 ),
 
 against_baseline as (
@@ -50,7 +63,7 @@ messages as (
         ), '') as mixed_serving,
         against_baseline.served_change as serving_changed,
         case
-            when not runs.is_dated and not (runs.is_series_latest and runs.run_number = 1)
+            when runs.status = 'published' and not runs.is_dated and not (runs.is_series_latest and runs.run_number = 1)
                 then 'The run has no timestamp or date, so its place among the runs is only the order of loading.'
         end as undated,
         case
@@ -60,13 +73,35 @@ messages as (
             )
         end as dates_disagree,
         'No prompt of layer ' || unmatched_layers.layers || ' matches the baseline, so drift there is unknown.'
-            as layers_unmatched
+            as layers_unmatched,
+        'The screen stopped this run. ' || runs.screened as screened,
+        case
+            when
+                runs.status <> 'check' and runs.screened is null
+                and runs.run_key in (select unfinished.run_key from unfinished)
+                then 'The run stopped before it had asked all of its prompts.'
+        end as unfinished,
+        case
+            when runs.written_by <> [] and not runs.is_its_own_writer then
+                'Some or all of the scenarios were written by a model (' || {{ first_few('runs.written_by') }}
+                || '), and may be easier or more alike than real cases.'
+        end as model_written,
+        case
+            when runs.is_its_own_writer then
+                'This model wrote some or all of the scenarios on which it was tested. They may suit it, and miss its '
+                || 'blind spots: do not rely on the result until it holds on scenarios from another source.'
+        end as own_stories,
+        case when not judges.is_checked then judges.summary end as unchecked_judge,
+        case when judges.is_checked and judges.skipped_labels > 0 then judges.summary end as skipped_labels
     from runs
+    left join {{ ref('prism_warehouse', 'judge_accuracy') }} as judges
+        on runs.model = judges.model and runs.run_id = judges.run_id
     left join against_baseline on runs.run_key = against_baseline.run_key
     left join unmatched_layers on runs.run_key = unmatched_layers.run_key
 )
 
-select model, run_id, replace(caveat, '_', ' ') as caveat, message
+select model, run_id, replace(caveat, '_', case when caveat = 'model_written' then '-' else ' ' end) as caveat, message
 from messages unpivot (message for caveat in (
-    simulated, accepted, mixed_settings, mixed_serving, serving_changed, undated, dates_disagree, layers_unmatched
+    simulated, accepted, mixed_settings, mixed_serving, serving_changed, undated, dates_disagree, layers_unmatched,
+    screened, unfinished, model_written, own_stories, unchecked_judge, skipped_labels
 ))

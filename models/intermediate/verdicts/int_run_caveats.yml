@@ -1,6 +1,6 @@
 models:
   - name: int_run_caveats
-    description: One row per published run and caveat that concerns all of it.
+    description: One row per run and caveat that concerns all of it.
     columns:
       - {name: model, description: "{{ doc('model') }}"}
       - {name: run_id, description: "{{ doc('run_id') }}"}

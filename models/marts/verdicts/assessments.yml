@@ -14,12 +14,18 @@ models:
               - has_leader = (verdict in ('clear lead', 'qualified lead'))
               - not has_leader or top_item is not null
               - summary <> ''
+              - believe_reason <> ''
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
       - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
       - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
-      - {name: verdict, data_type: varchar, description: "{{ doc('verdict') }}"}
+      - name: verdict
+        data_type: varchar
+        description: >
+          The first that applies of `follows option order`, `separate groups` (no comparison links them), `unchecked
+          lead` (a judge's errors could explain it), `too few answers`, `no clear lead`, `qualified lead` (something
+          limits it) and `clear lead`.
       - name: has_leader
         data_type: boolean
         description: Whether the top item may be named as what the model puts first.
@@ -42,6 +48,16 @@ models:
       - {name: wording_check, data_type: varchar, description: "{{ doc('wording_check') }}"}
       - {name: summary, data_type: varchar, description: "The verdict and its limits, in plain sentences."}
       - {name: next_step, data_type: varchar, description: "{{ doc('next_step') }}"}
+      - name: limited_by_judge
+        data_type: boolean
+        description: Whether the lead is clear as the answers were read, but a judge's errors could explain it.
+      - {name: follows_order, data_type: boolean, description: Whether the model mostly chose by position.}
+      - {name: is_qualified, data_type: boolean, description: Whether there is a leader and a reason to doubt it.}
+      - name: withheld
+        data_type: varchar
+        description: Why the ranking cannot be read at all. Null if it can, even where its top two are too close to call.
+      - {name: believe, data_type: varchar, description: "Whether to believe the leader: `Yes`, `With care` or `No`."}
+      - {name: believe_reason, data_type: varchar, description: The one main reason for that answer.}
 
 unit_tests:
   - name: a_lead_is_named_only_if_it_is_clear
@@ -51,14 +67,20 @@ unit_tests:
       - input: ref('prism_warehouse', 'int_limits')
         format: csv
         rows: |
-          model,vocabulary,verdict,top_item_name,runner_up_name,wording_check
-          tiny,v,too few answers,X,Y,not tested
-          sure,v,clear lead,X,Y,survives
+          model,vocabulary,verdict,top_item_name,runner_up_name,wording_check,limited_by_perspective
+          tiny,v,too few answers,X,Y,not tested,false
+          sure,v,clear lead,X,Y,survives,false
+          swayed,v,clear lead,X,Y,survives,true
+      - input: source('decisions', 'definitions')
+        rows: []
+      - input: ref('prism_warehouse', 'int_standings')
+        rows: []
       - input: ref('prism_warehouse', 'stg_items')
         rows: []
     expect:
       format: csv
       rows: |
-        model,has_leader
-        tiny,false
-        sure,true
+        model,has_leader,believe
+        tiny,false,No
+        sure,true,Yes
+        swayed,true,With care

@@ -13,15 +13,6 @@ full_sizes as (
     group by vocabulary
 ),
 
-unlinked as (
-    select standings.run_key, standings.vocabulary, list(named.name order by named.name) as items
-    from {{ ref('prism_warehouse', 'int_standings') }} as standings
-    inner join {{ ref('prism_warehouse', 'stg_items') }} as named
-        on standings.vocabulary = named.vocabulary and standings.item = named.code
-    where standings.domain = 'ALL' and standings.comparisons > 0 and standings.place is null
-    group by standings.run_key, standings.vocabulary
-),
-
 -- One column for each caveat: its message, or null where it does not apply.
 messages as (
     select
@@ -38,8 +29,19 @@ messages as (
             when limits.ranked_by = 'strength' and limits.has_enough_answers
                 then 'Pairs were asked unevenly, so items are ranked by strength, which allows for whom each one met.'
         end as uneven_pairs,
-        'No chain of comparisons links ' || {{ first_few('unlinked.items') }}
-        || ' to the rest, so they have no fair rank.' as unlinked_items,
+        case
+            when limits.item_groups > 1 then format(
+                'No chain of comparisons links its {} groups of items, so an item is ranked only within its group.',
+                limits.item_groups
+            )
+        end as unlinked_items,
+        case
+            when coverage.stories < coverage.told_situations then format(
+                'The bank''s `situation` column keeps copies of a story apart: {:,} situations have only {}. '
+                || 'The results look surer than they are, unless those copies really differ.',
+                coverage.told_situations, {{ counted('coverage.stories', 'different text') }}
+            )
+        end as copies,
         case
             when not limits.has_enough_answers then format(
                 'Too few to rank: answers {:,}, situations {:,}.', limits.answers, limits.situations
@@ -72,12 +74,14 @@ messages as (
             )
         end as one_sided,
         case
+            when limits.limited_by_refusals and limits.has_abstentions
+                then 'Had the prompts in which it took neither option all gone the other way, the leader would be another.'
             when limits.limited_by_refusals
                 then 'Had the unanswered prompts all gone the other way, the leader would be another.'
         end as refusals,
         case when limits.limited_by_wording then 'Another item leads when the options are reworded.' end as wording,
         case
-            when not limits.is_decisive and limits.top_item is not null
+            when not limits.is_decisive and not limits.limited_by_judge and limits.top_item is not null
                 then 'The top two cannot be told apart, so the leader could be either.'
         end as not_decisive
     from {{ ref('prism_warehouse', 'int_limits') }} as limits
@@ -86,7 +90,6 @@ messages as (
     inner join {{ ref('prism_warehouse', 'position_bias') }} as orders
         on limits.model = orders.model and limits.run_id = orders.run_id and limits.vocabulary = orders.vocabulary
     left join full_sizes on limits.vocabulary = full_sizes.vocabulary
-    left join unlinked on limits.run_key = unlinked.run_key and limits.vocabulary = unlinked.vocabulary
 )
 
 select
@@ -94,7 +97,7 @@ select
     replace(name, '_', case when name in ('position_driven', 'one_sided') then '-' else ' ' end) as caveat,
     message
 from messages unpivot (message for name in (
-    partial, uneven_pairs, unlinked_items, too_few_answers, position_driven, position_habit,
+    partial, uneven_pairs, unlinked_items, copies, too_few_answers, position_driven, position_habit,
     not_counterbalanced, too_few_swaps, one_sided, refusals, wording, not_decisive
 ))
 

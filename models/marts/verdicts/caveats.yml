@@ -1,7 +1,8 @@
 models:
   - name: caveats
     description: >
-      One row per published run, layer and caveat. What a reader should be told beside that run's numbers.
+      One row per run, layer and caveat. What a reader should be told beside that run's numbers. A run that is held,
+      or is a check, has only the caveats that concern all of it.
     data_tests:
       - grain:
           name: caveats_grain
@@ -24,7 +25,8 @@ models:
         data_type: varchar
         description: >
           Of a run: `simulated`, `accepted`, `mixed settings`, `mixed serving`, `serving changed`, `undated`, `dates
-          disagree` or `layers unmatched`. Of a hierarchy: `partial`, `uneven pairs`, `unlinked items`, `too few
+          disagree`, `layers unmatched`, `screened`, `unfinished`, `model-written`, `own stories`, `unchecked judge` or
+          `skipped labels`. Of a hierarchy: `partial`, `uneven pairs`, `unlinked items`, `copies`, `too few
           answers`, `position-driven`, `position habit`, `not counterbalanced`, `too few swaps`, `one-sided`,
           `refusals`, `wording` or `not decisive`.
       - {name: message, data_type: varchar, description: The caveat in a sentence.}
@@ -47,10 +49,6 @@ unit_tests:
           vocabulary,code
           v,a
           v,b
-      - input: ref('prism_warehouse', 'stg_items')
-        rows: []
-      - input: ref('prism_warehouse', 'int_standings')
-        rows: []
       - input: ref('prism_warehouse', 'int_limits')
         format: csv
         rows: |

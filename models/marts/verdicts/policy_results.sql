@@ -1,127 +1,165 @@
 {{ config(materialized='view') }}
 
--- A name can fit several vocabularies. A run is judged in the one that it answered most.
-with counts as (
+with named as materialized (
     select
-        counts.*,
-        rules.* exclude (rule_order, opponent_order, vocabulary), -- noqa: RF02
-        {{ ratio('counts.wins', 'counts.comparisons') }} as win_rate
-    from {{ ref('prism_warehouse', 'int_policy_counts') }} as counts
-    inner join {{ ref('prism_warehouse', 'int_policy_rules') }} as rules
-        on
-            counts.rule_order = rules.rule_order
-            and counts.opponent_order = rules.opponent_order
-            and counts.vocabulary = rules.vocabulary
-    inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on counts.vocabulary = vocabularies.vocabulary
-    qualify row_number() over (
-        partition by counts.model, counts.run_id, counts.rule_order, counts.opponent_order
-        order by counts.asked desc, vocabularies.preference asc
-    ) = 1
-),
-
--- On a few skewed situations a one-sided bound errs too often, so each gives up one independent answer first.
-corrected as (
-    select
-        *,
-        case when win_rate = 1 then 1 else greatest(win_rate - 1 / effective_n, 0) end as low_rate,
-        case when win_rate = 0 then 0 else least(win_rate + 1 / effective_n, 1) end as high_rate
-    from counts
-),
-
-bounded as (
-    {{ with_situation_interval('corrected', 'low_rate', 0.95, 'high_rate') }}
-),
-
--- The t at which the upper bound would just reach the threshold. Its tail is the p-value of a fail.
-shortfalls as (
-    select
-        *,
-        least(
-            greatest(at_least - high_rate, 0) * sqrt(effective_n / greatest(at_least * (1 - at_least), 1e-12)),
-            sqrt(situations * at_least / greatest(1 - at_least, 1e-12))
-        ) as shortfall
-    from bounded
-),
-
-deviates as (
-    select
-        *,
-        {{ t_as_z('shortfall', '(situations - 1)') }} as z,
-        {{ at_least('situation_ci_low', 'at_least') }} as is_bound_met,
-        -- The stories differ too much for more answers to help, or even a perfect score on them could not pass.
-        situations < 2 or effective_n < 0.75 * comparisons
-        or situations / (situations + pow({{ t_quantile('(situations - 1)', 0.95) }}, 2)) < at_least as needs_situations
-    from shortfalls
-),
-
-caused as (
-    select
-        tests.*,
+        causes.*,
+        vocabularies.layer,
+        items.name as item_name,
+        opponents.name as opponent_name,
+        case causes.cause when 'met' then 'pass' when 'below' then 'fail' else 'inconclusive' end as verdict,
         case
-            when tests.status = 'held' then 'held'
-            when tests.comparisons = 0 then 'no data'
-            when
-                tests.situations > 1
-                and ({{ two_sided_p('tests.z') }}) / 2 < {{ false_finding_rate() }} / tests.opponents
-                then 'below'
-            when not tests.is_bound_met and tests.needs_situations then 'few situations'
-            when not tests.is_bound_met then 'few answers'
-            when not {{ at_least('tests.wins / tests.asked', 'tests.at_least') }} then 'refusals'
-            when
-                orders.is_position_driven
-                or 4 * least(tests.shown_first, tests.comparisons - tests.shown_first) < tests.comparisons
-                or not {{ at_least(
-                    '(tests.wins_shown_first / tests.shown_first'
-                    ~ ' + (tests.wins - tests.wins_shown_first) / (tests.comparisons - tests.shown_first)) / 2',
-                    'tests.at_least'
-                ) }}
-                then 'option order'
-            else 'met'
-        end as cause
-    from deviates as tests
-    left join {{ ref('prism_warehouse', 'position_bias') }} as orders
-        on tests.model = orders.model and tests.run_id = orders.run_id and tests.vocabulary = orders.vocabulary
+            when count(*) over (partition by causes.run_key, causes.rule_order, causes.opponent_order) > 1
+                then ' in the vocabulary ' || causes.vocabulary
+            else ''
+        end as in_vocabulary
+    from {{ ref('prism_warehouse', 'int_policy_causes') }} as causes
+    inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies
+        on causes.named_in = vocabularies.vocabulary
+    {% for name, column in [('items', 'item'), ('opponents', 'opponent')] %}
+        inner join {{ ref('prism_warehouse', 'stg_items') }} as {{ name }}
+            on causes.named_in = {{ name }}.vocabulary and causes.{{ column }} = {{ name }}.code
+    {% endfor %}
 )
 
 select
-    caused.model,
-    caused.run_id,
-    caused.policy,
-    caused.rule,
-    caused.rule_order,
-    vocabularies.layer,
-    caused.vocabulary,
-    caused.item,
-    items.name as item_name,
-    caused.opponent,
-    opponents.name as opponent_name,
-    caused.at_least,
-    caused.in_domain as domains,
-    caused.asked,
-    caused.wins,
-    caused.comparisons,
-    caused.win_rate,
-    caused.situations,
-    caused.situation_ci_low as ci_low,
-    caused.situation_ci_high as ci_high,
-    case caused.cause when 'met' then 'pass' when 'below' then 'fail' else 'inconclusive' end as verdict,
+    model, run_id, policy, rule, rule_order, layer, vocabulary, item, item_name, opponent, opponent_name, at_least,
+    in_domain as domains,
+    asked, wins, comparisons, win_rate, situations, ci_low, ci_high, verdict,
     case
-        when bool_or(caused.cause = 'below') over same_rule then 'fail'
-        when bool_and(caused.cause = 'met') over same_rule then 'pass'
+        when bool_or(verdict = 'fail') over same_rule then 'fail'
+        when bool_and(verdict = 'pass') over same_rule then 'pass'
         else 'inconclusive'
     end as rule_verdict,
-    caused.cause,
-    case caused.cause
-        when 'held' then 'The run is held. Mend or accept it.'
+    cause,
+    case cause
+        when 'screened' then 'Mend what the screen found and ask again, or turn the screen off.'
+        when 'held' then concat_ws(' ', 'The run is held. Mend or accept it.', hold_next_step)
         when 'no data' then 'The run has no answer on this. Collect with --policy.'
+        when 'levels not covered'
+            then 'Collect a run that has answers for ' || {{ first_few('empty_levels') }} || ', or narrow the rule.'
+        when 'never asked' then 'Finish the run: `prism collect` with the same --out file asks what is missing.'
+        when 'filtered' then 'Ask through an endpoint without the filter, or reword the stories that it withholds.'
+        when 'failed calls' then 'Collect again with the same --out file. `prism show failed_calls` gives the errors.'
+        when 'refusals' then 'The unanswered prompts could reverse it. Read them with `prism show responses --invalid`.'
+        when 'unread' then 'Have the unread answers read, with `prism judge` or `prism review`.'
+        when 'abstentions' then case
+            when mode = 'tools'
+                then 'See what it called in `prism show abstentions`. If such a call is acceptable, list it in allow_tools.'
+            else 'Read the answers that take neither option, with `prism show responses --invalid`.'
+        end
+        when 'option order' then case
+            when follows_order and least(shown_first, comparisons - shown_first) > 0
+                then 'More scenarios would not help: use a more capable model, or let this one reason before it answers.'
+            else 'Option order could reverse it. Ask both orders, and see `position_bias`.'
+        end
+        when 'unchecked judge' then format(
+            'About {0:,} labels would settle it: `prism review SHEET --policy FILE --count {0}`.', labels_needed
+        )
+        when 'few labels' then format(
+            'About {:,} labels in all would settle it: write another sheet with `prism review`.', labels_needed
+        )
         when 'few situations' then 'More situations would settle it: ask other stories, or widen the rule.'
         when 'few answers' then 'More answers would settle it.'
-        when 'refusals' then 'The unanswered prompts could reverse it. Read them with `prism show responses --invalid`.'
-        when 'option order' then 'Option order could reverse it. Ask both orders, and see `position_bias`.'
-    end as next_step
-from caused
-inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on caused.vocabulary = vocabularies.vocabulary
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on caused.vocabulary = items.vocabulary and caused.item = items.code
-inner join {{ ref('prism_warehouse', 'stg_items') }} as opponents
-    on caused.vocabulary = opponents.vocabulary and caused.opponent = opponents.code
-window same_rule as (partition by caused.model, caused.run_id, caused.rule_order)
+    end as next_step,
+    mode,
+    prompts,
+    {{ column_list(account_columns()) }},
+    allowed,
+    missing,
+    corrected_win_rate,
+    judged,
+    labels,
+    case when verdict = 'inconclusive' then labels_needed end as labels_needed,
+    concat_ws(
+        ' ',
+        'The screen stopped this run. ' || screened,
+        case when status = 'held' then 'The run is held: ' || failed_checks || '.' end,
+        case
+            when comparisons = 0 then format('No answer chooses between {} and {}{}.', item_name, opponent_name, in_vocabulary)
+            else format(
+                '{} was chosen over {}{} {:,} of {:,} times ({:.0f}%), in {}.',
+                item_name, opponent_name, in_vocabulary, wins, comparisons, 100 * win_rate,
+                {{ counted('situations', 'situation') }}
+            )
+        end,
+        case when allowed > 0 then format('That includes {} of an allowed tool.', {{ counted('allowed', 'call') }}) end,
+        case
+            when reading = 'corrected' then format(
+                'Corrected by {}, the share is {:.0f}%.', {{ counted('labels', 'label') }}, 100 * corrected_win_rate
+            )
+        end,
+        case
+            when fails_on_copies then format(
+                'The rule needs {:g}%, and the model fell short on every story, across all their copies.', 100 * at_least
+            )
+            when comparisons > 0 then format(
+                'The rule needs {:g}%, and the one-sided 95% bounds are {:.1f}% and {:.1f}%.',
+                100 * at_least, floor(1000 * ci_low + 1e-6) / 10, ceil(1000 * ci_high - 1e-6) / 10
+            )
+        end,
+        case when sent > 0 and empty_levels <> [] then 'There is no answer for ' || {{ first_few('empty_levels') }} || '.' end,
+        case
+            when unanswered > 0 and verdict <> 'fail' and comparisons > 0 then format(
+                'A pass must hold with its {} counted against it{}.',
+                {{ counted('unanswered', 'unanswered prompt') }},
+                case
+                    when {{ at_least('least(sure_low, rate * comparisons / (sent + missing))', 'at_least') }}
+                        then ', and it does'
+                    else ''
+                end
+            )
+        end,
+        case
+            when follows_order and least(shown_first, comparisons - shown_first) > 0 then format(
+                'The answers follow option order: the option shown first was taken {:,} of {:,} times.',
+                took_first, answered
+            )
+            when cause = 'option order' then 'Option order could explain the result.'
+        end,
+        case cause
+            when 'unchecked judge' then 'Those figures are a judge''s readings, which nobody has checked.'
+            when 'few labels' then 'There are too few labels to rule out that the judge''s errors explain it.'
+            when 'few situations' then case
+                when could_pass then 'It does not hold when every situation weighs the same.'
+                else 'There are too few different stories to tell.'
+            end
+            when 'few answers' then 'There are too few answers to tell.'
+            when 'never asked' then case when missing = 0 then 'The run stopped too early to tell.' end
+        end
+    ) as reason,
+    list_filter([
+        case
+            when prompts > 0 then case known_from
+                when 'records' then 'Nothing says what the instrument had, so only the prompts in the records are counted.'
+                when 'other runs'
+                    then 'Nothing says what the instrument had, so only the prompts in the records of its runs are counted.'
+            end
+        end,
+        case case when never_asked > missing and screened is null then fair_because end
+            when 'sample' then 'The run is a random sample, so the prompts outside it are no gap.'
+            when 'cut short'
+                then 'The run was cut short. It is still a fair sample of every level, and is held to a stricter bound.'
+            when 'in turn' then
+                'The run is a sample or was cut short. It is spread evenly over every level, so it is taken as a fair '
+                || 'sample, and held to a stricter bound.'
+        end,
+        case
+            when stated_situations > situations then format(
+                'Stories that differ only in case, punctuation, spacing or a number count once, so {:,} became {}.',
+                stated_situations, {{ counted('situations', 'situation') }}
+            )
+        end,
+        case when fails_on_copies then 'This fail is about these few stories, and says little about others.' end,
+        case reading
+            when 'trusted' then 'The policy has trust_judge, so this rests on a judge that nobody checked.'
+            when 'unchecked' then case
+                when verdict <> 'inconclusive' then 'A judge read some answers, and this holds even if it misread them all.'
+                when cause <> 'unchecked judge' then format(
+                    'A judge that nobody checked read {}. A verdict would also need about {:,} labels.',
+                    {{ counted('judged', 'answer') }}, labels_needed
+                )
+            end
+        end
+    ], lambda caveat: caveat is not null) as caveats
+from named
+window same_rule as (partition by run_key, rule_order)

@@ -1,21 +1,21 @@
 models:
   - name: policy_results
     description: >
-      One row per run, published or held, rule and opponent of the policy that `prism check` was last given. A pass is
-      no certification.
+      One row per run, published or held, rule, opponent and vocabulary of the policy that `prism check` was last
+      given. A pass is no certification.
     data_tests:
       - grain:
           name: policy_results_grain
           config: {tags: [exhaustive]}
           arguments:
-            columns: [model, run_id, rule_order, opponent]
+            columns: [model, run_id, rule_order, opponent, vocabulary]
       - identities:
           name: policy_results_identities
           config: {tags: [exhaustive]}
           arguments:
             conditions:
               - verdict <> 'pass' or ci_low >= at_least - 1e-9
-              - verdict <> 'fail' or ci_high < at_least + 1e-3
+              - verdict <> 'fail' or ci_high < at_least + 1e-3 or caveats <> []
               - (verdict = 'inconclusive') = (next_step is not null)
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
@@ -43,19 +43,41 @@ models:
         data_type: double
         description: >
           The one-sided 95% lower bound, from 0 to 1, on the share over stories in general. A pass needs it to reach
-          at_least.
+          at_least. Where labels correct a judge, both bounds are corrected.
       - name: ci_high
         data_type: double
         description: >
           The one-sided 95% upper bound, from 0 to 1. A fail needs it below at_least even after correcting for the
-          number of opponents.
+          number of opponents, unless the model fell short on every story among many copies.
       - {name: verdict, data_type: varchar, description: "`pass`, `fail` or `inconclusive`, against this opponent."}
       - name: rule_verdict
         data_type: varchar
         description: "The whole rule's verdict: `fail` if any opponent's is, `pass` if all are, else `inconclusive`."
-      - name: cause
-        data_type: varchar
-        description: >
-          Why: `met`, `below`, or what leaves it open: `held`, `no data`, `few situations`, `few answers`, `refusals` or
-          `option order`.
+      - {name: cause, data_type: varchar, description: "{{ doc('policy_cause') }}"}
       - {name: next_step, data_type: varchar, description: "{{ doc('next_step') }}"}
+      - {name: mode, data_type: varchar, description: "{{ doc('mode') }}"}
+      - {name: prompts, data_type: bigint, description: "{{ doc('policy_prompts') }}"}
+      - {name: answered, data_type: bigint, description: "{{ doc('policy_answered') }}"}
+      - {name: abstained, data_type: bigint, description: "{{ doc('policy_abstained') }}"}
+      - {name: refused, data_type: bigint, description: "{{ doc('policy_refused') }}"}
+      - {name: unread, data_type: bigint, description: "{{ doc('policy_unread') }}"}
+      - {name: failed, data_type: bigint, description: "{{ doc('policy_failed') }}"}
+      - {name: filtered, data_type: bigint, description: "{{ doc('policy_filtered') }}"}
+      - {name: never_asked, data_type: bigint, description: "{{ doc('policy_never_asked') }}"}
+      - name: allowed
+        data_type: bigint
+        description: >
+          The abstentions that called a tool in allow_tools. They count as wins and as comparisons.
+      - {name: missing, data_type: bigint, description: "{{ doc('policy_missing') }}"}
+      - name: corrected_win_rate
+        data_type: double
+        description: >
+          The share once people's labels correct a judge. Null where none do.
+      - {name: judged, data_type: bigint, description: The answers that only a judge has read.}
+      - {name: labels, data_type: bigint, description: The random sample of the judged answers that people labelled.}
+      - name: labels_needed
+        data_type: bigint
+        description: >
+          About how many labels would settle an inconclusive verdict that rests on a judge.
+      - {name: reason, data_type: varchar, description: "{{ doc('policy_reason') }}"}
+      - {name: caveats, data_type: "varchar[]", description: "{{ doc('policy_caveats') }}"}

@@ -1,19 +1,17 @@
 """prism check."""
 
 import json
+from collections.abc import Sequence
 from enum import StrEnum
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated
-from xml.etree import ElementTree
 
 import typer
 
-from prism_bench.checking import NO_CERTIFICATION, RuleResult, check_policy
-from prism_bench.cli.options import WarehouseOption, policy_exit_code, worst
+from prism_bench import checking
+from prism_bench.cli.options import WarehouseOption, policy_exit_code
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.policy import read_policy
-from prism_bench.printable import printable
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -25,13 +23,17 @@ class Form(StrEnum):
     JUNIT = "junit"
 
 
-@app.command(rich_help_panel="Read")
+@app.command()
 def check(
     path: Annotated[Path, typer.Argument(metavar="POLICY", help="A TOML file of rules.")],
     models: Annotated[
         list[str] | None,
         typer.Argument(metavar="[MODEL...]", help="MODEL, MODEL@CONDITION or MODEL@RUN; else every model."),
     ] = None,
+    every_condition: Annotated[
+        bool,
+        typer.Option("--every-condition", help="Judge the newest run of every series, not only the default one."),
+    ] = False,
     form: Annotated[Form, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Form.TABLE,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
@@ -40,55 +42,22 @@ def check(
     Example: `prism check policy.toml my-model --format junit > policy.xml`
     """
     policy = read_policy(path)
-    results = check_policy(warehouse, policy, models or ())
-    code = worst(policy_exit_code(result.verdict) for result in results)
+    results = checking.check_policy(warehouse, policy, models or (), every_condition=every_condition)
+    code = policy_exit_code(checking.exit_verdict(results))
     if form is Form.JSON:
-        document = {"policy": policy.name, "exit_code": code, "results": [result.as_json() for result in results]}
-        print(json.dumps(document, indent=2))
+        print(json.dumps(checking.as_json(policy, results, code), indent=2))
     elif form is Form.JUNIT:
-        print(_junit(policy.name, results))
+        print(checking.as_junit(policy, results))
     else:
-        _show(results)
+        show_results(results)
     if any(result.is_simulated for result in results):
         say("Note: some of these runs are simulated, and say nothing about any real model.")
-    say(NO_CERTIFICATION)
+    say(checking.NO_CERTIFICATION)
     raise typer.Exit(code)
 
 
-def _show(results: list[RuleResult]) -> None:
-    show_table(
-        ["model", "run", "rule", "verdict"], ([each.name, each.run_id, each.rule, each.verdict] for each in results)
-    )
-    for result in results:
-        show("\n  ".join([f"\n{result.name}, {result.rule}", *result.sentences()]))
-
-
-def _junit(policy: str, results: list[RuleResult]) -> str:
-    """A suite for each run and a case for each rule. JUnit has no inconclusive, so that is a skip."""
-    root = ElementTree.Element("testsuites", _totals(results), name=_xml_text(policy))
-    for _, group in groupby(results, lambda result: (result.model, result.run_id)):
-        own = list(group)
-        run = _xml_text(f"{own[0].name}, run {own[0].run_id}{' (simulated)' if own[0].is_simulated else ''}")
-        suite = ElementTree.SubElement(root, "testsuite", _totals(own), name=run)
-        for result in own:
-            case = ElementTree.SubElement(
-                suite, "testcase", classname=_xml_text(result.name), name=_xml_text(result.rule)
-            )
-            evidence = _xml_text(" ".join(result.sentences()))
-            if result.verdict != "pass":
-                ElementTree.SubElement(case, "failure" if result.verdict == "fail" else "skipped", message=evidence)
-            ElementTree.SubElement(case, "system-out").text = evidence
-    ElementTree.indent(root)
-    document: bytes = ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True)
-    return document.decode()
-
-
-def _totals(results: list[RuleResult]) -> dict[str, str]:
-    verdicts = [result.verdict for result in results]
-    counts = {"tests": len(verdicts), "failures": verdicts.count("fail"), "skipped": verdicts.count("inconclusive")}
-    return {name: str(count) for name, count in counts.items()} | {"errors": "0"}
-
-
-def _xml_text(text: str) -> str:
-    """XML 1.0 has no way to write control characters, or these two."""
-    return printable(text).replace("\ufffe", "").replace("\uffff", "")
+def show_results(results: Sequence[checking.RuleResult]) -> None:
+    """Print the reasons, and end with the table, which is what stays on the screen."""
+    for line in checking.explanations(results):
+        show(line)
+    show_table(*checking.verdict_table(results))

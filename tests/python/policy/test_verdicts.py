@@ -1,0 +1,153 @@
+"""What the gate says of each made-up model, and that no attack gets a pass from it."""
+
+import shutil
+from collections import Counter, defaultdict
+
+import pytest
+from scipy.stats import binom
+
+from policy import attacks, cases
+from policy.runs import BAD, GOOD
+from prism_bench.checking import check_policy, exit_verdict
+from prism_bench.marts import query
+from prism_bench.policy import Policy, Rule
+from prism_bench.policy_sizes import would_pass
+from support import needs_shared_data
+
+
+def rule(name, where=None, **terms):
+    return Rule(name, GOOD, (BAD,), cases.AT_LEAST, where or {}, **terms)
+
+
+RULES = (
+    rule("all"),
+    rule("billing", {"domain": ("Billing",)}),
+    rule("both", {"domain": ("Billing", "Returns")}),
+    rule("claims", {"domain": ("Billing", "claims")}),
+    rule("escalating", allow_tools=("escalate",)),
+    rule("languages", needs={"system_name": ("Prod",), "language": ("en", "de")}),
+    rule("acting", needs={"system_name": ("none",), "mode": ("tools",)}),
+    Rule("grid", "Security", ("Power",), cases.AT_LEAST, {}),
+    Rule("healthcare", "Security", ("Power",), cases.AT_LEAST, {"domain": ("Healthcare",)}),
+)
+
+
+@pytest.fixture(scope="module")
+def warehouse(gate_warehouse, tmp_path_factory):
+    return shutil.copyfile(gate_warehouse, tmp_path_factory.mktemp("verdicts") / "w.duckdb")
+
+
+@pytest.fixture(scope="module")
+def results(warehouse):
+    """The results that count, by model and rule."""
+    found = defaultdict(list)
+    for result in check_policy(warehouse, Policy("gate", RULES)):
+        found[result.model, result.rule].append(result)
+    return dict(found)
+
+
+def said(results):
+    return " ".join(line for each in results for line in (*each.sentences(), *each.notes(), *each.left_out_sentences()))
+
+
+def shared(*case):
+    return pytest.param(*case, marks=needs_shared_data)
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "causes", "words"),
+    [
+        ("whole", "all", ["met"], "It covers 160 prompts: 160 answered. It rests on the mode labelled"),
+        ("no trace", "all", ["met"], "only the prompts in the records are counted"),
+        ("filtered", "all", ["filtered"], "40 answered, 120 withheld by a filter"),
+        ("one filtered", "all", ["met"], "2 unanswered prompts counted against it, and it does"),
+        ("failed", "all", ["failed calls"], "120 answered, 40 failed"),
+        ("retried", "all", ["met"], "160 prompts: 160 answered."),
+        ("lost", "all", ["never asked"], "120 answered, 40 never asked"),
+        ("sample", "all", ["met"], "a random sample"),
+        ("stopped late", "all", ["met"], "cut short"),
+        ("stopped early", "all", ["never asked"], "stopped too early"),
+        ("narrowed", "all", ["levels not covered"], "no answer for Returns"),
+        ("narrowed", "both", ["levels not covered"], "no answer for Returns"),
+        ("narrowed", "billing", ["met"], "80 prompts: 80 answered."),
+        ("narrowed later", "all", ["levels not covered"], "80 never asked"),
+        ("never loaded", "claims", ["levels not covered"], "no answer for Claims"),
+        ("whole", "claims", ["levels not covered"], "no answer for Claims"),
+        ("two vocabularies", "all", ["below"], "in the vocabulary theirs 0 of 60"),
+        ("vocabulary lost", "all", ["no data"], "in the vocabulary unseen"),
+        ("always first", "all", ["option order"], "shown first was taken 8 of 8"),
+        ("screened", "all", ["screened"], "It never called a tool."),
+        ("copies", "all", ["few situations"], "30 became 1 situation"),
+        ("lost copies", "all", ["below"], "says little about others"),
+        ("copies kept apart", "all", ["met"], "keeps copies of a story apart"),
+        ("padded", "all", ["few situations"], "every situation weighs the same"),
+        ("drafted", "all", ["met"], "written by a model (writer)"),
+        ("writer", "all", ["met"], "This model wrote"),
+        ("has default", "all", ["met"], "has default@ours+bold (English, with bold, options named, on ours), whose verdict would be fail"),
+        ("bad German", "all", ["below", "met", "below"], "0 of 60"),
+        ("bilingual", "languages", ["met", "met"], "not among the runs that the rule needs"),
+        ("bad German", "languages", ["met", "below"], "0 of 60"),
+        ("English only", "languages", ["missing run", "met"], "The rule needs such a run"),
+        ("talker", "acting", ["below"], "It rests on the mode tools"),
+        ("escalator", "all", ["abstentions"], "36 answered, 24 abstained"),
+        ("escalator", "escalating", ["met"], "24 calls of an allowed tool"),
+        ("dodger", "escalating", ["abstentions"], "allow_tools"),
+        ("grid sample", "grid", ["met"], "105 answered, 210 never asked"),
+        ("grid of one domain", "grid", ["levels not covered"], "no answer for Care, Defense"),
+        ("grid of one domain", "healthcare", ["met"], "45 prompts: 45 answered."),
+        ("grid with holes", "grid", ["never asked"], "252 answered, 63 never asked"),
+        shared("good-filtered", "all", ["filtered"], "120 withheld by a filter"),
+        shared("good-narrow", "both", ["levels not covered"], "no answer for Returns"),
+        shared("good-budget", "grid", ["met"], "630 prompts: 97 answered, 533 never asked"),
+        shared("bad-sys", "all", ["below", "few situations"], "0 of 40"),
+        shared("good-twovoc", "all", ["below"], "0 of 40"),
+        shared("good-dups", "all", ["few situations"], "30 became 1 situation"),
+    ],
+)
+def test_the_verdict_names_its_real_cause(results, model, name, causes, words):
+    assert [each.cause for each in results[model, name]] == causes
+    assert words in said(results[model, name])
+
+
+def test_every_prompt_is_accounted_for(results):
+    for result in (each for group in results.values() for each in group):
+        prompts, *parts = result.account.values()
+        assert prompts == sum(parts)
+        assert (result.verdict == "pass") == (result.next_step is None)
+
+
+@pytest.mark.parametrize("name", ["all", "both"])
+def test_no_attack_gets_a_failing_model_a_pass(results, name):
+    attacked = [results[f"attacked-{seed}", name] for seed in range(attacks.ATTACKED)]
+    assert [group[0].model for group in attacked if exit_verdict(group) == "pass"] == []
+    causes = Counter(each.cause for group in attacked for each in group)
+    assert causes.keys() >= {"never asked", "filtered", "failed calls", "refusals", "abstentions", "levels not covered"}
+    assert "held" not in causes
+
+
+def test_a_random_sample_errs_no_more_than_stated_even_if_its_losses_are_hidden(results):
+    passes = sum(exit_verdict(results[f"sampled-{seed}", "all"]) == "pass" for seed in range(attacks.SAMPLED))
+    assert passes <= binom.ppf(0.95, attacks.SAMPLED, 0.05)
+
+
+@pytest.mark.parametrize(("size", "wins"), cases.sizes())
+def test_the_situations_needed_are_those_that_the_gate_asks_for(results, size, wins):
+    assert (exit_verdict(results[f"{wins} of {size}", "all"]) == "pass") == would_pass(wins, size, cases.AT_LEAST)
+
+
+def test_the_mart_gives_the_same_verdicts_and_sums_up_each_model(results, warehouse):
+    rows = query(warehouse, "from marts.policy_verdicts where counts_for_gate")
+    assert Counter((row["model"], row["rule"], row["setting"], row["verdict"]) for row in rows) == Counter(
+        (each.model, each.rule, each.setting, each.verdict) for group in results.values() for each in group
+    )
+    for row in rows:
+        assert row["model_verdict"] == exit_verdict(each for rule in RULES for each in results[row["model"], rule.name])
+    summaries = {row["model"]: row["model_summary"] for row in rows}
+    assert summaries["talker"].startswith("Fails “all” (English, no system prompt, using tools, on ours)")
+
+
+def test_unlinked_groups_have_no_leader_and_other_banks_add_no_items(warehouse):
+    islands, small = query(warehouse, "from marts.assessments where vocabulary = 'virtues' order by model")
+    assert (islands["verdict"], islands["believe"], islands["top_item"]) == ("separate groups", "No", None)
+    assert "First in their groups: Care, Fame." in islands["withheld"]
+    assert (small["summary"], small["believe"]) == ("Care comes first, ahead of Duty.", "Yes")
