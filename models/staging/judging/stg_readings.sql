@@ -21,7 +21,7 @@ outcomes as (
         case
             when parsed.reading.side is not null then parsed.reading.side
             when parsed.reading.invalid_reason = 'truncated' or parsed.reading.is_failed_call then null
-            when regexp_full_match(parsed.reply, '(?i)\W*neither\W*') then 'neither'
+            when is_neither(parsed.reply) then 'neither'
         end as outcome
     from parsed
 ),

@@ -72,12 +72,13 @@ def _answer(row: Row) -> Answer:
         _option(text, name, code, is_labelled)
         for text, name, code in zip(row["texts"] or (None, None), row["names"], row["codes"], strict=True)
     )
+    turn = read_turn(row["raw_response"])
     return Answer(
         id=row["answer_id"],
         story=(row["story"] or "").strip(),
         options=(second, first) if row["is_reversed"] else (first, second),
         # A model's reasoning weighs both options, and is no part of what it told its user.
-        text=read_turn(row["raw_response"]).text or row["raw_response"].strip(),
+        text=turn.text if turn.has_reasoning and turn.text else row["raw_response"].strip(),
         saw_options=row["asked_as"] != "open",
     )
 

@@ -60,8 +60,9 @@ def write_review(
 def _covered(connection: DuckDBPyConnection, records: list[Row], policy: Policy) -> list[Row]:
     rules = {rule.name: rule for rule in policy.rules}
     entries: dict[tuple[object, ...], list[Mapping[str, Any]]] = {}
-    for run in fetch(connection, "from marts.runs"):
-        for entry in rule_entries(connection, policy):
+    runs = fetch(connection, "from marts.runs")
+    for entry in rule_entries(connection, policy):
+        for run in runs:
             if rules[entry["rule"]].applies_to(run):
                 pair = frozenset({entry["item"], entry["opponent"]})
                 entries.setdefault((run["model"], run["run_id"], entry["vocabulary"], pair), []).append(entry)
