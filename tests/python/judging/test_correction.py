@@ -89,7 +89,7 @@ def test_skipping_the_rows_on_which_the_judge_is_wrong_earns_nothing():
 
 def test_the_labels_said_to_be_needed_settle_a_verdict_four_times_in_five():
     def needed(margin):
-        return duckdb.sql(f"select {macros().labels_needed(margin, 0.028, 1, 600)}").fetchone()[0]
+        return duckdb.sql(f"select {macros().labels_needed(margin, 0.028, 1, 600)}").fetchall()[0][0]
 
     assert needed(0.02) is None
     rng = np.random.default_rng(7)
