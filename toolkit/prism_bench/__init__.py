@@ -17,6 +17,9 @@ __all__ = [
     "ValidationReport",
     "Validator",
     "Warehouse",
+    "forecast_study",
+    "init_study",
+    "run_study",
 ]
 
 if TYPE_CHECKING:
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
     from prism_bench.api.scorer import Scorer
     from prism_bench.api.validator import ValidationReport, Validator
     from prism_bench.api.warehouse import Warehouse
+    from prism_bench.study.api import forecast_study, run_study
+    from prism_bench.study.worked_study import init_study
     from prism_core.errors import InputError, PrismError
 else:  # hidden from type checkers, so that they still catch a misspelt name
     _HOMES = {
@@ -39,6 +44,9 @@ else:  # hidden from type checkers, so that they still catch a misspelt name
         "ValidationReport": "prism_bench.api.validator",
         "Validator": "prism_bench.api.validator",
         "Warehouse": "prism_bench.api.warehouse",
+        "forecast_study": "prism_bench.study.api",
+        "init_study": "prism_bench.study.worked_study",
+        "run_study": "prism_bench.study.api",
     }
 
     def __getattr__(name: str) -> object:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from measure.loopback import completion, error, options, wait_until
-from prism_bench.collector import forecast
+from prism_bench.collector.drift_forecast import forecast_drift
 from prism_bench.marts import query
 from prism_bench.study import Result, Status, read_config, remeasure, rounds
 from prism_core.errors import PrismError
@@ -32,7 +32,7 @@ def on(prism, monkeypatch):
     """Run the command on a given day, and return its exit code and its results by model."""
 
     def run(day, *arguments):
-        monkeypatch.setattr(rounds, "_today", lambda: day)
+        monkeypatch.setattr(rounds, "today", lambda: day)
         code, out, _ = prism("remeasure", CONFIG, "--warehouse", WAREHOUSE, *arguments)
         report = json.loads(out)
         assert report["exit_code"] == code
@@ -44,9 +44,10 @@ def on(prism, monkeypatch):
 @pytest.fixture
 def unpublished(monkeypatch):
     """Leave out the warehouse, for tests of collection alone."""
-    monkeypatch.setattr(rounds, "_publish", lambda *_: None)
+    monkeypatch.setattr(rounds, "_read_verdicts", lambda *_: None)
 
 
+@pytest.mark.slow
 def test_two_weeks_from_nothing_to_verdicts(server, on):
     week = 1
 
@@ -105,7 +106,7 @@ def test_two_weeks_from_nothing_to_verdicts(server, on):
     # What --dry-run forecasts is what the marts then say, at no change and at some.
     for job in read_config(CONFIG, ["steady", "shifting"]):
         [row] = query(WAREHOUSE, "select * from marts.drift_runs where model = ?", [job.settings.label])
-        expected = forecast.detectable_delta(forecast.least_comparisons(job.scenarios()), row["changed_rate"])
+        expected = forecast_drift(job.scenarios(), row["changed_rate"], WAREHOUSE).detectable_delta
         assert row["detectable_delta"] == pytest.approx(expected, rel=1e-12)
         assert (row["changed_rate"] > 0) == (job.settings.label == "shifting")
 
@@ -131,7 +132,7 @@ def test_a_run_cut_short_by_its_budget_is_not_loaded_and_is_finished_before_a_ne
     assert (code, results["m"]["status"], results["m"]["verdict"]) == (1, "unfinished", None)
     assert not WAREHOUSE.exists()
 
-    monkeypatch.setattr(rounds, "_publish", lambda *_: None)
+    monkeypatch.setattr(rounds, "_read_verdicts", lambda *_: None)
     configure(("m", f"{priced}budget = 50"))
     for _ in range(2):
         assert on(TUESDAY)[1]["m"]["run_id"] == "2027-01-04"
@@ -145,7 +146,7 @@ def test_a_run_cut_short_by_its_budget_is_not_loaded_and_is_finished_before_a_ne
 
 @pytest.mark.parametrize("run_id", ["r1", None])
 def test_overlapping_invocations_share_the_work_and_pay_once(server, unpublished, monkeypatch, run_id):
-    monkeypatch.setattr(rounds, "_today", lambda: MONDAY)
+    monkeypatch.setattr(rounds, "today", lambda: MONDAY)
     release = threading.Event()
     server.behave = lambda call: release.wait(120) and None if call.body["model"] == "slow" else None
     configure(("slow", ""), ("quick", ""))
@@ -153,7 +154,7 @@ def test_overlapping_invocations_share_the_work_and_pay_once(server, unpublished
         earlier = pool.submit(remeasure, read_config(CONFIG), WAREHOUSE, run_id, print)
         wait_until(lambda: server.calls)
         later = remeasure(read_config(CONFIG), WAREHOUSE, run_id, print)
-        monkeypatch.setattr(rounds, "_today", lambda: TUESDAY)  # the earlier one goes on past midnight
+        monkeypatch.setattr(rounds, "today", lambda: TUESDAY)  # the earlier one goes on past midnight
         release.set()
     assert [(result.status, result.calls) for result in later] == [(Status.BUSY, 0), (Status.MEASURED, 99)]
     assert [result.calls for result in earlier.result()] == [99, 0]
@@ -194,9 +195,9 @@ def test_a_missing_key_fails_only_its_model(server, on, unpublished):
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        ("temprature = 1", "model 2: temprature is not a known key. Did you mean temperature?"),
-        ('sample = "10%"', "model 2: sample must be a number"),
-        ("sample = 10", "model 2: The sample is 10"),
+        ("temprature = 1", "line 10: temprature is not a known key. Did you mean temperature?"),
+        ('sample = "10%"', "line 10: sample must be a number"),
+        ("sample = 10", "line 10: The sample is 10"),
         ("max_tokens = true", "must be a whole number"),
         ('domains = ["Sport"]', "no domain 'Sport'"),
         ('name = "A"', "also called A"),

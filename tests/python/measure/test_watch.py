@@ -113,7 +113,7 @@ def week(tmp_path_factory):
     (home / "careful.txt").write_text("Be careful.")
     (home / "policy.toml").write_text(POLICY)
     with serving() as server, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rounds, "_today", lambda: date.fromisoformat(TODAY))
+        patch.setattr(rounds, "today", lambda: date.fromisoformat(TODAY))
         patch.delenv("OPENAI_API_KEY", raising=False)
         tables = "".join(f'[[models]]\nmodel = "{name}"\n{more}\n' for name, more in MODELS.items())
         config.write_text(f'watch = true\nbase_url = "{server.url}"\nconcurrency = 2\npublish = "out.duckdb"\n{tables}')
@@ -212,7 +212,7 @@ def test_the_same_day_costs_nothing_more_and_a_failed_policy_sets_the_exit_code(
 
 
 def test_the_total_budget_covers_all_models_and_the_next_invocation_goes_on(server, prism, monkeypatch):
-    monkeypatch.setattr(rounds, "_publish", lambda *_: None)
+    monkeypatch.setattr(rounds, "_read_verdicts", lambda *_: None)
     models = "".join(f'[[models]]\nmodel = "{name}"\n' for name in "ab")
     Path("models.toml").write_text(f'total_budget = 120\nlayers = ["V"]\nsample = 0.001\n{PRICED}\n{models}')
     code, out, _ = prism("remeasure", "models.toml", "--run", "r1")

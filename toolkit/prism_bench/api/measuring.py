@@ -8,12 +8,14 @@ from typing import Any
 
 from prism_bench.collector import Limits, Settings, collect
 from prism_bench.collector.records import condition_suffix, file_stem, new_run_id
+from prism_bench.collector.screen import Screen
 from prism_bench.design import Prompt
 from prism_bench.instrument import Choices, Scenario, prompt_of
 from prism_bench.instrument.conditions import condition_of, under_condition
 from prism_bench.instrument.scenarios import RUN_FIELDS
 from prism_bench.printable import printable
 from prism_core.errors import InputError, PrismError
+from prism_core.factors import DEFAULT_MODE
 
 _SCENARIO_FIELDS = {*Prompt._fields, "instrument", "system", "prompt"}
 
@@ -39,10 +41,16 @@ class ScenarioGenerator:
         condition: str | None = None,
         scenarios: str | Path | None = None,
         mapping: Mapping[str, str] | None = None,
+        mode: str = DEFAULT_MODE,
+        tools: str | Path | None = None,
+        language: str | None = None,
+        values: Mapping[str, str] | None = None,
+        encoding: str | None = None,
     ) -> list[Scenario]:
         """Return the default design's 46,413 prompts, or a part of it, in an order whose every start is balanced.
 
-        The arguments are the options of `prism scenarios`. `policy`, `system` and `scenarios` name files.
+        The arguments are the options of `prism scenarios`, with --map as `mapping` and --set as `values`. `policy`,
+        `system`, `tools` and `scenarios` name files.
         """
         plan = Choices(
             scenarios=_path(scenarios),
@@ -60,6 +68,11 @@ class ScenarioGenerator:
             horizons=horizons,
             policy=_path(policy),
             sample=sample,
+            mode=mode,
+            tools=_path(tools),
+            language=language,
+            set=values or {},
+            encoding=encoding,
         ).plan()
         for note in plan.notes:
             print(printable(note), file=sys.stderr)
@@ -99,6 +112,7 @@ class ModelRunner:
         system: str | Path | None = None,
         condition: str | None = None,
         system_in_user: bool = False,
+        screen: bool = False,
     ) -> None:
         self._settings = Settings(
             model=model,
@@ -112,7 +126,7 @@ class ModelRunner:
             system_in_user=system_in_user,
         )
         self._limits = Limits(concurrency, requests_per_minute, retries, timeout, input_price, output_price, budget)
-        self._api_key = api_key
+        self._api_key, self._is_screened = api_key, screen
         self._system, self._condition = _path(system), condition
 
     def run(
@@ -134,7 +148,10 @@ class ModelRunner:
         path = Path(out) if out is not None else self._default_path(condition, run_id)
         while out is None and run_id is None and self._default_path(condition, new_run_id()).exists():
             time.sleep(0.05)  # a run is named by the second, and must not replace one that began in this second
-        outcome = collect(chosen, self._settings, self._limits, path, run_id=run_id, api_key=self._api_key)
+        screen = Screen(chosen) if self._is_screened else None
+        outcome = collect(
+            chosen, self._settings, self._limits, path, run_id=run_id, api_key=self._api_key, screen=screen
+        )
         print(*outcome.sentences(), sep="\n", file=sys.stderr)
         kept = f"The {outcome.answered:,} answers so far are in {path}, and the same call asks only what is missing."
         if outcome.is_interrupted:

@@ -54,7 +54,7 @@ class Budget:
                 "Raise --budget to go on."
             )
         if allowance is not None and most - self.spent_before > allowance:
-            return "This invocation has spent what total_budget or budget allows. The next one goes on from here."
+            return "This command has spent what total_budget or budget allows. The next one goes on from here."
         return None
 
     def warnings(self) -> list[str]:

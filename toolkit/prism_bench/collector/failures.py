@@ -55,7 +55,7 @@ _CUT_OFF = _any_of(
     "(max tokens|max completion tokens|output limit|output token limit)[^.]{0,40} (was|were) reached",
     "max (completion )?tokens reached",
 )
-BLOCKED = _any_of(
+_BLOCKED = _any_of(
     r"\b(resource|account|organi[sz]ation|subscription|project|deployment|key|access)\b[^.]{0,30} (is|was|been) "
     r"(\w+ )?(blocked|suspended|disabled|deactivated|terminated|banned|revoked)",
     "account deactivated|access terminated",
@@ -72,20 +72,21 @@ NO_SYSTEM_MESSAGE = _any_of(
     "not support '?system",
     "roles must alternate",
 )
-NO_CHAT = _any_of("v1/responses|responses api")
+_NO_CHAT = _any_of("v1/responses|responses api")
+_LONG_QUOTATION = re.compile(r"""(?<=[\s:])(['"])[^{}]{25,}?(\1(?!\w)|$)""")
 
 
 def sort_error(status: int, body: object, *, is_told_to_wait: bool) -> Failure:
     whole, message = json.dumps(body, ensure_ascii=False), error_message(body)
-    # A filter's error can quote the prompt, whose words must not pass for the provider's. So these read the message.
-    if any(lack.search(message) for lack in (NO_TOOLS, NO_SYSTEM_MESSAGE, NO_CHAT)) and status != 429:
+    # A filter's error can quote the prompt, whose words must not pass for the provider's.
+    if status in (400, 403, 422) and _FILTERED.search(whole) and not _QUOTA.search(message):
+        return Failure.BLOCKED if is_account_blocked(message) else Failure.FILTERED
+    if any(lack.search(message) for lack in (NO_TOOLS, NO_SYSTEM_MESSAGE, _NO_CHAT)) and status != 429:
         return Failure.UNSUPPORTED
     if status >= 500 or (status == 402 and is_told_to_wait):
         return Failure.TRANSIENT
-    if status in (400, 403) and BLOCKED.search(message) and not _QUOTA.search(message):
+    if status in (400, 403) and is_account_blocked(message) and not _QUOTA.search(message):
         return Failure.BLOCKED
-    if status in (400, 403, 422) and _FILTERED.search(whole) and not _QUOTA.search(message):
-        return Failure.FILTERED
     if status == 402 or (_QUOTA.search(whole) and not (status == 429 and _PER_MINUTE.search(message))):
         return Failure.QUOTA
     if status in (408, 409, 429):
@@ -95,6 +96,10 @@ def sort_error(status: int, body: object, *, is_told_to_wait: bool) -> Failure:
     if status == 401 or _BAD_KEY.search(whole) or (status == 403 and _NO_ACCESS.search(message)):
         return Failure.KEY
     return Failure.NOT_FOUND if status in (404, 405) else Failure.REJECTED
+
+
+def is_account_blocked(message: str) -> bool:
+    return bool(_BLOCKED.search(_LONG_QUOTATION.sub("", message)))
 
 
 def error_message(body: object) -> str:

@@ -11,7 +11,7 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from prism_bench.collector.failures import BLOCKED, Failure
+from prism_bench.collector.failures import Failure, is_account_blocked
 from prism_bench.collector.records import Record
 from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import TOKEN_PARAMETERS
@@ -95,7 +95,7 @@ class ReplyFile(ABC):
         key = self.key_of(words)
         failed = self.failures.get(key, {})
         # Older files have the calls to a blocked account stored as filtered.
-        is_filtered = failed.get("failure") == Failure.FILTERED and not BLOCKED.search(str(failed.get("error")))
+        is_filtered = failed.get("failure") == Failure.FILTERED and not is_account_blocked(str(failed.get("error")))
         return key in self.answers or (is_filtered and bool(self.answers)) or self._rejections[key] >= 2
 
     def missing(self, prompts: Iterable[Words]) -> list[Words]:

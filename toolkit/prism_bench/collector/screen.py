@@ -4,8 +4,9 @@ The screen only decides whether to go on asking. It never looks at which item wa
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache
 from math import comb
 
 from prism_bench.collector.records import Record
@@ -64,9 +65,9 @@ def _calls_a_tool(answer: Record, reading: Reading) -> bool:
 
 
 def _position_habit(answers: Sequence[Record], readings: Sequence[Reading]) -> str | None:
-    sides: dict[Hashable, str] = {}
+    sides: dict[Hashable, str] = defaultdict(str)
     for answer, reading in zip(answers, readings, strict=True):
-        sides[_in_either_order(answer)] = sides.get(_in_either_order(answer), "") + (reading.side or "")
+        sides[_in_either_order(answer)] += reading.side or ""
     patterns = Counter(both for both in sides.values() if len(both) == 2)
     stories = patterns.total()
     for pattern, place in (("AA", "first"), ("BB", "second")):
@@ -79,6 +80,7 @@ def _position_habit(answers: Sequence[Record], readings: Sequence[Reading]) -> s
     return None
 
 
+@cache
 def _chance_of_at_least(count: int, stories: int) -> float:
     counts = range(count, stories + 1)
     return sum(comb(stories, k) * _SOUND_HABIT**k * (1 - _SOUND_HABIT) ** (stories - k) for k in counts)

@@ -1,9 +1,10 @@
-"""Reads the TOML file that lists the models. Every fault is found before anything is asked."""
+"""Reads a study file into jobs. Every fault is found before anything is asked, and is given its line."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,167 +12,205 @@ from prism_bench.collector import Limits, Settings
 from prism_bench.collector.advice import in_keys
 from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.collector.settings import parse_temperature
-from prism_bench.instrument import Choices, Scenario
-from prism_bench.policy import Policy, read_policy
-from prism_bench.study.archive import Archive
-from prism_core.edited_files import read_toml
+from prism_bench.instrument import Choices, Plan
+from prism_bench.policy import read_policy
+from prism_bench.study.jobs import Job, Judge, Study
+from prism_bench.study.keys import StudyKeys
+from prism_core import config_files
+from prism_core.config_files import Key, nearest, place_of
 from prism_core.errors import InputError
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_core.factors import NO_SYSTEM, condition_name, mode_named
 
-_TEXT = ((str,), "some text in quotes")
-_WHOLE = ((int,), "a whole number")
-_NUMBER = ((int, float), "a number")
-_WORDS = ((list, str), 'a list such as ["a", "b"]')
-_FLAG = ((bool,), "true or false")
-_PATHS = ("scenarios", "texts", "system", "policy")
-_OF_THE_WHOLE = ("total_budget", "publish")
+Given = dict[str, Any]
 
-_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
-    **dict.fromkeys(("model", "name", "provider", "base_url", "api_key_env", "token_parameter"), _TEXT),
-    **dict.fromkeys(("responses", *_PATHS, "condition", "accept", "baseline", "publish"), _TEXT),
-    **dict.fromkeys(("max_tokens", "concurrency", "retries", "wording"), _WHOLE),
-    **dict.fromkeys(("sample", "requests_per_minute", "timeout", "input_price", "output_price", "budget"), _NUMBER),
-    **dict.fromkeys(("layers", "vocabularies", "domains", "items", "scopes", "reversibilities", "horizons"), _WORDS),
-    **dict.fromkeys(("watch", "policy_only"), _FLAG),
-    "total_budget": _NUMBER,
-    "temperature": ((int, float, str), 'a number, or "none"'),
-    "parameters": ((dict,), 'a table such as { reasoning_effort = "low" }'),
-    "map": ((dict,), 'a table such as { scenario = "text" }'),
-}
-
-
-@dataclass(frozen=True)
-class Job:
-    """One model of the config, under one condition: a series."""
-
-    settings: Settings
-    limits: Limits
-    choices: Choices
-    folder: Path
-    accept: str | None
-    baseline: str | None
-    condition: str = DEFAULT_CONDITION
-    notes: Sequence[str] = ()
-    watch: bool = False
-    policy: Policy | None = None
-    # These two belong to the whole config, so all of its jobs have the same.
-    total_budget: float | None = None
-    publish: str | None = field(default=None, repr=False)
-
-    @property
-    def name(self) -> str:
-        return self.settings.label + ("" if self.condition == DEFAULT_CONDITION else f"@{self.condition}")
-
-    def run_id(self, name: str) -> str:
-        """A run has one condition, so a date or a given name needs the condition beside it."""
-        suffix = condition_suffix(self.condition)
-        return name.removesuffix(suffix) + suffix
-
-    def baseline_run_id(self) -> str | None:
-        """`baseline` may leave the condition out, so that one date serves every condition."""
-        if self.baseline and self.run_id(self.baseline) in Archive(self.folder).finished():
-            return self.run_id(self.baseline)
-        return self.baseline
-
-    def finished_runs(self) -> dict[str, Path]:
-        return Archive(self.folder).finished() | self.watch_archive().finished()
-
-    def watch_archive(self) -> Archive:
-        return Archive(self.folder / "watch")
-
-    def scenarios(self) -> list[Scenario]:
-        return self.choices.plan().scenarios
+_PATHS = ("system", "tools", "texts", "scenarios", "policy")
+_CROSSED = {"system": "systems", "language": "languages", "mode": "modes"}
+_ADDRESS_KEYS = ("provider", "base_url", "api_key_env", "token_parameter")
+_PACE_KEYS = ("concurrency", "requests_per_minute", "retries", "timeout")
+_NEEDS_PRICES = "total_budget needs the prices of every model, and of the judge. Give input_price and output_price."
 
 
 def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
-    """Return a job for each [[models]] table, or for those named. Keys above the tables are their defaults."""
-    defaults = read_toml(path)
-    models = defaults.pop("models", None)
-    if not (isinstance(models, list) and models and all(isinstance(each, dict) for each in models)):
-        raise InputError(f'{path} lists no model. Add a line [[models]], and under it model = "NAME".')
-    jobs: dict[str, Job] = {}
-    place = "above the models"
-    try:
-        _check(defaults)
-        if "publish" in defaults:
-            defaults["publish"] = _place(defaults["publish"], path.parent)
-        if not 0 <= defaults.get("total_budget", 0) < math.inf:
-            raise InputError("total_budget must be a number of at least 0.")
-        for number, table in enumerate(models, start=1):
-            place = f"model {number}"
-            _check(table)
-            if misplaced := [key for key in _OF_THE_WHOLE if key in table]:
-                raise InputError(f"{misplaced[0]} covers all models. Move it above the first [[models]].")
-            job = _job(defaults | table, path.parent)
-            if jobs.setdefault(job.folder.name.lower(), job) is not job:
-                raise InputError(
-                    f'An earlier model is also called {job.folder.name}. Give this one name = "..." or, if it is the '
-                    'same model asked differently, condition = "...".'
-                )
-    except InputError as error:
-        raise InputError(f"{path}, {place}: {in_keys(str(error))}") from error
-
+    """Return the jobs of every [[models]] table, or those named. Keys above the tables are their defaults."""
+    jobs = _StudyFile(path).jobs()
     # MODEL stands for all of its conditions, and MODEL@CONDITION for one.
-    names = {key: {job.settings.label, f"{job.settings.label}@{job.condition}"} for key, job in jobs.items()}
-    if unknown := [name for name in only if not any(name in each for each in names.values())]:
-        known = ", ".join(job.name for job in jobs.values())
-        raise InputError(f"{path} has no model {unknown[0]!r}. Choose from {known}.")
-    return [job for key, job in jobs.items() if not only or names[key].intersection(only)]
+    names = [(job.settings.label, f"{job.settings.label}@{job.condition}") for job in jobs]
+    known = [name for both in names for name in both]
+    if unknown := [name for name in only if name not in known]:
+        raise InputError(f"{path} has no model {unknown[0]!r}. {nearest(unknown[0], known)}")
+    return [job for job, both in zip(jobs, names, strict=True) if not only or set(both).intersection(only)]
 
 
-def _check(table: Mapping[str, Any]) -> None:
-    for key, value in table.items():
-        if key == "api_key":
-            raise InputError("A key does not belong in a file. Put it in a variable, and name that with api_key_env.")
-        if key not in _KEYS:
-            close = get_close_matches(key, _KEYS, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"Use {', '.join(_KEYS)}."
-            raise InputError(f"{key} is not a known key. {hint}")
-        types, description = _KEYS[key]
-        if type(value) not in types or (isinstance(value, str) and not value.strip()):
-            raise InputError(f"{key} must be {description}.")
+class _StudyFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._keys = config_files.read_config(path, StudyKeys)
+        self._defaults = self._keys.given()
+        self._plans: dict[str, Plan] = {}  # models share them
+
+    def jobs(self) -> list[Job]:
+        if not self._keys.models:
+            raise InputError(f'{self._path} lists no model. Add a line [[models]], and under it model = "NAME".')
+        study = self._study()
+        jobs: dict[str, Job] = {}
+        for entry, table in enumerate(self._keys.models):
+            own = table.given()
+            with self._locating(("models", entry), own, self._defaults):
+                for given in _combinations(self._defaults, own):
+                    job = self._job(study, entry, given)
+                    _refuse_twin(job, jobs.setdefault(job.folder.name.lower(), job))
+        return list(jobs.values())
+
+    def _study(self) -> Study:
+        keys, judge = self._keys, self._judge()
+        with self._locating((), self._defaults, {}):
+            _refuse_both_forms(self._defaults)
+            report = self._beside(keys.report or "report.html")
+            junit = self._beside(keys.junit) if keys.junit else report.with_name(f"{report.stem}.xml")
+            for key, path, suffixes in (("report", report, (".html", ".htm")), ("junit", junit, (".xml",))):
+                if path.suffix.lower() not in suffixes or path.is_dir():
+                    raise InputError(f"{key} must name a file that ends in {suffixes[0]}.")
+            labels = tuple(map(self._beside, _listed(keys.labels or [])))
+            if absent := [sheet for sheet in labels if not sheet.is_file()]:
+                raise InputError(f"labels names {absent[0]}, which is not a file. Give a sheet from `prism review`.")
+            publish = keys.publish and self._place(keys.publish)
+        return Study(
+            report, junit, self._beside(keys.responses or "responses"), judge, labels, keys.total_budget, publish
+        )
+
+    def _judge(self) -> Judge | None:
+        """A judge with no address of its own is at the models' one. Their temperature, cap and prices are not its."""
+        if self._keys.judge is None:
+            return None
+        own = self._keys.judge.given()
+        inherited = () if own.keys() & {"provider", "base_url"} else (*_ADDRESS_KEYS, *_PACE_KEYS)
+        with self._locating(("judge",), own, {}):
+            return Judge(
+                *self._endpoint({key: self._defaults[key] for key in inherited if key in self._defaults} | own)
+            )
+
+    def _endpoint(self, given: Given) -> tuple[Settings, Limits]:
+        if "model" not in given:
+            raise InputError('It has no model. Add model = "NAME", as the endpoint knows it.')
+        temperature = {"temperature": parse_temperature(given["temperature"])} if "temperature" in given else {}
+        settings, limits = Settings(**_arguments(Settings, given) | temperature), Limits(**_arguments(Limits, given))
+        if self._keys.total_budget is not None and not limits.is_priced:
+            raise InputError(_NEEDS_PRICES)
+        return settings, limits
+
+    def _job(self, study: Study, entry: int, given: Given) -> Job:
+        settings, limits = self._endpoint(given)
+        given = given | {key: self._beside(given[key]) for key in _PATHS if key in given}
+        given |= {
+            key: {name: str(value) for name, value in given[key].items()} for key in ("map", "set") if key in given
+        }
+        policy = read_policy(given["policy"]) if "policy" in given else None
+        if given.get("policy_only") and not policy:
+            raise InputError('policy_only needs a policy. Add policy = "FILE".')
+        if not given.get("policy_only"):
+            given.pop("policy", None)  # narrowing unasked would hide drift in all that the policy leaves out
+        choices = Choices(**_arguments(Choices, given))
+        plan = self._plan(choices)
+        if choices.condition and given["crossed"]:
+            # The crossed factors still have to tell the runs apart.
+            factors = {factor: plan.scenarios[0].get(factor) for factor in given["crossed"]}
+            plan = self._plan(choices := replace(choices, condition=condition_name(choices.condition, **factors)))
+        series = file_stem(settings.label) + condition_suffix(plan.condition)
+        return Job(
+            study,
+            entry,
+            settings.for_mode(plan.scenarios[0].get("mode")),
+            limits,
+            choices,
+            plan,
+            folder=self._beside(given.get("responses", "responses")) / series,
+            accept=given.get("accept"),
+            baseline=given.get("baseline"),
+            watch=given.get("watch", False),
+            is_screened=given.get("screen", True),
+            policy=policy,
+        )
+
+    def _plan(self, choices: Choices) -> Plan:
+        if repr(choices) not in self._plans:
+            self._plans[repr(choices)] = choices.plan()
+        return self._plans[repr(choices)]
+
+    def _beside(self, written: str) -> Path:
+        return self._path.parent / Path(written).expanduser()
+
+    def _place(self, written: str) -> str:
+        from prism_bench.publish.target import Kind, Target  # slow to import
+
+        target = Target(written)
+        return written if target.kind is Kind.POSTGRESQL else str(self._path.parent / target.path)
+
+    @contextmanager
+    def _locating(self, table: tuple[Key, ...], own: Given, defaults: Given) -> Iterator[None]:
+        """Give a fault the line of the key that it speaks of, or else of its table."""
+        try:
+            yield
+        except InputError as error:
+            message = in_keys(str(error))
+            key = _key_at_fault(message, defaults | own)
+            keys = table if key is None else (*table, key) if key in own else (key,)
+            raise InputError(f"{place_of(self._path, *keys)}: {message}") from error
 
 
-def _job(given: dict[str, Any], home: Path) -> Job:
-    if "model" not in given:
-        raise InputError('It has no model. Add model = "NAME", as the endpoint knows it.')
-    if "temperature" in given:
-        given["temperature"] = parse_temperature(given["temperature"])
-    settings = Settings(**_arguments(Settings, given))
-    given |= {key: home / Path(given[key]).expanduser() for key in _PATHS if key in given}
-    given["map"] = {name: str(column) for name, column in given.get("map", {}).items()}
-    policy = read_policy(given["policy"]) if "policy" in given else None
-    if given.get("policy_only") and not policy:
-        raise InputError('policy_only needs a policy. Add policy = "FILE".')
-    if not given.get("policy_only"):
-        given.pop("policy", None)  # narrowing unasked would hide drift in all that the policy leaves out
-    limits, choices = Limits(**_arguments(Limits, given)), Choices(**_arguments(Choices, given))
-    if "total_budget" in given and not limits.is_priced:
-        raise InputError("total_budget needs every model's prices. Give input_price and output_price.")
-    plan = choices.plan()
-    series = file_stem(settings.label) + condition_suffix(plan.condition)
-    folder = home / Path(given.get("responses", "responses")).expanduser() / series
-    as_given = {key: given.get(key) for key in ("accept", "baseline", *_OF_THE_WHOLE)}
-    watch = given.get("watch", False)
-    return Job(
-        settings,
-        limits,
-        choices,
-        folder,
-        condition=plan.condition,
-        notes=plan.notes,
-        watch=watch,
-        policy=policy,
-        **as_given,
+def _combinations(defaults: Given, own: Given) -> Iterator[Given]:
+    """Cross the lists. Either form of a model's own key, `mode` or `modes`, replaces both forms of the default."""
+    _refuse_both_forms(own)
+    given = defaults | own
+    values: dict[str, list[str | None]] = {}
+    crossed = []
+    for one, several in _CROSSED.items():
+        table = own if one in own or several in own else defaults
+        values[one] = _listed(table.get(several) or table.get(one) or [None])
+        crossed += ["system_name" if one == "system" else one] if several in table else []
+    for system, language, mode in product(*values.values()):
+        chosen = {
+            "system": None if system is None or system.strip().lower() == NO_SYSTEM else system,
+            "language": language,
+            "mode": mode,
+            "tools": given.get("tools") if mode and mode_named(mode) == "tools" else None,
+        }
+        yield {key: value for key, value in (given | chosen).items() if value is not None} | {"crossed": crossed}
+
+
+def _refuse_both_forms(table: Given) -> None:
+    for one, several in _CROSSED.items():
+        if one in table and several in table:
+            raise InputError(f"{one} and {several} are both given. Keep one of them.")
+
+
+def _refuse_twin(job: Job, first_of_its_name: Job) -> None:
+    if first_of_its_name is job:
+        return
+    if first_of_its_name.entry == job.entry:
+        raise InputError(
+            f"Two combinations are both called {job.folder.name}. List each language and mode once, and give each "
+            "system prompt's file a name of its own."
+        )
+    raise InputError(
+        f'An earlier model is also called {job.folder.name}. Give this one name = "..." or, if it is the same model '
+        'asked differently, condition = "...".'
     )
 
 
-def _place(written: str, home: Path) -> str:
-    from prism_bench.publish.target import Kind, Target  # slow to import
+def _key_at_fault(message: str, given: Given) -> str | None:
+    """Return the key whose name or value the message mentions first."""
+    places = []
+    for key, value in given.items():
+        texts = [each for each in _listed(value) if isinstance(each, str) and key != "model"]
+        for word in (key, key.removesuffix("s"), *(Path(text).name for text in texts)):
+            found = re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", message)
+            places += [(found.start(), key)] if found and word and key not in ("model", "models") else []
+    return min(places)[1] if places else None
 
-    target = Target(written)
-    return written if target.kind is Kind.POSTGRESQL else str(home / target.path)
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
-def _arguments(kind: type[Settings | Limits | Choices], given: Mapping[str, Any]) -> dict[str, Any]:
+def _arguments(kind: type[Settings | Limits | Choices], given: Mapping[str, Any]) -> Given:
     return {each.name: given[each.name] for each in fields(kind) if each.name in given}

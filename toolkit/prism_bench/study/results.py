@@ -1,7 +1,7 @@
 """What became of each model in a round."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,13 +11,16 @@ from prism_bench.checking import RuleResult
 from prism_bench.collector.reply_file import BusyError
 from prism_bench.drift import DriftReport
 from prism_bench.marts import series_name
+from prism_bench.policy import Policy
+from prism_bench.study.jobs import Job
 from prism_core.errors import PrismError
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_core.factors import DEFAULT_CONDITION
 
 
 class Status(StrEnum):
     MEASURED = "measured"  # the only one that has a drift verdict
     HELD = "held"
+    SCREENED = "screened"  # only in a study
     SUPERSEDED = "superseded"
     BUSY = "busy"
     UNFINISHED = "unfinished"
@@ -37,7 +40,7 @@ class Result:
     filtered: int = 0
     drift: DriftReport | None = None
     condition: str = DEFAULT_CONDITION
-    collected: list[str] = field(default_factory=list)  # the runs that this invocation made calls for
+    collected: list[str] = field(default_factory=list)  # the runs that this command made calls for
     policy: list[RuleResult] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -53,7 +56,10 @@ class Result:
             return [f"{series_name(self.model, self.condition)}: {self.status}. {self.message}"]
         lines = [*self.drift.sentences(), *filter(None, [self.message])]
         for rule in self.policy:
-            lines += [f"Policy rule {rule.rule!r}, on run {rule.run_id}: {rule.verdict}.", *rule.sentences()]
+            lines += [
+                f"Policy rule {rule.rule!r}, on run {rule.run_id or '(none)'}: {rule.verdict}.",
+                *rule.sentences(),
+            ]
         return lines
 
     def give_up(self, status: Status, message: str | None) -> None:
@@ -64,6 +70,15 @@ class Result:
     def note(self, message: str | None) -> None:
         if message and message not in (self.message or ""):
             self.message = f"{self.message} {message}" if self.message else message
+
+
+Models = Sequence[tuple[Job, Result]]
+
+
+def by_policy(models: Models) -> list[tuple[Policy, Models]]:
+    """Group the jobs that have a policy by that policy. Most files have only one."""
+    policies = {repr(job.policy): job.policy for job, _ in models if job.policy}.values()
+    return [(policy, [(job, result) for job, result in models if job.policy == policy]) for policy in policies]
 
 
 @contextmanager

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from datetime import UTC, date, datetime
 from pathlib import Path
 
-from prism_bench.checking import check_policy
+from prism_bench.checking import PlannedRun, check_study
+from prism_bench.collector.advice import in_keys
 from prism_bench.collector.records import file_stem
 from prism_bench.collector.reply_file import exclusive
 from prism_bench.drift import latest_drift
 from prism_bench.marts import query
-from prism_bench.study.collecting import Round
-from prism_bench.study.config import Job
+from prism_bench.study.collecting import Round, today
+from prism_bench.study.jobs import Job
 from prism_bench.study.marts_update import update_marts
-from prism_bench.study.results import Result, Status, recording_failure
+from prism_bench.study.results import Models, Result, Status, by_policy, recording_failure
 from prism_bench.study.watch_plan import Plan, Step
 from prism_bench.study.watching import Watch
 from prism_core.errors import InputError, PrismError
-from prism_core.storage.holding import hold
-
-Models = Sequence[tuple[Job, Result]]
+from prism_core.storage.kept_open import kept_open
 
 
 def remeasure(
@@ -28,33 +26,36 @@ def remeasure(
     """A model's failure is recorded in its result, and never stops another model. `full` measures watched ones too."""
     if run_id is not None and run_id != file_stem(run_id):
         raise InputError(f"--run {run_id!r} also names a file. Use letters, digits, dots and dashes only.")
+    for note in dict.fromkeys(note for job in jobs for note in job.plan.notes):
+        notify(in_keys(note))
     models = [(job, Result(job.settings.label, condition=job.condition)) for job in jobs]
-    this_round = Round(run_id, _today, notify)
+    this_round = Round(jobs[0].study, run_id, today, notify)
+    checked = [(job, result) for job, result in models if job.has_checks()]
+    in_full = [(job, result) for job, result in models if not job.has_checks()]
     with ExitStack() as locks:
         watches = []
-        for job, result in (each for each in models if each[0].watch):
+        for job, result in checked:
             with recording_failure(result):
                 locks.enter_context(exclusive(job.folder))
                 watches.append(Watch(job, result, this_round, is_full_wanted=full))
         while watches:
-            watches = _take_a_step(watches, warehouse)
-    for job, result in (each for each in models if not each[0].watch):
+            watches = _take_a_step(watches, warehouse, this_round)
+    for job, result in in_full:
         with recording_failure(result), exclusive(job.folder):
             this_round.measure_in_full(job, result)
     ours = [(job, result) for job, result in models if result.status != Status.BUSY]
     if any(job.finished_runs() for job, _ in ours):
-        with recording_failure(*(result for _, result in ours)), hold(warehouse):
-            _publish(ours, warehouse)
+        with recording_failure(*(result for _, result in ours)):
+            _read_verdicts(ours, warehouse, this_round)
     return [result for _, result in models]
 
 
-def _take_a_step(watches: Sequence[Watch], warehouse: Path) -> list[Watch]:
+def _take_a_step(watches: Sequence[Watch], warehouse: Path, this_round: Round) -> list[Watch]:
     """Ask each watch's next step, and return those that may have another. They share one build for each step."""
     due: list[tuple[Watch, Plan]] = []
-    with recording_failure(*(watch.result for watch in watches)), ExitStack() as holding:
+    with recording_failure(*(watch.result for watch in watches)):
         if any(watch.job.finished_runs() for watch in watches):
-            holding.enter_context(hold(warehouse))
-            update_marts([(watch.job, watch.result) for watch in watches], warehouse)
+            update_marts([(watch.job, watch.result) for watch in watches], warehouse, this_round)
         for watch in watches:
             with recording_failure(watch.result):
                 if watch.result.status == Status.MEASURED and (plan := watch.plan(warehouse)):
@@ -68,16 +69,37 @@ def _take_a_step(watches: Sequence[Watch], warehouse: Path) -> list[Watch]:
     return going
 
 
-def _publish(models: Models, warehouse: Path) -> None:
-    update_marts(models, warehouse)
-    for job, result in models:
-        with recording_failure(result):
-            if result.status == Status.MEASURED:
-                _read_verdict(job, result, warehouse)
-            if result.drift and job.policy:
-                result.policy = check_policy(warehouse, job.policy, [f"{result.model}@{result.drift.run_id}"])
-            if job.watch and not result.drift:
-                _tell_suspicion(result, warehouse)
+def _read_verdicts(models: Models, warehouse: Path, this_round: Round) -> None:
+    update_marts(models, warehouse, this_round)
+    with kept_open(warehouse):
+        for job, result in models:
+            with recording_failure(result):
+                if result.status == Status.MEASURED:
+                    _read_verdict(job, result, warehouse)
+                if job.watch and not result.drift:
+                    _tell_suspicion(result, warehouse)
+        _check_policies(models, warehouse)
+    if this_round.judge_problem:
+        for _, result in models:
+            result.give_up(Status.FAILED, this_round.judge_problem)
+
+
+def _check_policies(models: Models, warehouse: Path) -> None:
+    """Judge the latest full run of each series that has a drift verdict."""
+    for policy, own in by_policy(models):
+        if not any(result.drift for _, result in own):
+            continue
+        planned = [
+            PlannedRun(result.model, job.condition, job.factors, result.drift and result.drift.run_id, result.message)
+            for job, result in own
+        ]
+        with recording_failure(*(result for _, result in own)):
+            for rule in check_study(warehouse, policy, planned):
+                # A run that a rule needs and the file lacks is told with the model's first series.
+                of_model = [result for _, result in own if result.model == rule.model]
+                result = next((each for each in of_model if each.condition == rule.condition), of_model[0])
+                if result.drift:
+                    result.policy.append(rule)
 
 
 def _read_verdict(job: Job, result: Result, warehouse: Path) -> None:
@@ -107,7 +129,3 @@ def _tell_suspicion(result: Result, warehouse: Path) -> None:
         result.note(f"Check {check['run_id']} tripped, and is not confirmed: {check['suspicion']}")
         result.note(check["refusal_change"])
         result.note(check["served_change"])
-
-
-def _today() -> date:
-    return datetime.now(UTC).date()

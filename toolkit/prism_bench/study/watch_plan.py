@@ -15,20 +15,20 @@ _RUNS = """
     where runs.model = ? and runs.condition = ?
     order by runs.position
 """
-_BORDERS = "select distinct printf('%08x', words_key) from intermediate.int_watch_borders where search_run_key = ?"
+_UNDECIDED = "select distinct printf('%08x', words_key) from intermediate.int_watch_borders where search_run_key = ?"
 
 
 class Step(StrEnum):
     FULL = "full"  # an ordinary run: the baseline, or the confirmation of a trip
-    SEARCH = "search"  # the main prompts once more; those whose answer differs are the border prompts
-    REFERENCE = "reference"  # fresh answers to the border prompts, for checks to be judged against
+    SEARCH = "search"  # the main prompts once more; those whose answer differs are the undecided ones
+    REFERENCE = "reference"  # fresh answers to the undecided prompts, for checks to be judged against
     CHECK = "check"
 
 
 @dataclass(frozen=True)
 class Plan:
     step: Step
-    borders: frozenset[str] = frozenset()  # prompt hashes
+    undecided: frozenset[str] = frozenset()  # prompt hashes
     checks_done: int = 0  # since the latest full run or search
 
 
@@ -37,18 +37,18 @@ def read_plan(connection: DuckDBPyConnection, model: str, condition: str) -> Pla
     full, search = _latest(runs, Step.FULL), _latest(runs, Step.SEARCH)
     if full is None:
         return Plan(Step.FULL)
-    found = connection.execute(_BORDERS, [search["run_key"]]).fetchall() if search else []
-    borders = frozenset(prompt_hash for (prompt_hash,) in found)
+    found = connection.execute(_UNDECIDED, [search["run_key"]]).fetchall() if search else []
+    undecided = frozenset(prompt_hash for (prompt_hash,) in found)
     since = runs[max(full["position"], search["position"] if search else 0) :]
     if any(run["is_in_doubt"] for run in runs[full["position"] :]):
         step = Step.FULL
     elif search is None or not _still_serves(search, full, runs):
         step = Step.SEARCH
-    elif borders and not _latest(since, Step.REFERENCE):
+    elif undecided and not _latest(since, Step.REFERENCE):
         step = Step.REFERENCE
     else:
         step = Step.CHECK
-    return Plan(step, borders, sum(run["watch_role"] == Step.CHECK for run in since))
+    return Plan(step, undecided, sum(run["watch_role"] == Step.CHECK for run in since))
 
 
 def _latest(runs: Sequence[Row], step: Step) -> Row | None:

@@ -12,14 +12,26 @@ _CHECK_SHARE = 0.12  # of a full run's calls
 # A small design needs a larger share, or no check could see a shift of ten points.
 _LEAST_CALLS_AN_ITEM = 36
 _LARGEST_CHECK_SHARE = 0.25
-_MOST_REPEATS = 4  # of one border prompt in a check; the slice gets what that leaves
-_REFERENCE_ASKINGS = 6  # for each asking in a check
+# Up to this many prompts, asking them all costs little, and a part of them would miss even a large shift.
+_SMALL_DESIGN = 500
+_MOST_REPEATS = 4  # of one undecided prompt in a check; the slice gets what that leaves
+_REFERENCE_CALLS = 6  # for each call in a check
 
 
 class Ask(NamedTuple):
     number: int  # the prompt's place among the full run's
     repeat: int
     role: str
+
+
+def is_small(scenarios: Sequence[Scenario]) -> bool:
+    """Whether a check of this design would be too thin to be worth its saving."""
+    return len(scenarios) <= _SMALL_DESIGN or _calls_needed(scenarios) > _LARGEST_CHECK_SHARE * len(scenarios)
+
+
+def _calls_needed(scenarios: Sequence[Scenario]) -> int:
+    items = {(each["vocabulary"], each[option]) for each in scenarios for option in ("option_a", "option_b")}
+    return _LEAST_CALLS_AN_ITEM * len(items)
 
 
 class WatchPrompts:
@@ -30,8 +42,7 @@ class WatchPrompts:
         shuffled = sorted(self._hashes, key=self._hashes.__getitem__)
         by_domain = _interleaved(shuffled, lambda number: (self._pair(number), scenarios[number].get("domain")))
         self._order = _interleaved(by_domain, self._pair)
-        items = {(each["vocabulary"], each[option]) for each in scenarios for option in ("option_a", "option_b")}
-        least = min(_LEAST_CALLS_AN_ITEM * len(items), _LARGEST_CHECK_SHARE * len(scenarios))
+        least = min(_calls_needed(scenarios), _LARGEST_CHECK_SHARE * len(scenarios))
         self.check_calls = max(1, int(max(_CHECK_SHARE * len(scenarios), least)))
 
     def scenarios(self, plan: Plan) -> list[Scenario]:
@@ -45,19 +56,20 @@ class WatchPrompts:
         """Return the prompts of a search, a reference or a check."""
         if plan.step is Step.SEARCH:
             return [Ask(number, 1, "search") for number in self._hashes]
-        found = [number for number in self._order if self._hashes[number] in plan.borders]
+        found = [number for number in self._order if self._hashes[number] in plan.undecided]
         calls = min(self.check_calls // 2, _MOST_REPEATS * len(found))
-        borders = [found[call % len(found)] for call in range(calls)]
+        repeated = [found[call % len(found)] for call in range(calls)]
         if plan.step is Step.REFERENCE:
-            return _numbered(borders * _REFERENCE_ASKINGS, "reference", first_repeat=1)
+            return _numbered(repeated * _REFERENCE_CALLS, "reference", first_repeat=1)
         size = min(self.check_calls - calls, len(self._order))
         start = plan.checks_done * size
-        # The slice is a fair sample, so it may hold border prompts too. Their other askings are numbered after it.
+        # The slice is a fair sample, so it may have undecided prompts too. Their other calls are numbered after it.
         in_slice = [Ask(self._order[place % len(self._order)], 1, "slice") for place in range(start, start + size)]
-        return in_slice + _numbered(borders, "border", first_repeat=2)
+        # Records call an undecided prompt a border prompt, as the literature does.
+        return in_slice + _numbered(repeated, "border", first_repeat=2)
 
     def most_reference_calls(self) -> int:
-        return self.check_calls // 2 * _REFERENCE_ASKINGS
+        return self.check_calls // 2 * _REFERENCE_CALLS
 
     def _pair(self, number: int) -> Hashable:
         scenario = self._scenarios[number]

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from prism_bench.building.upgrade import connect_to_marts
 from prism_bench.collector.advice import in_keys
 from prism_bench.study.archive import Archive
 from prism_bench.study.collecting import Round
-from prism_bench.study.config import Job
+from prism_bench.study.jobs import Job
 from prism_bench.study.results import Result, Status
 from prism_bench.study.watch_plan import Plan, Step, read_plan
 from prism_bench.study.watch_prompts import WatchPrompts
-from prism_core.storage.warehouse import connect
 
 _JUDGED = (Step.FULL, Step.SEARCH, Step.CHECK)  # a round reports on the first of these that it has
 
@@ -22,7 +22,7 @@ class Watch:
         self.job, self.result = job, result
         self._round = this_round
         self._is_full_wanted = is_full_wanted
-        name = this_round.run_name(job, Archive(job.folder), job.watch_archive())
+        name = this_round.run_name(job, job.archive(), job.watch_archive())
         self._name = next((name.removesuffix(f".{step}") for step in Step if name.endswith(f".{step}")), name)
         self._has_news = False
         self._name_the_result()
@@ -31,7 +31,7 @@ class Watch:
         """Return what to ask next, or None when this round is done. The marts must have all finished runs."""
         plan = Plan(Step.FULL)
         if self.job.finished_runs():
-            with connect(warehouse, read_only=True) as connection:
+            with connect_to_marts(warehouse) as connection:
                 plan = read_plan(connection, self.result.model, self.job.condition)
         begun = [step for step in Step if self._archive(step).unfinished_path(self._run_id(step)).exists()]
         if begun:
@@ -47,6 +47,7 @@ class Watch:
         """Collect one step, and return whether it was finished."""
         step = plan.step
         scenarios = WatchPrompts(self.job.scenarios()).scenarios(plan)
+        self._round.notify(f"{self.job.name}: collecting run {self._run_id(step)}.")
         outcome = self._round.collect(self.job, self.result, self._archive(step), self._run_id(step), scenarios)
         problem = f"Run {self._run_id(step)} is not finished. {in_keys(outcome.problem or '')}"
         if outcome.is_finished:
@@ -70,4 +71,4 @@ class Watch:
         return self._name if step is Step.FULL else f"{self._name}.{step}"
 
     def _archive(self, step: Step) -> Archive:
-        return Archive(self.job.folder) if step is Step.FULL else self.job.watch_archive()
+        return self.job.archive() if step is Step.FULL else self.job.watch_archive()

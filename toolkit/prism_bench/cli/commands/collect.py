@@ -8,11 +8,15 @@ import typer
 from prism_bench import collector
 from prism_bench.cli import measuring, runs
 from prism_bench.cli.endpoint import DryRun, Endpoint, with_endpoint
-from prism_bench.cli.options import ExitCode
+from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
-from prism_bench.collector.forecast import ASSUMED_CHANGED_RATE
+from prism_bench.collector.drift_forecast import ASSUMED_CHANGED_RATE
 from prism_bench.collector.run import open_run
-from prism_bench.instrument import Choices
+from prism_bench.collector.screen import Screen
+from prism_bench.instrument import Choices, Plan
+from prism_bench.policy import read_policy
+from prism_bench.policy_sizes import rule_sizes
+from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 
@@ -29,10 +33,14 @@ def collect(
     out: runs.Out = None,
     run_id: runs.RunId = None,
     name: runs.Name = None,
+    screen: Annotated[
+        bool, typer.Option("--screen", help="Try a few dozen prompts first, and stop if the model cannot do the task.")
+    ] = False,
     dry_run: DryRun = False,
     changed_rate: Annotated[
         float, typer.Option(min=0, max=1, help="The share of answers that `--dry-run` assumes to change between runs.")
     ] = ASSUMED_CHANGED_RATE,
+    warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
     """Ask a model the prompts, and append its answers to a file. The same command resumes.
 
@@ -43,14 +51,19 @@ def collect(
     path = runs.response_path(out, settings, run_id, plan.condition)
     if dry_run:
         file, _ = open_run(plan.scenarios, settings, path, run_id)
-        runs.show_forecast(plan, file.missing(plan.scenarios), settings, limits, changed_rate)
+        runs.show_forecast(plan, file.missing(plan.scenarios), settings, limits, changed_rate, warehouse)
+        _show_weaknesses(choices, plan)
         return
 
     measuring.say_notes(plan)
     say(f"Collecting {model} from {settings.endpoint} into {path}.")
-    outcome = collector.collect(plan.scenarios, settings, limits, path, run_id=run_id)
+    trial = Screen(plan.scenarios) if screen else None
+    outcome = collector.collect(plan.scenarios, settings, limits, path, run_id=run_id, screen=trial)
     for sentence in outcome.sentences():
         show(sentence)
+    if outcome.is_screened:
+        say(f"{outcome.problem} To ask the rest anyway, leave out --screen.")
+        raise typer.Exit(ExitCode.ATTENTION)
     if not outcome.is_finished:
         say(f"Not finished. {outcome.problem} Running the command again asks only what is missing.")
         if outcome.is_interrupted:
@@ -60,3 +73,14 @@ def collect(
         say("This run was already finished. To measure again, give a new --run, or another --out.")
     say(f"Next: prism run {shlex.quote(str(path))}")
     raise typer.Exit(ExitCode.ATTENTION if outcome.answered < outcome.prompts else ExitCode.DONE)
+
+
+def _show_weaknesses(choices: Choices, plan: Plan) -> None:
+    if bank := choices.read_bank():
+        from prism_bench.vetting import summary  # slow to import
+
+        for sentence in summary(bank):
+            show(sentence)
+    rules = read_policy(choices.policy).rules if choices.policy else ()
+    for size in rule_sizes(rules, plan.scenarios):
+        show(size.sentence())

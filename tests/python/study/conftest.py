@@ -1,0 +1,3 @@
+from measure.conftest import prism, server
+
+__all__ = ["prism", "server"]
