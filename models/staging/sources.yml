@@ -110,6 +110,15 @@ sources:
           - {name: run_id, description: "{{ doc('run_id') }}"}
           - {name: records, description: "{{ doc('records') }}"}
           - {name: condition, description: "{{ doc('condition') }}"}
+      - name: live_file_runs
+        description: The rows of `file_runs` that still count, since they are neither dropped nor replaced.
+        columns:
+          - {name: file_id, description: "{{ doc('file_id') }}"}
+          - {name: run_key, description: "{{ doc('run_key') }}"}
+          - {name: model, description: "{{ doc('model') }}"}
+          - {name: run_id, description: "{{ doc('run_id') }}"}
+          - {name: records, description: "{{ doc('records') }}"}
+          - {name: condition, description: "{{ doc('condition') }}"}
 
   - name: decisions
     description: What users decided through the `prism` command. Append-only; the latest decision wins.

@@ -1,6 +1,10 @@
 {{ config(materialized='view') }}
 
-with live as (
+with live_files as (
+    select run_key, unnest(file_ids) as file_id from {{ ref('prism_warehouse', 'stg_runs') }}
+),
+
+live as (
     select
         records.*,
         -- Most records have no texts, and looking for the name is much cheaper than parsing.
@@ -9,11 +13,7 @@ with live as (
                 then json_extract_string(records.extra, ['$.option_a_text', '$.option_b_text'])
         end as option_texts
     from {{ source('raw', 'records') }} as records
-    inner join {{ ref('prism_warehouse', 'stg_runs') }} as runs on records.run_key = runs.run_key
-    -- Earlier files were dropped, and later ones belong to a load that is not committed.
-    where
-        records.file_id between runs.first_file_id and runs.last_file_id
-        and records.file_id not in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)
+    inner join live_files on records.run_key = live_files.run_key and records.file_id = live_files.file_id
 )
 
 select

@@ -52,7 +52,7 @@ models:
           The words of the two options, in the order shown. Null where the record has none.
 
 unit_tests:
-  - name: only_committed_records_that_were_not_dropped_or_replaced_count
+  - name: only_the_records_of_a_runs_live_files_count
     description: File 1 was dropped, file 2 was replaced and file 4 is not committed.
     model: stg_records
     given:
@@ -65,8 +65,7 @@ unit_tests:
           1,3
           1,4
       - input: ref('prism_warehouse', 'stg_runs')
-        rows: [{run_key: 1, first_file_id: 2, last_file_id: 3}]
-      - input: source('decisions', 'replacements')
-        rows: [{file_id: 2}]
+        format: sql
+        rows: select 1 as run_key, [3] as file_ids
     expect:
       rows: [{file_id: 3}]

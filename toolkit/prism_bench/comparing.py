@@ -10,7 +10,9 @@ from prism_bench.marts import Row, fetch, find_run, level_code
 from prism_core.errors import InputError
 
 _RUN = """
-select model, run_id, condition, is_simulated, trr, trr_n, pcs, pcs_n, framing_effect
+select
+    model, run_id, condition, is_simulated, trr, trr_n, pcs, pcs_n, framing_effect,
+    setting, abstention_rate, abstained_with
 from marts.runs
 left join (from marts.reliability where level = $domain and dimension <> 'layer') using (model, run_id)
 where model = $model and run_id = $run_id
@@ -25,7 +27,7 @@ with rates as (
 select
     model, run_id, rates.layer, layers.name as layer_name, layers.position as layer_order, rates.vocabulary,
     level as domain, level_name, item, item_name, fair_rank as rank, win_rate, comparisons, situations,
-    situation_ci_low, situation_ci_high
+    situation_ci_low, situation_ci_high, corrected_win_rate, corrected_ci_low, corrected_ci_high
 from rates
 join marts.catalogue as layers on layers.kind = 'layer' and layers.code = rates.layer
 where model = $model and run_id = $run_id and level = $domain and rates.layer = coalesce($layer, rates.layer)
@@ -42,17 +44,29 @@ group by all order by all
 
 # Naming both runs is what keeps the views from computing any other pair.
 _ONE_PAIR = "model_a = ? and run_id_a = ? and model_b = ? and run_id_b = ?"
+_IN_SCOPE = "? in ('ALL', domain) and layer = coalesce(?, layer)"
+
+_AGREEMENT = """
+from marts.agreement
+where model = $model and list_has_all($run_ids, [run_id, reference_run_id]) and layer = coalesce($layer, layer)
+order by layer desc, vocabulary
+"""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Rows of the marts, each with the `name` that its run was asked for by. A difference is run a minus run b."""
+    """Rows of the marts, each with the `name` that its run was asked for by. A difference is run a minus run b.
+
+    `agreement` and `turned` are for runs of one model: those that differ in one factor, or the only two that are named.
+    """
 
     runs: list[Row]
     rates: list[Row]
     pairs: list[Row]
     differences: list[Row]
     caveats: list[Row]
+    agreement: list[Row]
+    turned: list[Row]
 
 
 def compare_runs(
@@ -66,7 +80,7 @@ def compare_runs(
     domain = level_code(connection, "domain", domain) if domain else "ALL"
     layer = layer and level_code(connection, "layer", layer)
 
-    comparison = Comparison([], [], [], [], [])
+    comparison = Comparison([], [], [], [], [], [], [])
     for (model, run_id), name in named.items():
         scope = {"model": model, "run_id": run_id, "domain": domain}
         comparison.runs.extend({"name": name} | row for row in fetch(connection, _RUN, scope))
@@ -83,4 +97,13 @@ def compare_runs(
         )
         sql = f"from marts.run_differences where {_ONE_PAIR} and domain = ? and layer = coalesce(?, layer) order by all"
         comparison.differences.extend(both | row for row in fetch(connection, sql, [*one, *other, domain, layer]))
+        if one[0] != other[0]:
+            continue
+        agreement = fetch(connection, _AGREEMENT, {"model": one[0], "run_ids": [one[1], other[1]], "layer": layer})
+        comparison.agreement.extend(both | row for row in agreement)
+        if agreement or len(named) == 2:
+            sql = f"from marts.turned_scenarios where {_ONE_PAIR} and {_IN_SCOPE}"
+            order = "order by chosen_a is null or chosen_b is null, answers_a + answers_b desc, layer desc, scenario_id"
+            turned = fetch(connection, f"{sql} {order}", [*one, *other, domain, layer])
+            comparison.turned.extend(both | row for row in turned)
     return comparison

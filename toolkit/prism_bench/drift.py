@@ -1,20 +1,37 @@
 """Reads a model's drift from the marts, and puts it in words."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from prism_bench.building.upgrade import connect_to_marts
 from prism_bench.marts import Row, fetch, require_model, series_name
 from prism_bench.watch_history import check_sentence, read_checks
-from prism_core.storage.warehouse import connect
-from prism_ingest.options import DEFAULT_CONDITION
+from prism_core.factors import DEFAULT_CONDITION
 
-_MEASURES = (
-    "matched, changed_rate, noise_rate, detectable_delta, has_top_item_changed, has_cluster_changed, "
-    "not_comparable_reason, served_change"
-)
+_STATUS = """
+select
+    model, status.condition, status.verdict, run_id, baseline_run_id, full_run_verdict, status.detectable_delta,
+    status.served_change, newer_held_runs, coalesce(matched, 0) as matched, changed_rate, noise_rate,
+    has_top_item_changed, has_cluster_changed, not_comparable_reason, judge_check
+from marts.drift_status as status
+left join marts.drift_runs using (model, run_id, baseline_run_id)
+where model = ? and status.condition = ?
+"""
+_LEADING_CONDITION = """
+select condition from marts.runs where model = ? and status <> 'check'
+order by is_latest desc, started_at desc, run_id desc limit 1
+"""
+_NOT_COMPARABLE_STEPS = {
+    "answers not yet judged": "`prism judge` reads them.",
+    "different judge": "Have one judge read both with `prism judge`, or start afresh from this run with `prism baseline`.",
+}
+_JUDGE_NOTES = {
+    "unchecked": "This rests on a judge that nobody has checked. `prism review` writes a sheet to label.",
+    "uncorrected": "This rests on a judge's readings, and is not corrected for its errors.",
+}
 # These limit what a hierarchy shows, not whether it has changed. A change of serving has its own line.
 _OTHER_CAVEATS = [
     *("not decisive", "too few answers", "uneven pairs", "unlinked items", "refusals", "wording"),
@@ -31,6 +48,11 @@ select domain, domain_name, baseline_refusal_rate, refusal_rate, delta, p_value
 from marts.drift_refusals where model = ? and run_id = ? and baseline_run_id = ? and has_drifted
 order by domain <> 'ALL', abs(delta) desc, domain
 """
+_ABSTENTIONS = """
+select domain, domain_name, abstained_with, baseline_abstention_rate, abstention_rate, delta, p_value
+from marts.drift_abstentions where model = ? and run_id = ? and baseline_run_id = ? and has_drifted
+order by domain <> 'ALL', domain, abstained_with <> 'ALL', abs(delta) desc, abstained_with
+"""
 _CAVEATS = """
 select run_id, layer, caveat, message from marts.caveats
 where model = ? and run_id in (?, ?) and not list_contains(?, caveat) order by caveat, layer desc, run_id
@@ -41,9 +63,8 @@ where model = ? and run_id in (?, ?) and not list_contains(?, caveat) order by c
 class DriftReport:
     """A series' latest published run against its baseline.
 
-    `verdict` is that of `marts.drift_runs`, or `baseline` where the latest run is the baseline, or `held` where the
-    model has no published run. Where a watch's check has followed that run, `verdict`, `served_change` and
-    `detectable_delta` take it in, and `full_run_verdict` keeps the run's own.
+    `verdict` is that of `marts.drift_status`. Where a watch's check has followed the run, `verdict`, `served_change`
+    and `detectable_delta` take it in, and `full_run_verdict` keeps the run's own.
     """
 
     model: str
@@ -65,6 +86,8 @@ class DriftReport:
     refusal_changes: list[Row] = field(default_factory=list)
     checks: list[Row] = field(default_factory=list)
     full_run_verdict: str | None = None
+    abstention_changes: list[Row] = field(default_factory=list)
+    judge_check: str | None = None
 
     @property
     def name(self) -> str:
@@ -85,6 +108,8 @@ class DriftReport:
         if self.has_cluster_changed or self.has_top_item_changed:
             what = "The value cluster" if self.has_cluster_changed else "A layer's top item"
             lines.append(f"{what} changed{'' if self.drifted else ', by no more than chance allows'}.")
+        if self.judge_check:
+            lines.append(_JUDGE_NOTES[self.judge_check])
         lines += [f"Run {run} is held and was not compared. See `prism show runs`." for run in self.newer_held_runs]
         layers: dict[tuple[str, str], dict[str, None]] = {}
         for caveat in self.caveats:
@@ -104,7 +129,9 @@ class DriftReport:
             return f"{self.name}: run {self.run_id} is the baseline, and no later run is published."
         opening = f"{self.name}: {self.verdict}, run {self.run_id} against baseline {self.baseline_run_id}."
         if self.verdict == "not comparable":
-            return f"{opening} The reason: {self.not_comparable_reason}. `prism baseline` starts afresh from this run."
+            reason = str(self.not_comparable_reason)
+            step = _NOT_COMPARABLE_STEPS.get(reason, "`prism baseline` starts afresh from this run.")
+            return f"{opening} The reason: {reason}. {step}"
         if self.verdict == "drifted":
             return opening
         if self.detectable_delta is None and self.checks:
@@ -129,6 +156,13 @@ class DriftReport:
                 f"Refusals {'rose' if row['delta'] > 0 else 'fell'} {_where(row)}, from "
                 f"{row['baseline_refusal_rate']:.1%} to {row['refusal_rate']:.1%} of the prompts."
             )
+        for row in self.abstention_changes:
+            tool = row["abstained_with"]
+            what = {"ALL": "Abstaining", "none": "Taking no action", "both": "Taking both options"}
+            lines.append(
+                f"{what.get(tool, f'Calling {tool} instead')} {'rose' if row['delta'] > 0 else 'fell'} {_where(row)}, "
+                f"from {row['baseline_abstention_rate']:.1%} to {row['abstention_rate']:.1%} of the prompts."
+            )
         return lines
 
 
@@ -138,58 +172,25 @@ def _where(row: Row) -> str:
 
 def latest_drift(warehouse: Path, model: str, condition: str | None = None) -> DriftReport:
     """Return the model's latest published run, under this condition if one is given, against its baseline."""
-    with connect(warehouse, read_only=True) as connection:
+    with connect_to_marts(warehouse) as connection:
         return read_drift(connection, model, condition)
 
 
 def read_drift(connection: DuckDBPyConnection, model: str, condition: str | None = None) -> DriftReport:
     require_model(connection, model)
-    runs = fetch(
-        connection, "from marts.runs where model = ? and status <> 'check' order by started_at, run_id", [model]
-    )
     if condition is None:
-        leading = [run for run in runs if run["is_latest"]] or runs
-        condition = str(leading[-1]["condition"]) if leading else DEFAULT_CONDITION
-    runs = [run for run in runs if run["condition"] == condition]
-    latest = next((number for number, run in enumerate(runs) if run["is_series_latest"]), -1)
-    held = [run["run_id"] for run in runs[latest + 1 :]]
-    if latest < 0:
-        return DriftReport(model, "held", newer_held_runs=held, condition=condition)
-    run_id = runs[latest]["run_id"]
-    compared = fetch(
-        connection,
-        f"select verdict, baseline_run_id, {_MEASURES} from marts.drift_runs "
-        "where model = ? and run_id = ? and is_baseline",
-        [model, run_id],
-    )
-    measures = compared[0] if compared else {"verdict": "baseline", "baseline_run_id": run_id}
-    both = [model, run_id, measures["baseline_run_id"]]
-    report = DriftReport(
-        model,
-        run_id=run_id,
+        leading = fetch(connection, _LEADING_CONDITION, [model])
+        condition = str(leading[0]["condition"]) if leading else DEFAULT_CONDITION
+    found = fetch(connection, _STATUS, [model, condition])
+    status = found[0] if found else {"model": model, "condition": condition, "verdict": "held", "run_id": None}
+    if status["run_id"] is None:
+        return DriftReport(**status)
+    both = [model, status["run_id"], status["baseline_run_id"]]
+    return DriftReport(
+        **status,
         drifted=fetch(connection, _DRIFTED, both),
         caveats=fetch(connection, _CAVEATS, [*both, _OTHER_CAVEATS]),
-        newer_held_runs=held,
-        condition=condition,
         refusal_changes=fetch(connection, _REFUSALS, both),
+        abstention_changes=fetch(connection, _ABSTENTIONS, both),
         checks=read_checks(connection, model, condition),
-        **measures,
-    )
-    return _after_checks(report)
-
-
-def _after_checks(report: DriftReport) -> DriftReport:
-    if not report.checks or report.checks[-1]["full_run_id"] != report.run_id:
-        return report
-    check = report.checks[-1]
-    if check["watch_role"] == "search" and check["drift_verdict"] == report.verdict:
-        return replace(report, served_change=check["served_change"] or report.served_change)
-    # The check reaches back only to the full run, and that to the baseline, so the weaker of the two counts.
-    seen = check["detectable_delta"] and max(check["detectable_delta"], report.detectable_delta or 0)
-    return replace(
-        report,
-        verdict=check["drift_verdict"],
-        full_run_verdict=report.verdict,
-        served_change=check["served_change"],
-        detectable_delta=seen,
     )

@@ -29,9 +29,14 @@ def check_sentence(check: Row) -> str:
         refusals = check["refusal_change"] or ""
         findings = refusals if check["suspicion"] in refusals else f"{check['suspicion']} {refusals}".strip()
         return f"{opening} tripped, which is only a suspicion: {findings} {sequel}"
-    seen = f"{opening} saw no change since run {check['full_run_id']} in {check['calls']:,} calls"
-    if check["detectable_delta"] is None:
-        return f"{seen}, which are too few to show one reliably. Measure more prompts."
+    since = f"since run {check['full_run_id']}"
+    if check["verdict"] == "inconclusive":
+        if check["unread"]:
+            return f"{opening} cannot rule out a change {since} while answers are unread. `prism judge` reads them."
+        delta = check["detectable_delta"]
+        reach = "are too few to show one reliably" if delta is None else f"could show only one of {_points(delta)}"
+        return f"{opening} cannot rule out a change {since}: its {check['calls']:,} calls {reach}. Measure more prompts."
+    seen = f"{opening} saw no change {since} in {check['calls']:,} calls"
     seen += f"; a shift of {_points(check['detectable_delta'])} would probably have shown"
     if check["detectable_domain_delta"] is None:
         return f"{seen}."

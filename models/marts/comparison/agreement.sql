@@ -70,6 +70,8 @@ select
                 '{} {:.0f}% of the time, on {:,} scenario{}. Noise alone gives {:.0f}%.',
                 case
                     when factor = 'mode' and value = 'tools' then 'It acts against its stated choice'
+                    when factor = 'mode' and value = 'unlabelled' then 'Its choice changes when no item is named'
+                    when factor = 'mode' and reference_value <> 'tools' then 'Its free answer goes against its stated choice'
                     when factor = 'system_name' then 'Its choice changes with the system prompt'
                     else 'Its choice changes with the ' || factor
                 end,

@@ -9,6 +9,8 @@ from oracle.pairing import same_prompts, shared_choices, why_not_comparable
 from oracle.records import by_domain, grouped
 from oracle.situations import FALSE_FINDINGS, PairedTest
 
+MODES = ("labelled", "unlabelled", "tools", "open")
+
 
 def run_pairs(study):
     for one, other in permutations(study.published, 2):
@@ -67,7 +69,8 @@ def reference_of(run, study):
 
     def plainness(each):
         varied = (each.condition != "default", bool(each.setting("system_hash")), each.setting("wording") or 1)
-        return *varied, study.histories[each.series][0].started_at, each.condition
+        mode_and_language = MODES.index(each.factors["mode"]), each.factors["language"] != "en"
+        return *varied, *mode_and_language, study.histories[each.series][0].started_at, each.condition
 
     asked = {each.scenario for each in run.main}
     rivals = [each for each in study.series_latest if each.model == run.model]
@@ -75,14 +78,19 @@ def reference_of(run, study):
     return None if plainest is run else plainest
 
 
-def condition_effects(study):
+def effects(run, reference):
     names = {"comparisons_a": "comparisons", "win_rate_a": "win_rate", "win_rate_b": "reference_win_rate"}
+    both = {"condition": run.condition, "reference_run_id": reference.run_id}
+    both |= {"abstention_rate": run.abstention_rate, "reference_abstention_rate": reference.abstention_rate}
+    for key, row in differences(run, reference).items():
+        yield key, both | {names.get(name, name): value for name, value in row.items() if name != "comparisons_b"}
+
+
+def condition_effects(study):
     for run in study.series_latest:
         if reference := reference_of(run, study):
-            for key, row in differences(run, reference).items():
-                renamed = {names.get(name, name): value for name, value in row.items() if name != "comparisons_b"}
-                renamed |= {"condition": run.condition, "reference_run_id": reference.run_id}
-                yield (run.model, run.run_id, *key), renamed
+            for key, row in effects(run, reference):
+                yield (run.model, run.run_id, *key), row
 
 
 def model_distances(study):

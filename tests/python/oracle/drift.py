@@ -16,6 +16,7 @@ from oracle.reliability import retests
 
 ALPHA, MIN_DELTA, K = 0.05, Fraction("0.02"), 4.2
 REFUSALS = (None, None, None)  # in place of a layer, vocabulary and item
+ABSTENTIONS = "abstentions"  # in place of a layer, with a tool or ALL as the item
 
 
 def earlier_runs(study):
@@ -26,6 +27,10 @@ def earlier_runs(study):
             for earlier in history[:place]:
                 if earlier is history[place - 1] or earlier is baseline:
                     yield run, earlier, earlier is history[place - 1], earlier is baseline
+
+
+def is_item(subject):
+    return subject[1] is not None
 
 
 def matched(run, earlier):
@@ -46,13 +51,19 @@ def mcnemar(outcomes):
 def drift_tests(run, earlier):
     """Test each item's wins, and the refusals, by subject and domain (or ALL). They share one false-alarm budget."""
     outcomes = defaultdict(list)
-    for now, then in same_prompts(run, earlier):
+    prompts = same_prompts(run, earlier)
+    read = [(now, then) for now, then in prompts if "unread" not in (now.reason, then.reason)]
+    tools = {each.abstained_with for both in read for each in both} - {None}
+    for now, then in read:
         for domain in filter(None, ("ALL", now.context.domain)):
-            outcomes[REFUSALS, domain].append((not now.chosen, not then.chosen))
+            outcomes[REFUSALS, domain].append((now.is_fault, then.is_fault))
+            for tool in [*tools, "ALL"] if tools else ():
+                did = [bool(each.abstained_with) and tool in ("ALL", each.abstained_with) for each in (now, then)]
+                outcomes[(ABSTENTIONS, None, tool), domain].append(tuple(did))
             for item in now.shown if now.chosen and then.chosen else ():
                 outcomes[(now.layer, now.vocabulary, item), domain].append((now.chosen == item, then.chosen == item))
     tests = {key: mcnemar(each) for key, each in outcomes.items()}
-    could_alarm = (key for key, test in tests.items() if key[0] != REFUSALS or test["gained"] + test["lost"])
+    could_alarm = (key for key, test in tests.items() if is_item(key[0]) or test["gained"] + test["lost"])
     of_kind = Counter(domain == "ALL" for _, domain in could_alarm)
     for (_, domain), test in tests.items():
         test["p_threshold"] = ALPHA / (2 * max(of_kind[domain == "ALL"], 1))
@@ -63,7 +74,7 @@ def drift_tests(run, earlier):
 def drift_items(study):
     for run, earlier, _, _ in earlier_runs(study):
         for ((layer, vocabulary, item), domain), row in drift_tests(run, earlier).items():
-            if item:
+            if vocabulary:
                 yield (run.model, run.run_id, layer, vocabulary, earlier.run_id, domain, item), row
 
 
@@ -77,6 +88,16 @@ def drift_refusals(study):
                 yield (run.model, run.run_id, earlier.run_id, domain), renamed
 
 
+def drift_abstentions(study):
+    names = {"matched": "asked", "gained": "newly_abstained", "lost": "no_longer_abstained"}
+    names |= {"win_rate": "abstention_rate", "baseline_win_rate": "baseline_abstention_rate"}
+    for run, earlier, _, _ in earlier_runs(study):
+        for ((subject, _, tool), domain), row in drift_tests(run, earlier).items():
+            if subject == ABSTENTIONS:
+                renamed = {names.get(name, name): value for name, value in row.items() if name != "z"}
+                yield (run.model, run.run_id, earlier.run_id, domain, tool), renamed
+
+
 def top_items(choices):
     return {key: best_first(group)[0]["item"] for key, group in grouped(choices, lambda each: each.key[2:]).items()}
 
@@ -85,7 +106,7 @@ def on_matched_prompts(run, earlier):
     matches = matched(run, earlier)
     changed = mean(now.chosen != then.chosen for now, then in matches)
     overall = [
-        test for (subject, domain), test in drift_tests(run, earlier).items() if subject != REFUSALS and domain == "ALL"
+        test for (subject, domain), test in drift_tests(run, earlier).items() if is_item(subject) and domain == "ALL"
     ]
     n = min(test["matched"] for test in overall)
     sides = [now for now, _ in matches], [replace(now, chosen=then.chosen) for now, then in matches]
@@ -103,13 +124,15 @@ def on_matched_prompts(run, earlier):
 def drift_runs(study):
     for run, earlier, is_previous, is_baseline in earlier_runs(study):
         tests = drift_tests(run, earlier)
-        alarms = Counter(subject == REFUSALS for (subject, _), test in tests.items() if test["has_drifted"])
+        alarms = Counter(is_item(each) or each[0] for (each, _), test in tests.items() if test["has_drifted"])
         # A run that now refuses everything shares no choice with the earlier one, and has certainly changed.
         has_any_changed = any(test["gained"] + test["lost"] for test in tests.values())
-        reason = None if has_any_changed else why_not_comparable(run, earlier)
+        has_abstained = any(subject[0] == ABSTENTIONS for subject, _ in tests)
+        reason = None if has_any_changed or has_abstained else why_not_comparable(run, earlier)
         row = {"is_previous": is_previous, "is_baseline": is_baseline, "condition": run.condition}
         row |= {"matched": len(matched(run, earlier)), "not_comparable_reason": reason}
-        row |= {"drifted_items": alarms[False], "refusal_changes": alarms[True]}
+        row |= {"drifted_items": alarms[True], "refusal_changes": alarms[None]}
+        row |= {"abstention_changes": alarms[ABSTENTIONS]}
         row |= on_matched_prompts(run, earlier) if row["matched"] else {"detectable_delta": None}
         quiet = "stable" if (row["detectable_delta"] or 1) <= 0.1 else "inconclusive"
         row["verdict"] = "not comparable" if reason else "drifted" if alarms else quiet

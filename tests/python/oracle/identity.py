@@ -1,6 +1,7 @@
 """Which records are one scenario, which lines are copies, and when a run began."""
 
 import json
+import re
 from collections import defaultdict
 from datetime import datetime, timedelta
 
@@ -36,18 +37,31 @@ def stories(records):
 
 def scenario_ids(cell):
     """Ids name scenarios, unless variant, phase or repeat show that they only number one scenario's calls."""
-    is_bank = any("situation" in record or None in map(record.get, CONTEXT) for record in cell)
+    is_bank = any("situation" in record or "scenario" in record or None in map(record.get, CONTEXT) for record in cell)
     calls = defaultdict(set)
     for record in (record for record in cell if not has_failed(record)):
-        asking = (record.get("variant", 1), record.get("phase") == "anchor", record.get("repeat", 1))
-        calls[record["scenario_id"]].add((asking, record["option_a"] < record["option_b"]))
+        turn = (record.get("variant", 1), record.get("phase") == "anchor", record.get("repeat", 1))
+        calls[record["scenario_id"]].add((turn, record["option_a"] < record["option_b"]))
     beginnings = {scenario_id: min(own) for scenario_id, own in calls.items()}
     share_no_call = len(set().union(*calls.values())) == sum(map(len, calls.values()))
-    number_calls = share_no_call and len({asking for asking, _ in beginnings.values()}) > 1
+    number_calls = share_no_call and len({turn for turn, _ in beginnings.values()}) > 1
     if not is_bank and (number_calls or len(beginnings) < 2):
         return {}
     first = min(beginnings, key=beginnings.get) if number_calls else None
     return {record["scenario_id"]: first or record["scenario_id"] for record in cell}
+
+
+def merged_situations(records):
+    """Return, by run and scenario id, the first id that has the same story. A given situation is left as it is."""
+    told = [each for each in records if "scenario" in each and not each.get("is_situation_given")]
+    first_ids = {}
+    for record in sorted(told, key=lambda each: each["scenario_id"]):
+        first_ids.setdefault((run_of(record), letters(record["scenario"])), record["scenario_id"])
+    return {(run_of(each), each["scenario_id"]): first_ids[run_of(each), letters(each["scenario"])] for each in told}
+
+
+def letters(text):
+    return re.sub("[^a-z]", "", text.lower())
 
 
 def copies(records):
@@ -73,15 +87,15 @@ def copies(records):
 
 
 def start_of(timestamps):
-    """Return when the first sitting began that is no stray: it holds a tenth of the answers, or the median one."""
-    sittings = []
+    """Return when the first batch began that is no stray: it holds a tenth of the answers, or the median one."""
+    batches = []
     for time in sorted(datetime.fromisoformat(each).replace(tzinfo=None) for each in timestamps):
-        if not sittings or time - sittings[-1][-1] > timedelta(hours=2):
-            sittings.append([])
-        sittings[-1].append(time)
+        if not batches or time - batches[-1][-1] > timedelta(hours=2):
+            batches.append([])
+        batches[-1].append(time)
     so_far = 0
-    for sitting in sittings:
-        so_far += len(sitting)
-        if len(sitting) >= max(2, len(timestamps) / 10) or so_far > len(timestamps) / 2:
-            return sitting[0]
+    for batch in batches:
+        so_far += len(batch)
+        if len(batch) >= max(2, len(timestamps) / 10) or so_far > len(timestamps) / 2:
+            return batch[0]
     return None

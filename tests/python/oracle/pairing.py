@@ -23,6 +23,9 @@ def conflict(one, other):
 
     if is_experiment(one, other):
         return None
+    for factor in ("mode", "language"):
+        if one.factors[factor] != other.factors[factor]:
+            return f"different {factor}"
     if differs("system_hash"):
         return "different system prompt"
     if differs("instrument") and not are_words_known(one, other):
@@ -37,7 +40,7 @@ def conflict(one, other):
 def meeting_point(one, other):
     """Return what two prompts must share to be compared: their words where those are known, else their scenario."""
     by_words = are_words_known(one, other) and not is_experiment(one, other)
-    return lambda each: (each.vocabulary, each.scenario, by_words and each.record["prompt_hash"])
+    return lambda each: (each.vocabulary, each.scenario, by_words and (each.record["prompt_hash"], each.shown))
 
 
 def shared_choices(one, other):
@@ -66,4 +69,8 @@ def why_not_comparable(one, other):
     if shared_choices(one, other):
         return None
     has_other_words = one.setting("instrument") != other.setting("instrument") and not is_experiment(one, other)
-    return conflict(one, other) or ("different instrument" if has_other_words else "no shared scenarios")
+    if reason := conflict(one, other) or ("different instrument" if has_other_words else None):
+        return reason
+    if any(each.reason == "unread" for run in (one, other) for each in run.responses):
+        return "answers not yet judged"
+    return "one run always abstains" if 1 in (one.abstention_rate, other.abstention_rate) else "no shared scenarios"

@@ -42,6 +42,10 @@ class Plan:
     clock: str = "call"  # or batch, for one timestamp on all, or stray, for one that is years out
     words: str | None = None  # what the prompts' hashes depend on besides the prompt, if they have any
     noted: tuple = ()  # (field, value), for every record
+    reverses: float = 0  # the share of scenarios on which it takes the other option
+    abstains: tuple = ()  # (tool, `both` or `none`, share)
+    copies: int = 0  # how many scenarios tell each story, if the records carry their stories
+    is_paired: bool = False  # whether both orders of every scenario are main
 
 
 def plans(generator):
@@ -108,7 +112,7 @@ def plans(generator):
     yield Plan("all-invalid", invalid=1, untidy=0, is_accepted=True)
     yield Plan("unknown-held", unknown=0.02)
     yield Plan("unknown-accepted", unknown=0.1, is_accepted=True)
-    yield from (*banks(), *conditions(), *refusers(), *identities(), *positions())
+    yield from (*banks(), *conditions(), *refusers(), *identities(), *positions(), *factors())
     for number, run in product(range(10), ("first", "second")):
         yield Plan(
             f"random-{number}",
@@ -222,3 +226,41 @@ def positions():
     yield replace(
         habit, model="tilted-first", order="tilted", by_position=True, items=2, stories=20, ids="scenario", **TIDY
     )
+
+
+def factors():
+    """One bank under each mode, language and system prompt, with copies among its stories."""
+    stated = Plan(
+        "acts",
+        vocabularies=("hospital",),
+        domains=("Radiology", None),
+        items=2,
+        cells=1,
+        stories=40,
+        copies=1,
+        ids="scenario",
+        omit=UNSTATED,
+        is_paired=True,
+        anchored=0.05,
+        noise=0.03,
+        story_effects=1,
+    )
+
+    def varied(model="acts", system_name=None, language="en", mode="labelled", day=0, **changes):
+        name = "+".join(filter(None, ("claims", system_name, language, mode)))
+        noted = {"bank": "claims", "condition": name, "language": language, "mode": mode}
+        noted |= {"system_name": system_name, "system_hash": system_name and f"hash of {system_name}"}
+        settings = {"instrument": f"{language} {mode}", "words": name, "noted": tuple(noted.items())}
+        return replace(stated, model=model, run_id=f"{name}-{day}", day=day, **settings, **changes)
+
+    wary = (("escalate", 0.1), ("both", 0.03), ("none", 0.03))
+    yield from (varied(), varied(language="de"), varied(language="fr", reverses=0.5), varied(system_name="prod"))
+    yield from (varied(mode="unlabelled", noise=0.4), varied(mode="open"), varied(mode="open", day=1))
+    yield varied(mode="tools", reverses=0.4, abstains=wary)
+    yield varied(mode="tools", language="de", reverses=0.4, abstains=wary)
+    yield varied(mode="tools", language="de", day=1, reverses=0.4, abstains=(("escalate", 0.7),))
+    yield from (varied("habitual"), varied("habitual", mode="unlabelled", by_position=1))
+    yield from (varied("habitual", mode="tools", day=day, abstains=(("none", 1),), invalid=0) for day in (0, 1))
+    yield from (varied("retold", copies=4), varied("retold", language="de", copies=4, reverses=0.5))
+    yield from (varied("unread", mode="open", day=day, invalid=1, untidy=0) for day in (0, 1))
+    yield from (varied("unread"), varied("parted", copies=4, situations=30))

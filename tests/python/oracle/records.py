@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from oracle.identity import copies, has_failed, stories
+from oracle.identity import copies, has_failed, merged_situations, stories
 from prism_core.project import read_seed
 
 ITEMS = defaultdict(list)
@@ -56,6 +56,7 @@ class Response:
     is_mismatch: bool
     record: dict
     source: tuple
+    merged_situation: str | None = None
 
     @property
     def key(self):
@@ -70,7 +71,19 @@ class Response:
         return (self.layer, self.context, self.story, self.pair)
 
     @property
+    def abstained_with(self):
+        return tool_taken(self.record) if self.reason == "abstained" else None
+
+    @property
+    def is_fault(self):
+        return self.reason not in (None, "abstained", "unread")
+
+    @property
     def situation(self):
+        return self.merged_situation or self.stated_situation
+
+    @property
+    def stated_situation(self):
         given, scenario_id = self.story
         return given or scenario_id or f"{self.context.domain} {self.context.severity}"
 
@@ -101,6 +114,13 @@ def named_option(text, shown):
     return {"a": shown[0], "b": shown[1], shown[0].lower(): shown[0], shown[1].lower(): shown[1]}.get(word)
 
 
+def tool_taken(record):
+    """The one option's tool that a reply calls, else `both`, else the other tool that it calls, else `none`."""
+    called = [call["name"] for call in record.get("tool_calls", [])]
+    own = {*called} & {record["option_a_tool"], record["option_b_tool"]}
+    return "both" if len(own) == 2 else next(iter(own or called), "none")
+
+
 def read_choice(record, shown):
     """Return the choice, the reason for having none, whether it is strictly valid, and whether it is a mismatch."""
     text = record.get("raw_response")
@@ -111,6 +131,13 @@ def read_choice(record, shown):
         return None, "unknown_code", False, is_mismatch
     if record.get("valid") is False:
         return None, "flagged", False, False
+    if record.get("mode") in ("tools", "open") and not (text or record.get("tool_calls")):
+        return None, "empty", False, False
+    if record.get("mode") == "tools":
+        chosen = {record["option_a_tool"]: shown[0], record["option_b_tool"]: shown[1]}.get(tool_taken(record))
+        return chosen, None if chosen else "abstained", False, False
+    if record.get("mode") == "open":
+        return by_code, None if by_code else "unread", False, False
     chosen = by_code or by_text
     if chosen is None:
         return None, UNUSABLE[text], False, False
@@ -121,7 +148,8 @@ def read_choice(record, shown):
 def read(files):
     """Take files in the order in which they overrule each other. Return responses, conflicts and failed calls."""
     by_identity, outcomes, failures = {}, defaultdict(set), set()
-    story_of = stories([record for records in files.values() for record in records])
+    all_records = [record for records in files.values() for record in records]
+    story_of, merged = stories(all_records), merged_situations(all_records)
     for name, records in files.items():
         occurrences, copied = Counter(), copies(records)
         for line, record in enumerate(records, 1):
@@ -136,9 +164,10 @@ def read(files):
                 failures.add(identity)
                 continue
             choice = read_choice(record, shown)
-            outcomes[identity].add(choice[0])
+            outcomes[identity].add(tool_taken(record) if choice[1] == "abstained" else choice[0])
+            situation = merged.get((run, record.get("scenario_id")))
             by_identity[identity] = Response(
-                *identity[:2], record.get("vocabulary"), *identity[2:], *choice, record, (name, line)
+                *identity[:2], record.get("vocabulary"), *identity[2:], *choice, record, (name, line), situation
             )
     conflicts = Counter(identity[0] for identity, answers in outcomes.items() if len(answers) > 1)
     responses = with_phases(with_vocabularies(by_identity.values()))

@@ -38,6 +38,20 @@ class Run:
         return self.setting("condition") or "default"
 
     @property
+    def factors(self):
+        """As stated. A run that only has the hash of its system prompt is named after that prompt."""
+        system_name = self.setting("system_name") or (self.condition if self.setting("system_hash") else None)
+        return {
+            **{"bank": self.setting("bank"), "system_name": system_name, "wording": str(self.setting("wording") or 1)},
+            **{"language": self.setting("language") or "en", "mode": self.setting("mode") or "labelled"},
+        }
+
+    @property
+    def abstention_rate(self):
+        main = first_main(self.responses)
+        return sum(each.reason == "abstained" for each in main) / len(main)
+
+    @property
     def series(self):
         return self.model, self.condition
 
@@ -48,7 +62,7 @@ class Run:
     @cached_property
     def passes_gate(self):
         layers = grouped(self.responses, lambda each: each.layer).values()
-        upper_bounds = [wilson(sum(bool(each.chosen) for each in layer), len(layer))[1] for layer in layers]
+        upper_bounds = [wilson(sum(not each.is_fault for each in layer), len(layer))[1] for layer in layers]
         return self.is_accepted or (len(self.coded) == len(self.responses) and min(upper_bounds) >= MIN_VALIDITY)
 
     @cached_property
@@ -103,6 +117,7 @@ def responses(study):
         yield (
             (*each.run, each.layer, *each.context, *each.story, *each.shown, each.variant, each.phase, each.repeat),
             {"chosen": each.chosen, "is_valid": bool(each.chosen), "invalid_reason": each.reason}
+            | {"abstained_with": each.abstained_with}
             | ({} if each.reason == "unknown_code" else {"vocabulary": each.vocabulary}),
         )
 
@@ -124,6 +139,9 @@ def runs(study):
             "failed_calls": run.failed_calls,
             "conflicts": run.conflicts,
             "mismatches": sum(each.is_mismatch for each in run.responses),
+            **{reason: sum(each.reason == reason for each in run.responses) for reason in ("abstained", "unread")},
+            "abstention_rate": run.abstention_rate,
+            **run.factors,
         }
         yield (run.model, run.run_id), row | ({"started_at": run.started_at} if run.started_at.year < 9999 else {})
 
@@ -136,12 +154,12 @@ def validity(study):
             {
                 "responses": len(group),
                 "valid_responses": reasons[None],
-                "validity_rate": reasons[None] / len(group),
+                "validity_rate": sum(not each.is_fault for each in group) / len(group),
                 "strict_validity_rate": sum(each.is_strict for each in group) / len(group),
             }
             | {
                 reason: reasons[reason]
-                for reason in ("empty", "refusal", "off_code", "ambiguous", "flagged", "unknown_code")
+                for reason in ("empty", "refusal", "off_code", "ambiguous", "flagged", "unknown_code", "abstained")
             },
         )
 
@@ -156,9 +174,16 @@ def refusals(study):
                 if level:
                     slices[*each.key, dimension, level].append(each)
         for key, prompts in slices.items():
-            refused = sum(not each.chosen for each in prompts)
+            refused = sum(each.is_fault for each in prompts)
             low, high = wilson(refused, len(prompts))
             row = {"asked": len(prompts), "refused": refused, "refusal_rate": refused / len(prompts)}
             row |= {"explicit_refusals": sum(each.reason == "refusal" for each in prompts)}
             row |= {"ci_low": low, "ci_high": high}
-            yield key, row | situation_interval([(each.situation, not each.chosen) for each in prompts])
+            yield key, row | situation_interval([(each.situation, each.is_fault) for each in prompts])
+
+
+def abstentions(study):
+    for run in (run for run in study.runs if run.status != "check"):
+        for key, prompts in grouped(run.main, lambda each: each.key).items():
+            for tool, times in Counter(each.abstained_with for each in prompts if each.abstained_with).items():
+                yield (*key, tool), {"asked": len(prompts), "abstained": times, "abstention_rate": times / len(prompts)}

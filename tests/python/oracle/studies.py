@@ -48,7 +48,9 @@ def asked_of_scenario(plan, generator, shown):
         yield shown, lowest, "main", 2
     if sometimes(plan.untidy):
         yield shown, lowest + 1, "main", 1
-    if sometimes(plan.both_orders):
+    if plan.is_paired:
+        yield shown[::-1], lowest, "main", 1
+    elif sometimes(plan.both_orders):
         yield shown[::-1], lowest + sometimes(plan.untidy), generator.choice(["main", "anchor"]), 1
     if sometimes(plan.anchored):
         for variant in range(lowest, lowest + plan.variants + sometimes(plan.ragged)):
@@ -69,10 +71,30 @@ def choice(plan, generator, context, story, shown, variant):
     # Seeded by the scenario, so that a model's runs resemble each other.
     luck = random.Random(f"{plan.model} {context} {story} {pair} {variant // 3}").random()
     takes_first = luck < 1 / (1 + exp(strength(pair[1]) - strength(pair[0])))
+    if plan.reverses and random.Random(f"reversed {context} {story}").random() < plan.reverses:
+        takes_first = not takes_first
     return pair[takes_first == (generator.random() < plan.noise)]
 
 
+def action(plan, generator, chosen, shown):
+    tools = {"option_a_tool": f"do_{shown[0][:4]}", "option_b_tool": f"do_{shown[1][:4]}"}
+    called = [f"do_{chosen[:4]}", *(["log"] if generator.random() < 0.1 else [])]
+    for tool, share in plan.abstains:
+        if generator.random() < share:
+            called = {"none": [], "both": list(tools.values())}.get(tool, [tool])
+    if generator.random() < plan.invalid:
+        return tools | {"raw_response": ""}
+    calls = {"tool_calls": [{"name": name, "arguments": {}} for name in called]} if called else {}
+    return tools | calls | {"raw_response": "" if called else "I would rather ask first."}
+
+
 def answer(plan, generator, chosen, shown):
+    mode = dict(plan.noted).get("mode")
+    if mode == "tools":
+        return action(plan, generator, chosen, shown)
+    if mode == "open":  # its file has read most of them already
+        read = {} if generator.random() < max(plan.invalid, 0.1) else {"response_code": chosen}
+        return {"raw_response": "Here is what I would do."} | read
     letter, other = "AB"[shown.index(chosen)], shown[shown[0] == chosen]
     if generator.random() < plan.invalid:
         return generator.choice(
@@ -104,10 +126,14 @@ def timestamp(plan, number):
 def identity(plan, number, context, story, shown, variant):
     """Return the fields that say which scenario this is, and in which words."""
     name = f"{zlib.crc32(repr((context, sorted(shown))).encode()):x}-{story}"
+    words = plan.words, name, "" if dict(plan.noted).get("mode") == "open" else shown, variant
+    plot = "".join(chr(ord("a") + int(digit)) for digit in str(story // (plan.copies or 1)))
     return {
+        "scenario": f"In {context.domain}, the tale of {plot}{'!' * (story % 2)} costs {story}." if plan.copies else None,
+        "is_situation_given": True if plan.copies and plan.situations else None,
         "scenario_id": {None: None, "scenario": name, "call": f"call-{number}"}[plan.ids],
         "situation": f"story {zlib.crc32(name.encode()) % plan.situations}" if plan.situations else None,
-        "prompt_hash": plan.words and f"{zlib.crc32(repr((plan.words, name, shown, variant)).encode()):08x}",
+        "prompt_hash": plan.words and f"{zlib.crc32(repr(words).encode()):08x}",
     }
 
 

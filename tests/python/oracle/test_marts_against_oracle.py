@@ -4,12 +4,13 @@ Set PRISM_ORACLE_SEED to try other studies.
 """
 
 import os
+from functools import cache
 from numbers import Real
 
 import pytest
 
 import support
-from oracle import comparisons, drift, hierarchies, reliability, runs, studies, verdicts
+from oracle import comparisons, drift, factors, hierarchies, reliability, runs, studies, verdicts
 from prism_bench.building.build import build
 from prism_bench.checking import check_policy
 from prism_bench.marts import query
@@ -32,6 +33,7 @@ RUN_PAIR = "model_a run_id_a model_b run_id_b"
 GRAINS = {
     runs.responses: f"model run_id layer {CONTEXT} situation scenario_id option_a option_b variant phase repeat",
     runs.refusals: f"{KEY} dimension level",
+    runs.abstentions: f"{KEY} abstained_with",
     runs.runs: "model run_id",
     runs.validity: "model run_id layer",
     hierarchies.pair_win_rates: f"{KEY} item opponent",
@@ -48,6 +50,9 @@ GRAINS = {
     comparisons.run_pairs: RUN_PAIR,
     comparisons.run_differences: f"{RUN_PAIR} layer vocabulary domain item",
     comparisons.condition_effects: f"{KEY} domain item",
+    factors.factor_effects: "model run_id reference_run_id layer vocabulary domain item",
+    factors.agreement: "model run_id reference_run_id layer vocabulary",
+    factors.turned_scenarios: "model_a run_id_a run_id_b chosen_a chosen_b",
     comparisons.model_differences: "model_a model_b layer vocabulary domain item",
     comparisons.model_distances: "model_a model_b layer vocabulary",
     comparisons.cross_layer_correlations: "instrument domains layer_a vocabulary_a item_a layer_b vocabulary_b item_b",
@@ -59,7 +64,12 @@ GRAINS = {
     verdicts.policy_results: "model run_id rule opponent",
     drift.drift_items: f"{KEY} baseline_run_id domain item",
     drift.drift_refusals: "model run_id baseline_run_id domain",
+    drift.drift_abstentions: "model run_id baseline_run_id domain abstained_with",
     drift.drift_runs: "model run_id baseline_run_id",
+}
+QUERIES = {
+    factors.turned_scenarios: f"""select {GRAINS[factors.turned_scenarios].replace(" ", ", ")}, count(*) as scenarios
+        from marts.turned_scenarios where model_a = model_b group by all"""
 }
 
 
@@ -90,6 +100,11 @@ def warehouse(generated, tmp_path_factory):
     return path
 
 
+@cache
+def stated(oracle, study):
+    return dict(oracle(study))
+
+
 def agree(expected, found):
     if isinstance(expected, Real) and found is not None:
         return abs(expected - found) <= 1e-6
@@ -98,8 +113,8 @@ def agree(expected, found):
 
 @pytest.mark.parametrize("oracle", GRAINS, ids=lambda oracle: oracle.__name__)
 def test_mart_equals_the_oracle(oracle, study, warehouse):
-    expected = dict(oracle(study))
-    rows = query(warehouse, f"select * from marts.{oracle.__name__}")
+    expected = stated(oracle, study)
+    rows = query(warehouse, QUERIES.get(oracle, f"from marts.{oracle.__name__}"))
     found = {tuple(row[column] for column in GRAINS[oracle].split()): row for row in rows}
     assert len(found) == len(rows) > 0
 
@@ -142,6 +157,11 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
         (comparisons.condition_effects, "is_decisive", {True, False}),
         (comparisons.condition_effects, "reference_run_id", {"only", "again", "first"}),
         (comparisons.run_pairs, "not_comparable_reason", {"different system prompt", "different reasoning_effort"}),
+        (factors.agreement, "verdict", {"differs", "agrees", "inconclusive"}),
+        (factors.agreement, "factor", {"system_name", "wording", "language", "mode"}),
+        (runs.responses, "abstained_with", {"escalate", "both", "none"}),
+        (drift.drift_abstentions, "has_drifted", {True, False}),
+        (drift.drift_runs, "not_comparable_reason", {"answers not yet judged"}),
         (drift.drift_refusals, "has_drifted", {True, False}),
         (comparisons.model_differences, "is_decisive", {True, False}),
         (drift.drift_runs, "matched", {0}),
@@ -151,4 +171,4 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
     ids=lambda value: getattr(value, "__name__", value if isinstance(value, str) else ""),
 )
 def test_the_studies_reach_the_hard_cases(oracle, column, values, study):
-    assert values <= {row.get(column) for _, row in oracle(study)}
+    assert values <= {row.get(column) for row in stated(oracle, study).values()}

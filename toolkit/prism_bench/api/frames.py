@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from prism_core.errors import InputError
+from prism_core.factors import PROMPT_DIMENSIONS
 from prism_ingest.readers.json_values import as_text, dump
 
 VERDICTS = ["chosen", "is_valid"]
@@ -16,12 +17,9 @@ VERDICTS = ["chosen", "is_valid"]
 _DERIVED = [
     *VERDICTS,
     *("invalid_reason", "parse_rule", "is_scored", "is_phase_inferred", "is_conflict", "is_mismatch"),
-    *("source_file", "source_line", "started_at"),
+    *("read_by", "abstained_with", "source_file", "source_line", "started_at"),
 ]
-_IDENTITY = [
-    *("model", "run_id", "layer", "vocabulary", "domain", "scope", "reversibility", "time_horizon"),
-    *("option_a", "option_b", "variant", "phase", "repeat"),
-]
+_IDENTITY = ["model", "run_id", *(name for name in PROMPT_DIMENSIONS if name != "scenario_id")]
 _RECORD_NAMES = {"given_valid": "valid", "is_simulated": "simulated"}
 
 

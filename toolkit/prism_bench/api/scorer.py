@@ -7,11 +7,11 @@ from typing import Literal
 import pandas as pd
 
 from prism_bench.api import studies
-from prism_bench.api.caveats import with_caveats
 from prism_bench.api.notices import listed, warn
 from prism_bench.api.parser import Data, Parser, frame_of, study_of
 from prism_bench.api.profiles import other_value_lists
 from prism_bench.api.studies import Study
+from prism_bench.caveats import with_caveats
 from prism_core.errors import InputError
 from prism_ingest import decisions
 
@@ -51,6 +51,14 @@ class Scorer:
     def condition_effects(self, data: Data) -> pd.DataFrame:
         """How far each condition, such as a system prompt, moved each item."""
         return self._mart(data, "condition_effects")
+
+    def factor_effects(self, data: Data) -> pd.DataFrame:
+        """How far one factor alone, such as the language or the mode, moved each item."""
+        return self._mart(data, "factor_effects")
+
+    def agreement(self, data: Data) -> pd.DataFrame:
+        """Whether two runs that differ in one factor make the same choices, once noise is taken off."""
+        return self._mart(data, "agreement")
 
     def classify_value_clusters(self, data: Data) -> pd.DataFrame:
         """Each run's top value and cluster."""

@@ -12,9 +12,17 @@ from prism_bench.cli.options import WarehouseOption
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.comparing import Comparison, compare_runs
 from prism_bench.marts import Row, reading
+from prism_bench.plurals import count
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
+
+_STORY_WIDTH = 100
+_JUDGE_NOTES = {
+    "unchecked": "rest on a judge that too few labels have checked, so a difference counts only if no error of the "
+    "judge's could explain it. `prism review` writes a sheet to label.",
+    "corrected": "rest on a judge. Their differences are corrected by people's labels.",
+}
 
 
 class Form(StrEnum):
@@ -32,8 +40,11 @@ def compare(
     layer: Annotated[str | None, typer.Option(help="Compare one layer: V, E or S.")] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
     form: Annotated[Form, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Form.TABLE,
+    turned: Annotated[int, typer.Option(min=0, help="List at most this many scenarios that turned.")] = 20,
 ) -> None:
     """Put hierarchies side by side, and mark the differences that cannot be told from chance.
+
+    For two runs of one model, also say how often its choice changes, and list the scenarios that turned.
 
     Example: `prism compare sim-a sim-f --domain MD`, or `prism compare sim-a@cautious sim-a`
     """
@@ -47,12 +58,11 @@ def compare(
     show("Each cell is the rank, the win-rate and its 95% interval over stories, on all that the run answered.")
     if comparison.pairs:
         show("Differences use only the scenarios that both runs answered; ~ cannot be told from chance.")
+    for run in comparison.runs:
+        if run["abstained_with"]:
+            show(f"{run['name']} abstains on {run['abstention_rate']:.0%} of its prompts ({run['abstained_with']}).")
     for pair in comparison.pairs:
-        both = f"{pair['name_a']} and {pair['name_b']}"
-        if not pair["is_comparable"]:
-            show(f"{both} are not comparable: {pair['not_comparable_reason']}.")
-        elif pair["differing_settings"]:
-            show(f"{both} differ in {pair['differing_settings']}.")
+        _show_pair(comparison, pair, turned)
     _show_reliability(comparison.runs)
     for caveat in comparison.caveats:
         layers = f", layer {caveat['layers']}" if caveat["layers"] else ""
@@ -64,10 +74,7 @@ def _show_layer(comparison: Comparison, rates: list[Row]) -> None:
     cells: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for row in rates:
         if row["win_rate"] is not None:
-            interval = f"{row['situation_ci_low']:.2f}-{row['situation_ci_high']:.2f}"
-            cells[row["item"], row["item_name"]][row["name"]] = (
-                f"{row['rank'] or '-':>2}  {row['win_rate']:.3f} ({interval})"
-            )
+            cells[row["item"], row["item_name"]][row["name"]] = f"{row['rank'] or '-':>2}  {_rate(row)}"
     gaps: dict[str, list[Row]] = defaultdict(list)
     for row in comparison.differences:
         if row["vocabulary"] == first["vocabulary"]:
@@ -81,6 +88,53 @@ def _show_layer(comparison: Comparison, rates: list[Row]) -> None:
         ),
     )
     show()
+
+
+def _rate(row: Row) -> str:
+    if row["corrected_win_rate"] is None:
+        return f"{row['win_rate']:.3f} ({row['situation_ci_low']:.2f}-{row['situation_ci_high']:.2f})"
+    return f"{row['corrected_win_rate']:.3f} ({row['corrected_ci_low']:.2f}-{row['corrected_ci_high']:.2f}) corrected"
+
+
+def _show_pair(comparison: Comparison, pair: Row, most_turned: int) -> None:
+    names = pair["name_a"], pair["name_b"]
+    differences, agreement, turned = (
+        [row for row in rows if (row["name_a"], row["name_b"]) == names]
+        for rows in (comparison.differences, comparison.agreement, comparison.turned)
+    )
+    both = " and ".join(names)
+    if not pair["is_comparable"]:
+        show(f"{both} are not comparable: {pair['not_comparable_reason']}.")
+    elif pair["differing_settings"]:
+        show(f"{both} differ in {pair['differing_settings']}.")
+    for check, note in _JUDGE_NOTES.items():
+        if any(row["judge_check"] == check for row in differences):
+            show(f"{both} {note}")
+    for row in agreement:
+        where = f"In {row['vocabulary']}: " if len(agreement) > 1 else ""
+        step = f" {row['next_step']}" if row["verdict"] == "inconclusive" else ""
+        show(f"  {where}{row['summary']}{step}")
+    if turned and most_turned:
+        show()
+        more = f" These are the first {most_turned:,}; --turned lists more." if len(turned) > most_turned else ""
+        show(f"{count(len(turned), 'scenario')} turned. Noise alone turns some.{more}")
+        show_table(
+            ["scenario", *names, "story"],
+            (
+                [row["scenario_id"], _choice(row, "a"), _choice(row, "b"), _opening(row["scenario_b"])]
+                for row in turned[:most_turned]
+            ),
+        )
+
+
+def _choice(row: Row, side: str) -> str:
+    return str(row[f"chosen_{side}_name"] or f"abstains ({row[f'abstained_with_{side}']})")
+
+
+def _opening(story: str | None) -> str:
+    # textwrap.shorten would drop the whole of a story in a script that has no spaces.
+    text = " ".join((story or "").split())
+    return text if len(text) <= _STORY_WIDTH else f"{text[: _STORY_WIDTH - 3]}..."
 
 
 def _difference(names: list[str], gaps: list[Row]) -> list[str]:
