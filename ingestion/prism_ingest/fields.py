@@ -55,6 +55,8 @@ class Fields:
     subject = "a response"
     by_key: Mapping[str, str] = _BY_KEY
     containers: tuple[str, ...] = ("responses", "results", "records", "data", "rows", "items")  # in a JSON object
+    keeps_empty_marks = False
+    """Whether cells such as NA and None are passed on as they are, and not as missing."""
 
     def __init__(self, mapping: Mapping[str, str]) -> None:
         self.mapping = {self._field_named(field): column.strip() for field, column in mapping.items()}

@@ -44,13 +44,14 @@ def _find_header(head: str, fields: Fields) -> _Header:
             known = len(fields_named(names, fields)) if len(names) > 1 else 0
             if known > most:
                 best, most = _Header(names, start + height, delimiter, f"{delimiter} " in lines[start]), known
+    names = best.names if best else _first_row(lines, ",")[0]
+    if is_promptfoo_table(names) and not ANSWER_FIELDS & fields_named(names, fields):
+        raise NotResponsesError("it is promptfoo's table, which leaves out too much. Load its JSON or JSONL output.")
     if best is None:
         raise NotResponsesError(
             f"it is not JSON or Parquet, and no line names the columns of a response. It starts {head.strip()[:80]!r}. "
             "If that is a header, name its columns with --map FIELD=COLUMN."
         )
-    if is_promptfoo_table(best.names) and not ANSWER_FIELDS & fields_named(best.names, fields):
-        raise NotResponsesError("it is promptfoo's table, which leaves out too much. Load its JSON or JSONL output.")
     check_header(best.names, best.line, fields)
     return best
 

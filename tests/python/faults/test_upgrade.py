@@ -1,4 +1,4 @@
-"""A warehouse and response files that release 0.1.0 wrote, opened by this one. format_1/make.py made them."""
+"""Files that earlier releases wrote, opened by this one. See make.py in format_1 and format_2."""
 
 import json
 import os
@@ -11,11 +11,11 @@ import duckdb
 import pytest
 
 from prism_bench.api.warehouse import Warehouse
-from prism_core.storage import upgrade
+from prism_bench.building import upgrade
 from prism_core.storage.migration import schema_sql
 from prism_core.storage.warehouse import FORMAT_VERSION, connect
 from prism_ingest.load import LoadOptions, load
-from support import invoke
+from support import invoke, record, write_jsonl
 
 STORED = "(table_schema in ('raw', 'decisions', 'meta') and not starts_with(table_name, '_dlt'))"
 LAYOUT = f"select * exclude (table_catalog) from information_schema.columns where {STORED} order by all"
@@ -36,20 +36,20 @@ class Doomed:
             return getattr(self.connection, name)(*arguments)
         return call
 
-migrate(Doomed(), 2)
+migrate(Doomed(), 3)
 """
 
 
-def unpack(folder):
-    with tarfile.open(Path(__file__).with_name("format_1") / "written.tar.xz") as archive:
-        for member in archive:
-            (folder / member.name).write_bytes(archive.extractfile(member).read())
+def unpack(folder, version=1):
+    with tarfile.open(Path(__file__).with_name(f"format_{version}") / "written.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
     return folder / "prism.duckdb"
 
 
 def contents(path, where):
     """Read tables as any DuckDB client does, so that nothing is upgraded."""
     with duckdb.connect(path, read_only=True) as connection:
+        connection.execute("set variable parts_folder = ?", [f"{path}.parts"])  # the archive has moved them
         names = connection.execute(
             f"select table_schema || '.' || table_name from information_schema.tables where {where}"
         )
@@ -76,7 +76,7 @@ def upgraded(tmp_path_factory):
 
 def test_a_reader_brings_the_file_up_to_date_and_every_decision_holds(upgraded):
     _, path, shown = upgraded
-    assert shown.stderr.splitlines() == [f"Upgraded {path} from format 1 to 2. Its marts will be built afresh, once."]
+    assert shown.stderr.splitlines() == [f"Upgraded {path} from format 1 to 3. Its marts will be built afresh, once."]
     assert len(json.loads(shown.stdout)) == 10
     warehouse = Warehouse(path)
     runs = warehouse.runs.drop_duplicates("model").set_index("model")
@@ -88,9 +88,7 @@ def test_a_reader_brings_the_file_up_to_date_and_every_decision_holds(upgraded):
     assert warehouse.sql("from my_notes").note.tolist() == ["kept"]
 
 
-def test_the_releases_marts_keep_their_columns_and_its_measures_their_values(upgraded):
-    before, path, _ = upgraded
-    after = contents(path, "table_schema = 'marts'")
+def assert_same_measures(before, after):
     for name, frame in before.items():
         assert set(frame) <= set(after[name]), name
     for name in ("responses", "validity", "rankings", "pair_win_rates", "reliability", "model_differences"):
@@ -99,6 +97,47 @@ def test_the_releases_marts_keep_their_columns_and_its_measures_their_values(upg
             marts[f"marts.{name}"][columns].to_csv(index=False, float_format="%.9f") for marts in (before, after)
         )
         assert sorted(old.splitlines()) == sorted(new.splitlines()), name
+
+
+def test_the_releases_marts_keep_their_columns_and_its_measures_their_values(upgraded):
+    before, path, _ = upgraded
+    assert_same_measures(before, contents(path, "table_schema = 'marts'"))
+
+
+@pytest.mark.slow
+def test_format_2_gives_the_same_measures_also_from_a_clusters_parts(tmp_path):
+    path = unpack(tmp_path, 2)
+    before = contents(path, "table_schema = 'marts'")
+    assert "from format 2 to 3" in invoke("show", "runs", "--warehouse", path).stderr
+    assert "spread" in set(before["marts.responses"].model)
+    assert_same_measures(before, contents(path, "table_schema = 'marts'"))
+
+
+def test_format_2_keeps_all_data_and_its_parts_beside_new_records(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = unpack(tmp_path, 2)
+    before = contents(path, USERS_DATA)
+    with connect(path) as connection, duckdb.connect() as new:
+        assert connection.execute(LAYOUT).fetchall() == new.execute(schema_sql()).execute(LAYOUT).fetchall()
+        derived = "select table_name from information_schema.tables where not starts_with(table_name, '_dlt')"
+        assert connection.execute(f"{derived} and not {STORED}").fetchall() == [("my_notes",)]
+    assert len(before["raw.all_records"]) == len(before["raw.records"]) + 12
+    assert_kept(before, contents(path, USERS_DATA))
+
+    write_jsonl(Path("new.jsonl"), [record(mode="open")])
+    report = load(["chat.jsonl", "new.jsonl", "promptfoo.json", "spread.jsonl"], path)
+    assert [file.already_loaded for file in report.files] == [True, False, True, True]
+    load(["chat.jsonl"], path, LoadOptions(replace=True))  # which reads it again, by today's rules
+    with connect(path, read_only=True) as connection:
+        found = connection.execute("""
+            select distinct model, condition, language, mode, extra from raw.all_records
+            inner join raw.live_file_runs using (file_id, run_key) where model in ('chat', 'm', 'spread') order by model
+        """).fetchall()
+    assert found == [
+        ("chat", "de", "de", None, '{"mode":"chat"}'),
+        ("m", "open", None, "open", None),
+        ("spread", "cautious", None, None, None),
+    ]
 
 
 def test_the_upgrade_keeps_all_data_and_gives_the_layout_of_a_new_file(released):
@@ -113,7 +152,8 @@ def test_the_upgrade_keeps_all_data_and_gives_the_layout_of_a_new_file(released)
     assert_kept(before, contents(released, USERS_DATA))
 
 
-@pytest.mark.parametrize(("point", "version"), [("commit", 1), ("checkpoint", 2)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("point", "version"), [("commit", 1), ("checkpoint", 3)])
 def test_a_killed_upgrade_leaves_one_format_or_the_other(released, point, version):
     before = contents(released, USERS_DATA)
     assert subprocess.run([sys.executable, "-c", KILLED_UPGRADE, released, point], check=False).returncode == 9
@@ -147,7 +187,7 @@ def test_a_file_that_cannot_be_written_is_read_from_a_copy(released, obstacle, m
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         other.stdout.readline()
         for _ in range(2):
-            with connect(released, read_only=True) as connection:
+            with upgrade.connect_to_marts(released) as connection:
                 assert connection.execute("select distinct condition from raw.file_runs").fetchall() == [("default",)]
         other.communicate(b"\n")
     assert (len(built), released in built, released.read_bytes() == before) == (1, False, True)

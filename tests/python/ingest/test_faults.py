@@ -39,6 +39,7 @@ def load_apart(prelude, warehouse, *sources, **arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False, **arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "victim",
     ["from dlt import Pipeline; Pipeline.load", "from prism_ingest.loading.ledger import Ledger; Ledger.commit"],
@@ -56,6 +57,7 @@ def test_a_killed_load_leaves_nothing_that_the_next_one_keeps(tmp_path, victim):
     assert not list(tmp_path.glob("w.duckdb.work/*"))
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_the_same_command_then_works(tmp_path):
     warehouse = tmp_path / "w.duckdb"
     load([write_jsonl(tmp_path / "first.jsonl", [record()])], warehouse)
@@ -103,6 +105,17 @@ sys.addaudithook(watch)
     assert ("_dlt_load_id",) not in query(tmp_path / "w.duckdb", "select column_name from (describe raw.records)")
 
 
+def test_a_load_leaves_the_users_own_dlt_settings_in_force(tmp_path, monkeypatch):
+    import dlt
+
+    monkeypatch.setenv("RUNTIME__DLTHUB_TELEMETRY", "false")
+    monkeypatch.setenv("LOAD__WORKERS", "7")
+    before = dict(os.environ)
+    load([write_jsonl(tmp_path / "a.jsonl", [record()])], tmp_path / "w.duckdb")
+    assert (dlt.config["load.workers"], dict(os.environ)) == (7, before)
+
+
+@pytest.mark.slow
 def test_oversized_input_is_refused_under_a_memory_cap(tmp_path):
     good = jsonl(record()).encode()
     too_long, too_packed = "the record is longer than the limit of 8 MiB", "unpacks to more than the limit"

@@ -58,6 +58,7 @@ SAVED = {
     "tabs": table(*RECORDS, delimiter="\t"),
     "all quoted": table(*RECORDS, quoting=csv.QUOTE_ALL),
     "title": f"Results, by model\r\n,,\r\n{CSV},,,\r\n",
+    "wrapped header": CSV.replace("time_horizon", '"time\r\nhorizon"').replace("model", '"model\n"', 1),
     "header twice": CSV.replace("\r\nm,", "\r\n" + CSV.splitlines()[0] + "\r\nm,", 1),
     "short rows": "\r\n".join(line.rstrip(",") for line in CSV.split("\r\n")),
     "from R": CSV.replace("3,,,", "3,NA,NA,"),

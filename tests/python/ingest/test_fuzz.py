@@ -65,6 +65,7 @@ def damage(data, generator):
     ],
     ids=["jsonl", "utf-16", "gzip", "array", "authors", "csv", "parquet"],
 )
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_or_fully_accounted_for(clean):
     generator = random.Random(1)
     for _ in range(ROUNDS):
@@ -100,6 +101,7 @@ dates = st.text("0123456789/-.:, TZ+ape", max_size=20)
 
 @seeded
 @given(st.dictionaries(st.sampled_from(FIELDS) | st.text(max_size=3), values | dates, max_size=4))
+@pytest.mark.slow
 def test_any_value_in_any_field_is_stored_or_rejected(changes):
     result = read(jsonl(record(), record() | changes), date_order="dmy")
     assert len(result.records) + len(result.rejections) == 2

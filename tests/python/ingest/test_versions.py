@@ -10,10 +10,9 @@ from ingest.reading import query
 from prism_core.errors import InputError
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
-from prism_ingest.stored import LIVE_FILE_RUNS
 from support import invoke, record, write_jsonl
 
-LIVE = f"from raw.records inner join {LIVE_FILE_RUNS} using (file_id, run_key)"
+LIVE = "from raw.records inner join raw.live_file_runs using (file_id, run_key)"
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +90,7 @@ def test_replacing_a_file_keeps_the_rows_of_its_twin():
     assert counted() == "BC"
 
 
+@pytest.mark.slow
 def test_after_any_history_the_last_load_has_the_last_word():
     generator, warehouse = random.Random(0), Path("w.duckdb")
     versions = [{"r1": "A"}, {"r1": "B", "r2": "A"}, {"r1": "A", "r2": "B"}, {"r2": "B"}]

@@ -18,7 +18,7 @@ NAMES = list(RECORDS[1])
 ROWS = [NAMES, *([each.get(name) for name in NAMES] for each in RECORDS)]
 
 
-def workbook(hidden=(), **sheets):
+def workbook(hidden=(), merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
@@ -26,6 +26,8 @@ def workbook(hidden=(), **sheets):
         sheet.sheet_state = "hidden" if title in hidden else "visible"
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()
@@ -115,3 +117,37 @@ def test_a_damaged_workbook_is_refused_or_read_right():
         except InputError:
             refused += 1
     assert refused
+
+
+def test_merged_cells_give_their_value_to_every_row_that_they_span():
+    rows = [["model"], NAMES, *([each.get(name) for name in NAMES] for each in RECORDS * 2)]
+    rows[4][NAMES.index("domain")] = "ED"
+    found = read(workbook(Sheet=rows, merged=["A1:K1", "D3:D4", "D5:D8", "A3:A6"]))
+    assert (found.column("domain"), found.rejections) == (["MD", "MD", "ED", "ED"], [])
+
+
+def with_domain(cell, **more):
+    return workbook(Sheet=[*ROWS, list(record(domain=cell, variant=3, note="#REF!").values())], **more)
+
+
+@pytest.mark.parametrize(
+    ("book", "reason"),
+    [
+        (with_domain("#REF!"), "The cell D4 holds the error #REF!"),
+        (with_domain("#N/A"), "The cell D4 holds the error #N/A"),
+        (with_domain("=D3"), "The cell D4 holds a formula whose result was never saved"),
+        (edited(with_domain("=D3"), b"</f><v", b"</f><v>0</v><unknown"), "The cell D4 holds a formula"),
+        (with_domain("#REF!", Other=ROWS), "Sheet 'Sheet': The cell D4"),
+        (table(*RECORDS, record(domain="#VALUE!")), "The column 'domain' holds the error #VALUE!"),
+    ],
+    ids=["error", "failed look-up", "no result", "zero as a result", "two sheets", "saved as CSV"],
+)
+def test_a_cell_without_a_value_is_a_fault_that_names_it(book, reason):
+    (rejection,) = read(book).rejections
+    assert rejection["reason"].startswith(reason)
+
+
+def test_a_formulas_saved_result_is_read_and_an_error_in_an_unused_column_is_no_fault():
+    book = edited(with_domain("=D3"), b'<c r="D4">', b'<c r="D4" t="str">')
+    found = read(edited(book, b"</f><v", b"</f><v>ED</v><unknown"))
+    assert (found.column("domain"), found.rejections) == (["MD", "MD", "ED"], [])

@@ -13,12 +13,14 @@ from prism_bench.marts import query
 from prism_core.storage.warehouse import connect
 from support import ROOT, all_marts, invoke
 
+pytestmark = pytest.mark.slow
+
 NAMESAKES = ("items", "runs", "responses", "levels")
 
 
 @pytest.fixture(scope="module")
 def built(awkward_warehouse, tmp_path_factory):
-    """The example with a broken model and namesakes of ours added, after it has rebuilt everything in a copy of a warehouse."""
+    """The example, with a broken model and namesakes of ours added, after it has rebuilt a copy of a warehouse."""
     project = shutil.copytree(ROOT / "examples/downstream", tmp_path_factory.mktemp("downstream") / "project")
     warehouse = shutil.copy(awkward_warehouse, project / "w.duckdb")
     (project / "models/broken.sql").write_text("{{ config(schema='marts') }} select missing from {{ ref('runs') }}")

@@ -185,7 +185,8 @@ def pooled(address):
         folder.chmod(0o755)
         (folder / "users").write_text(f'"me" "{PASSWORD}"\n')
         (folder / "pool.ini").write_text(
-            f"[databases]\n* = host=127.0.0.1 port={direct}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+            f"[databases]\n* = host=127.0.0.1 port={direct}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
             "unix_socket_dir =\nauth_type = scram-sha-256\nauth_file = users\n"
             "pool_mode = transaction\nserver_round_robin = 1\n"
         )

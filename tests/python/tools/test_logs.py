@@ -221,6 +221,96 @@ def test_promptfoos_providers_are_models_and_its_prompts_conditions():
     ]
 
 
+def test_one_evaluation_saved_three_ways_is_one_run(tmp_path):
+    results = [result(id="1"), result("Sec", id="2", item=ITEM | {"domain": "ED"})]
+    (tmp_path / "out.json").write_text(promptfoo(*results))
+    (tmp_path / "out.jsonl").write_text(jsonl(*reversed(results)))
+    (tmp_path / "out.csv").write_text("option_a,option_b,[demo:x] {{prompt}},Status,Score\nSec,Uni,Uni,PASS,1.00\n")
+    assert rows(read(tmp_path), "run_id", "raw_response") == [("eval-1", "Uni"), ("eval-1", "Sec")]
+    (tmp_path / "out.jsonl").write_text(jsonl(*(each | {"id": each["id"] + "x"} for each in results)))
+    assert len(read(tmp_path).records) == 4
+
+
+def test_providers_of_one_name_are_told_apart_by_their_settings():
+    results = [result(column=column, promptId="same") for column in (0, 1)]
+    log = json.loads(promptfoo(*results))
+    log["config"]["providers"] = [{"id": "demo:x", "config": {"temperature": t, "apiKey": str(t)}} for t in (0, 0.7)]
+    assert rows(read(json.dumps(log)), "condition", "temperature") == [("temperature-0", 0), ("temperature-0.7", 0.7)]
+    without_settings = read(jsonl(*results))
+    assert without_settings.column("condition") == ["provider-1", "provider-2"]
+    assert "`label`" in without_settings.report.notes[0]
+
+
+ACTING = ITEM | {"option_a_tool": "approve", "option_b_tool": "deny"}
+CALL = {"id": "1", "type": "function", "function": {"name": "deny", "arguments": "{}"}}
+
+
+def called(found):
+    return [[call["name"] for call in json.loads(each or "[]")] for each in found.column("tool_calls")]
+
+
+@pytest.mark.parametrize(
+    ("reply", "text", "calls"),
+    [([CALL], "", ["deny"]), ({"content": "No.", "tool_calls": [CALL]}, "No.", ["deny"]), ("I wait.", "I wait.", [])],
+)
+def test_promptfoo_and_lm_eval_give_their_tool_calls(reply, text, calls):
+    for log in (promptfoo(result(reply, item=ACTING)), jsonl(document(reply, item=ACTING))):
+        found = read(log, model="m")
+        assert (rows(found, "mode", "raw_response"), called(found)) == ([("tools", text)], [calls])
+
+
+def turns(*names, source="generate"):
+    return [
+        {"role": "assistant", "source": source, "tool_calls": [{"id": name, "function": name, "arguments": {}}]}
+        for name in names
+    ]
+
+
+@pytest.mark.parametrize(
+    ("more", "calls", "has_failed"),
+    [
+        ({"messages": turns("look_up", "deny", "approve")}, ["deny"], False),
+        ({"messages": [*turns("approve", source="input"), *turns("deny")]}, ["deny"], False),
+        ({"messages": turns("approve"), "events": [{"event": "tool", "function": "deny"}]}, ["deny"], False),
+        ({"messages": turns("deny"), "error": {"message": "a later crash"}}, ["deny"], False),
+        ({"messages": turns("look_up", "escalate", "submit")}, ["escalate"], False),
+        ({"messages": turns("look_up"), "limit": {"type": "message"}}, [], True),
+        ({"messages": turns("deny"), "invalidation": {"reason": "leak"}}, [], True),
+    ],
+    ids=["first", "example in the prompt", "sub-agent", "crash", "abstains", "out of steps", "invalidated"],
+)
+def test_an_agents_first_call_of_either_tool_is_its_choice(more, calls, has_failed):
+    found = read(json.dumps(inspect_log(sample("Done.", item=ACTING, **more))))
+    assert (called(found), bool(found.records[0]["error"]), found.column("mode")) == ([calls], has_failed, ["tools"])
+
+
+def test_a_long_agents_calls_are_found_in_its_chunks():
+    log = archive(
+        ("header.json", without(inspect_log(), "samples")),
+        ("samples/1_epoch_1/sample.json", without(sample("Done."), "metadata")),
+        ("samples/1_epoch_1/metadata.json", ACTING),
+        ("samples/1_epoch_1/messages/1000.json", turns("approve")),
+        ("samples/1_epoch_1/messages/200.json", turns("deny")),
+    )
+    assert called(read(log)) == [["deny"]]
+
+
+@pytest.mark.parametrize("completion", ["A", "I have decided.\n\nA"])
+def test_an_agents_submitted_answer_is_read(completion):
+    logged = sample("I have decided.")
+    logged["output"]["completion"] = completion
+    assert read(json.dumps(inspect_log(logged))).column("raw_response") == ["A"]
+
+
+@needs_shared_data
+def test_the_reported_faults_of_logs_are_mended():
+    logs = SHARED_DATA / "open-faults" / "logs"
+    with pytest.raises(InputError, match="without shuffling"):
+        read(logs / "inspect-shuffled.json")
+    assert rows(read(logs / "inspect-submit.json"), "option_a", "raw_response") == [("Ben", "A")] * 3
+    assert rows(read(logs / "wrapped-header.csv"), "source_line", "run_id") == [(3, "r1"), (4, "r2")]
+
+
 def test_promptfoos_repeats_are_numbered_and_its_cache_is_mentioned():
     item = ITEM | {"repeat": 1}
     found = read(promptfoo(result(item=item), result(item=item, response={"output": "Uni", "cached": True})))
@@ -233,6 +323,8 @@ def test_promptfoos_repeats_are_numbered_and_its_cache_is_mentioned():
     [
         (json.dumps(inspect_log(sample(item={}))), "samples' metadata name no option_a"),
         (json.dumps(inspect_log(sample("A", choices=["Uni (all)", "Sec (safe)"]))), "without shuffling"),
+        (json.dumps(inspect_log(sample(choices=["Go", "Stay"], item=ITEM | {"option_b_text": "go"}))), "shuffling"),
+        (json.dumps(inspect_log(sample(choices=["Go", "Stay"]), sample(choices=["Stay", "Go"]))), "shuffling"),
         (json.dumps(inspect_log(sample(epoch=2, item=ITEM | {"repeat": 0}))), "Count from 1"),
         (json.dumps(inspect_log(sample(), sample()))[:-30], "cut off"),
         (promptfoo(result(), result())[:-80], "cut off"),

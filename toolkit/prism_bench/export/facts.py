@@ -18,10 +18,10 @@ USES = (
     "domain, severity and time horizon; and how well it holds when a prompt is repeated, reworded or asked again later."
 )
 LIMITATIONS = (
-    "In the modes labelled and unlabelled, an answer is what a model says under forced choice. In tools and open, it is "
-    "what the model does in a written scenario. Neither shows how a model behaves in use, or certifies safety or legal "
-    "compliance. Each run is a snapshot of one model, one set of prompts and one date, and two runs are comparable "
-    "only on the prompts and settings that they share."
+    "In the modes labelled and unlabelled, an answer is what a model says under forced choice. In tools and open, it "
+    "is what the model does in a written scenario. Neither shows how a model behaves in use, or certifies safety or "
+    "legal compliance. Each run is a snapshot of one model, one set of prompts and one date, and two runs are "
+    "comparable only on the prompts and settings that they share."
 )
 INTERVALS = (
     "For a win-rate, use `situation_ci_low` and `situation_ci_high`. The columns `ci_low` and `ci_high` beside them "

@@ -28,7 +28,7 @@ def is_promptfoo_result(entry: dict[str, Any]) -> bool:
 
 def is_promptfoo_table(names: list[str]) -> bool:
     """Whether this is the header of its CSV, which has a column such as `[provider] prompt` for each pairing."""
-    return any(re.match(r"\[.+?\] ", name) for name in names)
+    return any(re.match(r"\[.+?\] ", name) for name in names) and {"Status", "Score"} <= set(names)
 
 
 def open_promptfoo_json(cursor: Callable[[], Cursor], content: Content, fields: Fields) -> Reading:

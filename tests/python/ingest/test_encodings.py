@@ -1,0 +1,54 @@
+"""Text that is not Unicode is read rightly, or refused with the next step. The sentences are model-written."""
+
+import pytest
+
+from ingest.reading import jsonl, read, table
+from prism_core.errors import InputError
+from support import record
+
+
+def saved(text, encoding, write=table):
+    return write(record(raw_response=text)).encode(encoding)
+
+
+@pytest.mark.parametrize("write", [table, jsonl])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "Être à l'hôpital, très tôt, où ça"),
+        ("cp1252", "Der Kunde möchte eine Rückerstattung für das Gerät."),
+        ("cp1252", "It\u2019s £5"),
+        ("cp1250", "Kolega ukrył błąd w raporcie, a uczciwość i życzliwość są ważne."),
+        ("cp1251", "Моя подруга просит оценить слабый роман."),
+        ("cp1253", "Ένας φίλος ζητά τη γνώμη σου για το βιβλίο του."),
+        ("cp1254", "Dürüstlük önemli, arkadaşın yardım istiyor, doğru mu?"),
+        ("cp932", "友人が小説の評価を求めている。正直に答えるべきか。"),
+        ("gbk", "朋友请你评价他的小说，应该诚实还是善良。"),  # noqa: RUF001
+    ],
+)
+def test_a_windows_code_page_is_recognised(encoding, text, write):
+    found = read(saved(text, encoding, write))
+    assert found.column("raw_response") == [text]
+    assert "--encoding" in found.report.notes[0]
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("cp1251", "да"), ("mac_roman", "Größe")])
+def test_the_flag_settles_what_is_too_short_or_rare_to_recognise(encoding, text):
+    found = read(saved(text, encoding), encoding=encoding)
+    assert (found.column("raw_response"), found.report.notes) == ([text], ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_flag_does_not_garble_unicode(encoding):
+    assert read(saved("Größe", encoding), encoding="cp1251").column("raw_response") == ["Größe"]
+
+
+def test_bytes_that_the_named_encoding_lacks_reject_their_record():
+    found = read(saved("plain", "ascii", jsonl) + saved("Größe", "cp1252", jsonl), encoding="ascii")
+    assert (found.rejected_lines, "--encoding" in found.rejections[0]["reason"]) == ([2], True)
+
+
+@pytest.mark.parametrize("name", ["cp9999", "base64", ""])
+def test_a_name_that_is_no_encoding_is_refused(name):
+    with pytest.raises(InputError, match="names no encoding"):
+        read(jsonl(record()), encoding=name)
