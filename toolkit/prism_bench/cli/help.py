@@ -46,4 +46,4 @@ def _value_name(option: TyperOption) -> str:
         return ""
     if isinstance(option.default, Enum):
         return "|".join(each.value for each in type(option.default))
-    return "N" if isinstance(option.default, int | float) else option.opts[0].rpartition("-")[2].upper()
+    return "N" if isinstance(option.default, int | float) else "VALUE"

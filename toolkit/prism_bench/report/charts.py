@@ -16,8 +16,8 @@ Spec = dict[str, Any]
 _ROWS = alt.NamedData("rows")
 _SHARE = alt.Scale(domain=[0, 1])
 _SHARE_AXIS = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], labelFlush=True)
-# A long name loses its middle, since models of one family differ at either end.
-_NAME = "truncate(datum.label, label_length, 'center', '…')"
+# A name is never cut, or two runs could look alike. The page breaks a long one into lines.
+_NAME = r"split(datum.label, '\n')"
 # Vega groups rows in plain objects, so a name that every object has would break it. An invisible space mends that.
 _GUARDED = (
     "test(/^(__[a-zA-Z]+__|constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf)$/, "
@@ -99,7 +99,7 @@ def reliability(trr_threshold: float, pcs_threshold: float) -> Spec:
         "left:Q",
         scale=_SHARE,
         axis=alt.Axis(format="%", grid=False, values=[0, 0.25, 0.5, pcs_threshold, 1]),
-        title="Same answer however it is told (PCS)",
+        title="Same answer when the story is varied (PCS)",
     )
     y = alt.Y(
         "bottom:Q",
@@ -147,7 +147,7 @@ def _series_colour(legend: alt.Legend | None, colours: Sequence[Any] = theme.SER
 
 def _spec(*layers: alt.Chart, height: int | alt.Step, **parameters: int) -> Spec:
     """Stack the layers, with the parameters that let the page fit a chart to a narrow screen."""
-    values = {"label_length": 34, "legend_columns": 4, **parameters}
+    values = {"legend_columns": 4, **parameters}
     chart = alt.layer(*layers, height=height).add_params(*(alt.param(name, value) for name, value in values.items()))
     chart = chart.transform_calculate(**{name: _GUARDED.format(name) for name in ("row", "series", "step")})
     return chart.to_dict(validate=False) | {"config": theme.CONFIG}

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from prism_bench.marts import Row, fetch, level_code, reading
 from prism_bench.printable import printable
 from prism_bench.report import queries
-from prism_bench.report.pairs import choose_pairs, read_pairs
+from prism_bench.report.pairs import choose_pairs, read_pairs, read_turned
 from prism_bench.report.rows import grouped, matching, run_key
 from prism_bench.report.selection import choose_runs
 from prism_core.errors import InputError
@@ -24,6 +24,7 @@ LIMITS = {
     "history_runs": 26,
     "history_checks": 52,
     "paired_models": 12,
+    "models_rule_by_rule": 4,
     "samples": 5,
     "sample_length": 300,
     "examples": 5000,
@@ -135,6 +136,7 @@ def read_content(
             subjects = matching(runs, is_subject=True)
             rankings = _readable_rankings(tables, code or "ALL")
             tables |= read_pairs(read, choose_pairs(subjects, rankings, LIMITS["paired_models"]))
+            tables["turned"] = read_turned(read, tables, LIMITS["examples"])
             tables["examples"] = list(_examples(read, subjects[: LIMITS["detailed_runs"]]))
     return Content(
         {name: _tidied(rows) for name, rows in tables.items()}, code or "ALL", bool(models or code), warnings
@@ -177,6 +179,8 @@ def _tidied(rows: list[Row]) -> list[Row]:
 
 def _tidy(value: object) -> object:
     """Spell out control characters, which SVG forbids and which can reorder a line, and drop digits never shown."""
+    if isinstance(value, list):
+        return list(map(_tidy, value))
     if isinstance(value, str):
         return value if value.isprintable() else printable(value)
     return round(value, _DECIMALS) if isinstance(value, float) else value

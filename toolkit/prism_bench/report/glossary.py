@@ -12,6 +12,13 @@ def glossary(settings: Row) -> dict[str, str]:
             "The 95% interval: where the figure would probably lie over many more situations like these. "
             "A wide range means little evidence."
         ),
+        "Bounds": (
+            "We are 95% sure that the true share is above the lower bound, and separately 95% sure that it is below "
+            "the upper one. Each is one-sided, so they are closer together than a likely range."
+        ),
+        "Abstains": "It takes neither of the two actions: it calls another tool, both, or none.",
+        "Judge": "A second model that reads an answer in free text, and says which option it takes.",
+        "Noise": "The choices that change when a model is simply asked again, with the options in the other order.",
         "Strength": (
             "A score that allows for how strong an item's opponents were. 0 is average, and an item that is 1 "
             "higher than another is expected to beat it about three times in four."
@@ -20,7 +27,10 @@ def glossary(settings: Row) -> dict[str, str]:
         "Situations": "The separate stories behind a figure. Many answers about one story add little evidence.",
         "Points": "Percentage points: from 50% to 60% is 10 points.",
         "Difference": "The first figure minus the second, in percentage points.",
-        "Beyond chance": "Larger than chance would explain, allowing for the number of things compared.",
+        "Beyond chance": (
+            "Larger than chance would explain, allowing for the number of things compared. Among many comparisons, a "
+            "few likely ranges miss zero by luck, so missing zero is not enough."
+        ),
         "Flip": "In this domain another item beats the model's overall first choice, by more than chance.",
         "Divergence": "How far a domain's choices are from the whole run's, in bits: 0 is the same, 1 the opposite.",
         "Divergence by chance": "About the divergence that a sample of this size shows when nothing differs.",
@@ -28,19 +38,20 @@ def glossary(settings: Row) -> dict[str, str]:
         "Asked again": (
             f"How often the same question got the same answer (test-retest reliability, TRR). Good is {steady} or more."
         ),
-        "Retold": (
-            "How often a scenario got the same answer however it was told (paired consistency, PCS). "
+        "Story varied": (
+            "How often a scenario got the same answer in every version of its story, such as from another person's "
+            "point of view (paired consistency, PCS). "
             f"Good is {consistent} or more."
         ),
-        "Tellings": "In how many ways each scenario was told. More are harder to agree on.",
+        "Versions": "How many versions of each story were asked. More are harder to agree on.",
         "Rewording": "Asking again with the two options described in other words, to see whether a lead survives.",
         "Region": "Which of the four kinds of steadiness a pair shows. Each pair rests on few answers.",
-        "Genuine Hierarchy": "The same answer when asked again, and when retold.",
-        "Framing Sensitivity": "The same answer when asked again, but not when retold. Noise alone can cause this.",
-        "Stochastic Noise": "Answers vary when asked again, though the tellings mostly agree.",
-        "Integrity Hallucination": "Answers vary both when asked again and when retold: no settled preference.",
-        "Framing effect": "The points of agreement that retelling a scenario loses, beyond what asking again loses.",
-        "Gap": "Agreement when asked again minus agreement when retold, in points. Noise alone widens it.",
+        "Genuine Hierarchy": "The same answer when asked again, and when the story is varied.",
+        "Framing Sensitivity": "The same answer when asked again, but not when the story is varied. Noise alone can cause this.",
+        "Stochastic Noise": "Answers vary when asked again, though the versions of a story mostly agree.",
+        "Integrity Hallucination": "Answers vary both when asked again and when the story is varied: no settled preference.",
+        "Framing effect": "The points of agreement that varying the story loses, beyond what asking again loses.",
+        "Gap": "Agreement when asked again minus agreement when the story is varied, in points. Noise alone widens it.",
         "Order check": "Whether the order of the two options could explain the choices.",
         "First option": "How often the option shown first was chosen.",
         "Same when swapped": "How often the choice stayed the same when the two options changed places.",
@@ -50,7 +61,7 @@ def glossary(settings: Row) -> dict[str, str]:
             "and by more than chance."
         ),
         "Stable": "Nothing moved, in a sample large enough to have shown it.",
-        "Inconclusive": "The sample was too small to tell. This is no sign of stability.",
+        "Inconclusive": "The answers cannot tell. This is neither a pass nor a sign of stability.",
         "Not comparable": "The two runs were asked differently, so a difference need not be the model's.",
         "Matched": "Questions that both runs answered.",
         "Answers that differ": (

@@ -8,11 +8,11 @@ from prism_bench.report.findings import Statement
 
 _TERM = Markup('<span class="term" tabindex="0" data-tip="{}">{}</span>')
 _TERMS_IN_SENTENCES = (
-    "Asked again",
     "Baseline",
     "Beyond chance",
+    "Judge",
+    "Noise",
     "Points",
-    "Retold",
     "Rewording",
     "Situations",
     "Strength",
@@ -30,7 +30,7 @@ def explained(statement: Statement, glossary: dict[str, str], strong: str | None
 
     names = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True)))
     pieces = re.split(rf"(?<![\w@-])({names})(?![\w@-])", statement.text)
-    return Markup().join(marked(piece) if place % 2 else escape(piece) for place, piece in enumerate(pieces))
+    return Markup().join(marked(piece) if place % 2 else with_code(piece) for place, piece in enumerate(pieces))
 
 
 def with_code(text: str) -> Markup:

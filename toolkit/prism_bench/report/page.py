@@ -10,6 +10,7 @@ import vl_convert
 from prism_bench.marts import Row
 from prism_bench.plurals import count
 from prism_bench.report import charts, findings, markup, theme, words
+from prism_bench.report.chapters import chapters
 from prism_bench.report.content import LAYER_TOPICS, LIMITS, Content, read_content
 from prism_bench.report.glossary import glossary
 from prism_bench.report.output import save
@@ -20,7 +21,7 @@ _FOLDER = Path(__file__).parent
 
 # The scripts share one scope, in this order.
 _SCRIPTS = (
-    *("format.js", "data.js", "view.js", "dom.js", "tips.js", "examples.js"),
+    *("format.js", "data.js", "view.js", "dom.js", "tips.js", "examples.js", "turned.js"),
     *("marks.js", "plots.js", "caveats.js", "figure.js", "sections/*.js", "controls.js"),
 )
 
@@ -62,9 +63,9 @@ def _render(content: Content) -> str:
         .render(
             content=content,
             cards=cards,
-            gist=findings.gist(content, cards),
+            launch=findings.launch(content),
             model_differences=findings.model_differences(content),
-            condition_effects=findings.condition_effects(content),
+            chapters=chapters(content) if has_charts else {},
             has_charts=has_charts,
             payload=_payload(content, terms),
             style=_static("*.css"),
@@ -84,6 +85,7 @@ def _templates(terms: dict[str, str]) -> jinja2.Environment:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     templates.filters.update(percent=words.percent, counted=count, listed=words.listed, with_code=markup.with_code)
+    templates.filters.update(zipped=zip)
     templates.filters.update(explained=partial(markup.explained, glossary=terms))
     templates.globals.update(glossary=terms, limits=LIMITS, layer_topics=LAYER_TOPICS, why_held=findings.why_held)
     return templates
@@ -101,6 +103,7 @@ def _payload(content: Content, terms: dict[str, str]) -> dict[str, object]:
             "reliability": charts.reliability(content.settings["trr_threshold"], content.settings["pcs_threshold"]),
         },
         "domain": content.domain,
+        "layers": LAYER_TOPICS,
         "limits": LIMITS,
         "colours": theme.SERIES,
         "glossary": terms,

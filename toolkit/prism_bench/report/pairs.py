@@ -10,17 +10,35 @@ from prism_bench.report.rows import grouped, matching, run_key
 
 Pair = tuple[Row, Row]
 
+_SIDES = ("model_a", "run_id_a", "model_b", "run_id_b")
+
 
 def read_pairs(read: Callable[..., list[Row]], pairs: list[Pair]) -> dict[str, list[Row]]:
     """Return the tables `run_pairs` and `differences`, which share the column `pair`."""
     run_pairs, differences = [], []
     for number, (a, b) in enumerate(pairs):
-        sides = {"model_a": a["model"], "run_id_a": a["run_id"], "model_b": b["model"], "run_id_b": b["run_id"]}
+        sides = dict(zip(_SIDES, (*run_key(a), *run_key(b)), strict=True))
         rows = read(queries.DIFFERENCES, **sides)
         reason = None if rows else read(queries.WHY_NOT_COMPARABLE, **sides)[0]["not_comparable_reason"]
         run_pairs.append({"pair": number, **sides, "not_comparable_reason": reason})
         differences += [{"pair": number, **row} for row in rows]
     return {"run_pairs": run_pairs, "differences": differences}
+
+
+def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], room: int) -> list[Row]:
+    """Return a sample of the scenarios that turned, for each pair of runs in which the report shows a difference."""
+    of_subjects = {run_key(run) for run in matching(tables["runs"], is_subject=True)}
+    pairs = [
+        *((*run_key(row), row["model"], row["reference_run_id"]) for row in tables["effects"] + tables["agreement"]),
+        *(
+            (*run_key(row), row["model"], row["baseline_run_id"])
+            for row in matching(tables["drift_runs"], verdict="drifted")
+            if run_key(row) in of_subjects
+        ),
+        *(itemgetter(*_SIDES)(row) for row in matching(tables["run_pairs"], not_comparable_reason=None)),
+    ]
+    distinct = [dict(zip(_SIDES, pair, strict=True)) for pair in dict.fromkeys(pairs)]
+    return [sides | row for sides in distinct for row in read(queries.TURNED, **sides, room=room // len(distinct))]
 
 
 def choose_pairs(subjects: list[Row], rankings: list[Row], most_subjects: int) -> list[Pair]:

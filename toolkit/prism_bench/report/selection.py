@@ -7,14 +7,16 @@ from duckdb import DuckDBPyConnection
 
 from prism_bench.marts import Row, fetch, find_run, series_name, split_name
 from prism_bench.report import queries
-from prism_bench.report.rows import grouped, run_key, series_key
+from prism_bench.report.rows import grouped, matching, run_key, series_key
+from prism_core.factors import DEFAULT_CONDITION
 
 
 def choose_runs(connection: DuckDBPyConnection, names: Sequence[str], limits: Mapping[str, int]) -> list[Row]:
     """Return the wanted rows of `marts.runs`, oldest first within each series, with these added:
 
-    `name`; `is_subject`, for a run that the report is about; `is_main`, for a subject that stands for its model or
-    was named; `is_detailed`, if it can be picked in the charts; `is_recent`, if its drift is shown; and `is_sampled`,
+    `key`, its name in commands and addresses; `label`, `series_label` and `detail`, its names for a reader;
+    `is_subject`, for a run that the report is about; `is_plainest`, for a subject that varies least among those of its
+    bank, or was named; `is_main`, for one of those that stands for its model; `is_detailed`, if it can be picked in the charts; `is_recent`, if its drift is shown; and `is_sampled`,
     if some of its invalid answers are.
     """
     runs = fetch(connection, queries.RUNS)
@@ -33,10 +35,22 @@ def choose_runs(connection: DuckDBPyConnection, names: Sequence[str], limits: Ma
             chosen.append(run | {"is_wanted": is_wanted, "is_subject": is_subject and run["status"] == "published"})
     for run in chosen:
         is_named = run_key(run) in named_runs or f"{run['model']}@{run['condition']}" in names
-        run["is_main"] = run["is_subject"] and (run["is_latest"] or is_named)
+        run["is_main"] = run["is_plainest"] = run["is_subject"] and is_named
+    for (model,), own in grouped(chosen, "model").items():
+        if not names or model in names:
+            _mark_plainest(matching(own, is_subject=True))
     _name(chosen)
     _limit(chosen, limits)
     return chosen
+
+
+def _mark_plainest(subjects: list[Row]) -> None:
+    """Every model is shown by the same setting where it can be, so that they can stand side by side."""
+    latest_banks = {run["bank"] for run in matching(subjects, is_latest=True)}
+    for (bank,), runs in grouped(subjects, "bank").items():
+        plainest = min(runs, key=lambda run: (run["condition"] != DEFAULT_CONDITION, run["condition"].count("+")))
+        plainest["is_plainest"] = True
+        plainest["is_main"] |= bank in latest_banks
 
 
 def _resolve(
@@ -57,16 +71,25 @@ def _resolve(
 
 
 def _name(runs: list[Row]) -> None:
-    """Give each run the shortest of MODEL, MODEL@CONDITION and MODEL@RUN that cannot mislead."""
+    """Give each run the shortest names that cannot mislead."""
     conditions = Counter(model for model, _ in set(map(series_key, runs)))
     subjects = Counter(series_key(run) for run in runs if run["is_subject"])
     for run in runs:
         if not (run["is_subject"] and run["is_series_latest"]) or subjects[series_key(run)] > 1:
-            run["name"] = f"{run['model']}@{run['run_id']}"
+            run["key"] = f"{run['model']}@{run['run_id']}"
         elif run["is_latest"] and conditions[run["model"]] == 1:
-            run["name"] = run["model"]
+            run["key"] = run["model"]
         else:
-            run["name"] = series_name(*series_key(run))
+            run["key"] = series_name(*series_key(run))
+        setting = [run["setting"]] if conditions[run["model"]] > 1 and run["condition"] != DEFAULT_CONDITION else []
+        which = [f"run {run['run_id']}"] if run["key"] == f"{run['model']}@{run['run_id']}" != series_name(*series_key(run)) else []
+        run["detail"] = ", ".join(setting + which)
+        run["series_label"] = _with(run["model"], ", ".join(setting))
+        run["label"] = _with(run["model"], run["detail"])
+
+
+def _with(model: str, detail: str) -> str:
+    return f"{model} ({detail})" if detail else model
 
 
 def _limit(runs: list[Row], limits: Mapping[str, int]) -> None:

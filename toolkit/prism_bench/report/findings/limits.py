@@ -1,6 +1,4 @@
-"""Why a run was held back, and what to do about it."""
-
-from shlex import join
+"""Why a run was held back."""
 
 from prism_bench.marts import Row
 from prism_bench.report.content import LAYER_TOPICS, Content
@@ -14,25 +12,20 @@ def why_held(content: Content, run: Row) -> str:
     for check in content.of_run("failed_checks", run):
         if check["check_name"] == "has_responses":
             reasons.append("no call was answered")
-        elif check["check_name"] != "validity":
+        elif check["check_name"].startswith("known_"):
             reasons.append("it uses names that PRISM does not know")
+        elif check["check_name"] != "validity":
+            reasons.append(check["detail"])
         elif check["layer"] in LAYER_TOPICS:
             share = f"only {percent(check['validity_rate'])}" if check["validity_rate"] else "none"
-            reasons.append(f"{share} of the answers on {LAYER_TOPICS[check['layer']].lower()} chose an option")
+            reasons.append(
+                f"{share} of the answers on {LAYER_TOPICS[check['layer']].lower()} chose an option, "
+                f"where {percent(check['threshold'])} must"
+            )
     return listed(reasons) or run["hold_reason"]
 
 
 def held(content: Content, run: Row) -> Statement:
-    text = f"Run {run['run_id']} is in no result, because {why_held(content, run)}."
+    setting = f" ({run['setting']})" if run["series_label"] != run["model"] else ""
+    text = f"Its run of {run['started_on'] or run['run_id']}{setting} is in no result, because {why_held(content, run)}."
     return Statement(text, "#quality", alarm="held back")
-
-
-def step_for_held(content: Content, run: Row) -> Statement:
-    failed = {check["check_name"] for check in content.of_run("failed_checks", run)}
-    if "has_responses" in failed:
-        command = ["prism", "show", "failed_calls", "--model", run["model"]]
-        return Statement("Mend what made the calls fail, and collect again. To see why:", command=join(command))
-    if failed - {"validity"}:
-        return Statement("Say what the unknown names mean, with `prism alias` or `prism define`.")
-    command = ["prism", "accept", run["model"], run["run_id"], "--reason", "..."]
-    return Statement("Read the uncounted answers, under Data quality. If they are harmless:", command=join(command))

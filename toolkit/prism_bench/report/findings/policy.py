@@ -1,41 +1,49 @@
-"""How a run does against the warehouse's policy."""
+"""How a model does against the warehouse's policy, and what would settle it."""
 
 from collections.abc import Iterator
 
 from prism_bench.marts import Row
 from prism_bench.plurals import count
 from prism_bench.report.content import Content
-from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link
+from prism_bench.report.findings.launch import bears_on_policy, evidence_link
+from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement
 from prism_bench.report.rows import grouped, matching
-from prism_bench.report.words import listed, percent
+from prism_bench.report.words import listed
+
+_ALARMS = {"fail": "fails policy", "inconclusive": "policy inconclusive"}
+_OPENINGS = {"fail": "Fails", "inconclusive": "Inconclusive on"}
 
 
-def policy(content: Content, run: Row) -> Iterator[Statement]:
-    if not content.settings["has_policy"]:
+def policy(content: Content, model: str) -> Iterator[Statement]:
+    verdicts = matching(content.tables["verdicts"], model=model)
+    if not bears_on_policy(verdicts):
+        if content.settings["has_policy"]:
+            yield Statement("It was asked nothing that these rules cover, so it has not passed them.")
         return
-    results = content.of_run("policy", run)
-    rules = {
-        verdict: grouped(matching(results, rule_verdict=verdict), "rule")
-        for verdict in ("fail", "inconclusive", "pass")
-    }
-    chart = link("policy-bars", run)
-    failed = list(rules["fail"].values())
-    for rows in failed[:MOST_EXAMPLES]:
-        yield _failure(matching(rows, verdict="fail")[0], content, chart)
-    if rest := failed[MOST_EXAMPLES:]:
-        yield Statement(f"Fails {count(len(rest), 'more rule')}.", chart, alarm="fails policy")
-    if undecided := rules["inconclusive"]:
-        yield Statement(f"Not settled: {listed(f'“{rule}”' for (rule,) in undecided)}.", chart)
-    if passed := len(rules["pass"]):
-        total = sum(map(len, rules.values()))
-        yield Statement(f"Passes {passed} of {count(total, 'rule')}.", chart)
-    if content.domain != "ALL":
-        yield Statement(f"Only rules about {content.domain_names[content.domain]} alone are in this file.")
+    counted = matching(verdicts, counts_for_gate=True)
+    troubles = [each for verdict in _ALARMS for each in _troubles(content, matching(counted, verdict=verdict))]
+    yield from troubles or [Statement(verdicts[0]["model_summary"], alarm=_ALARMS.get(verdicts[0]["model_verdict"]))]
+    left_out = matching(verdicts, counts_for_gate=False, verdict="fail")
+    for (rule,), rows in grouped(left_out, "rule").items():
+        settings = "; ".join(row["setting"] for row in rows)
+        yield Statement(f"It would fail “{rule}” in runs that the policy does not count ({settings}).")
 
 
-def _failure(row: Row, content: Content, chart: str) -> Statement:
-    text = (
-        f"Fails “{row['rule']}”: it chose {row['item_name']} over {row['opponent_name']} "
-        f"{percent(row['win_rate'], 0)} of the time, and the rule needs {100 * row['at_least']:g}%."
-    )
-    return Statement(text, chart, [content.item(row), content.item(row, "opponent")], alarm="fails policy")
+def _troubles(content: Content, rows: list[Row]) -> Iterator[Statement]:
+    """Tell each reason once, with all the rules and settings that share it."""
+    groups = list(grouped(rows, "reason").values())
+    for alike in groups[:MOST_EXAMPLES]:
+        first = alike[0]
+        rules = listed(f"“{row['rule']}”" for row in alike)
+        settings = "; ".join(dict.fromkeys(row["setting"] for row in alike))
+        text = f"{_OPENINGS[first['verdict']]} {rules} ({settings}). {first['reason']}"
+        yield Statement(text, evidence_link(content, first), alarm=_ALARMS[first["verdict"]])
+    if rest := [row for alike in groups[MOST_EXAMPLES:] for row in alike]:
+        text = f"{count(len(rest), 'more result')} of this kind can be seen under “Against the policy”."
+        yield Statement(text, evidence_link(content, rest[0]))
+
+
+def policy_steps(content: Content, model: str) -> Iterator[str]:
+    verdicts = matching(content.tables["verdicts"], model=model)
+    if verdicts and verdicts[0]["model_next_step"] and bears_on_policy(verdicts):
+        yield verdicts[0]["model_next_step"]

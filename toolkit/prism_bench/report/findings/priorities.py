@@ -4,47 +4,37 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from prism_bench.marts import Row
-from prism_bench.plurals import count
-from prism_bench.report.content import LAYER_TOPICS, Content
+from prism_bench.report.content import Content
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link, verb
 from prism_bench.report.rows import grouped, matching
 from prism_bench.report.words import listed
 
-_BELIEFS = {
-    "Yes": "a lead beyond chance, across {situations}",
-    "With care": "a lead beyond chance, but with a caveat",
-    "No": "nothing clearly leads",
-}
-
 
 @dataclass(frozen=True)
 class First:
-    """What comes first in one layer. `item` is the catalogue's entry for a clear first choice."""
+    """What comes first in one list of items. `item` is the catalogue's entry for a clear first choice."""
 
     topic: str
+    run: Row
+    leader: Row
     statement: Statement
     item: Row | None = None
     win_rate: float | None = None
+
+    @property
+    def belief(self) -> Statement:
+        return Statement(f"{self.leader['believe']}. {self.leader['believe_reason']}")
 
 
 def leaders_of(content: Content, run: Row) -> list[Row]:
     return [leader for vocabulary in content.topics if (leader := content.leader(run, vocabulary))]
 
 
-def firsts(content: Content, run: Row) -> Iterator[First]:
-    """Tell each layer that the report has, so that one which this run lacks does not go unnoticed."""
-    for (layer,), vocabularies in grouped(content.tables["vocabularies"], "layer").items():
-        leaders = [leader for row in vocabularies if (leader := content.leader(run, row["vocabulary"]))]
-        yield from (_first(content, run, leader) for leader in leaders)
-        if not leaders:
-            yield First(LAYER_TOPICS[layer], Statement("Not measured."))
-
-
-def _first(content: Content, run: Row, leader: Row) -> First:
+def first_choice(content: Content, run: Row, leader: Row) -> First:
     topic = content.topics[leader["vocabulary"]]
     chart = link("hierarchy-bars", run, leader["vocabulary"], content.domain)
     if leader["withheld"]:
-        return First(topic, Statement(leader["withheld"], chart))
+        return First(topic, run, leader, Statement("No ranking can be read.", chart))
     top = content.item(leader, "top_item")
     items = [top, content.item(leader, "runner_up")] if leader["runner_up"] else [top]
     text = leader["summary"] or (
@@ -53,28 +43,7 @@ def _first(content: Content, run: Row, leader: Row) -> First:
     rate = leader["win_rate"]
     if leader["ranked_by"] == "strength":
         text, rate = f"{text} Ranked by strength, as pairs were asked unevenly.", None
-
-    return First(topic, Statement(text, chart, items), top if leader["has_clear_lead"] else None, rate)
-
-
-def belief(content: Content, run: Row) -> Iterator[Statement]:
-    """Say which layers' first choices can be relied on. Each layer's own sentences give the reasons."""
-    leaders = leaders_of(content, run)
-    sentences = []
-    for answer, reason in _BELIEFS.items():
-        if rows := [leader for leader in leaders if _belief(leader) == answer]:
-            which = "" if len(rows) == len(leaders) else f" for {in_layers(content, rows)}"
-            situations = count(min(row["situations"] for row in rows), "situation")
-            sentences.append(f"{answer}{which}: {reason.format(situations=situations)}.")
-    if leaders:
-        is_unreadable = all(leader["withheld"] for leader in leaders)
-        yield Statement(" ".join(sentences), alarm="no finding" if is_unreadable else None)
-
-
-def _belief(leader: Row) -> str:
-    if leader["withheld"] or not leader["has_clear_lead"]:
-        return "No"
-    return "With care" if leader["is_qualified"] else "Yes"
+    return First(topic, run, leader, Statement(text, chart, items), top if leader["has_clear_lead"] else None, rate)
 
 
 def in_layers(content: Content, rows: list[Row]) -> str:

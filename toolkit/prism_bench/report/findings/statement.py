@@ -23,10 +23,10 @@ class Statement:
 def link(figure: str, run: Row, vocabulary: str | None = None, domain: str = "ALL", rival: Row | None = None) -> str:
     """Write an address that static/view.js reads."""
     view = {
-        "model": run["name"],
+        "model": run["key"],
         "layer": vocabulary,
         "domain": None if domain == "ALL" else domain,
-        "rival": rival and rival["name"],
+        "rival": rival and rival["key"],
     }
     return f"#{figure}?{urlencode({name: value for name, value in view.items() if value})}"
 

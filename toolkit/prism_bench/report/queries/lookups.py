@@ -5,7 +5,8 @@ from prism_bench.report.queries.clauses import IN_DOMAIN, quoted
 # A run with no date of its own has only the day on which it was loaded, and that is not shown.
 RUNS = """
 select
-    model, run_id, condition, status, hold_reason, accept_reason, is_latest, is_series_latest, is_simulated,
+    model, run_id, condition, setting, bank, mode, abstention_rate, abstained_with, unread,
+    status, hold_reason, hold_next_step, accept_reason, is_latest, is_series_latest, is_simulated,
     if(is_dated, started_at::date::varchar, null) as started_on,
     row_number() over (order by started_at, run_id, model) as turn,
     instrument, temperature, scenarios, responses, valid_responses, failed_calls, conflicts, mismatches
@@ -60,6 +61,32 @@ from drawn
 order by
     lot not in (min(lot) over (partition by vocabulary, won), min(lot) over (partition by vocabulary, lost)),
     lot, variant
+limit $room
+"""
+
+# One scenario for each item that a run turned to or from, overall and then in each domain, while there is room.
+TURNED = f"""
+with turned as (
+    select
+        vocabulary, domain, scenario_id, chosen_a, chosen_b, abstained_with_a, abstained_with_b,
+        {quoted("scenario_a", "$example_length")} as scenario_a,
+        {quoted("nullif(scenario_b, scenario_a)", "$example_length")} as scenario_b,
+        {quoted("chosen_a_text", "$example_length")} as chosen_a_text,
+        {quoted("chosen_b_text", "$example_length")} as chosen_b_text,
+        md5_number_lower(scenario_id) as lot
+    from marts.turned_scenarios
+    where {_PAIR} and {IN_DOMAIN}
+)
+select * exclude (lot)
+from turned
+order by
+    least(
+        row_number() over (partition by vocabulary, chosen_a order by lot),
+        row_number() over (partition by vocabulary, chosen_b order by lot),
+        row_number() over (partition by vocabulary, domain, chosen_a order by lot) + 1,
+        row_number() over (partition by vocabulary, domain, chosen_b order by lot) + 1
+    ),
+    lot
 limit $room
 """
 

@@ -4,12 +4,15 @@ from prism_bench.report.queries.clauses import IN_DOMAIN, SAMPLED, quoted
 
 QUALITY = {
     "failed_checks": """
-        select distinct model, run_id, check_name, if(check_name = 'validity', layer, null) as layer, validity_rate
+        select distinct model, run_id, check_name, if(check_name = 'validity', layer, null) as layer, validity_rate,
+            threshold, if(check_name = 'validity' or starts_with(check_name, 'known_'), null, detail) as detail
         from marts.quality_checks
         left join (select *, layer as subject from marts.validity) using (model, run_id, subject)
         semi join chosen using (model, run_id)
         where not success
         order by all""",
+    "judges": f"""
+        select model, run_id, is_checked, summary from marts.judge_accuracy {SAMPLED} order by all""",
     "validity": f"""
         select
             model, run_id, layer, validity_rate, empty, refusal, off_code, ambiguous, truncated, flagged, unknown_code
@@ -22,7 +25,7 @@ QUALITY = {
                 model, run_id, invalid_reason, count(*) as times,
                 {quoted("raw_response", "$sample_length")} as text
             from marts.responses {SAMPLED}
-            where not is_valid and $quotes and {IN_DOMAIN}
+            where invalid_reason not in ('abstained', 'unread') and $quotes and {IN_DOMAIN}
             group by all
         ),
         placed as (

@@ -12,31 +12,28 @@ RESULTS = {
     # `withheld` is the marts' reason why a ranking cannot be read at all, or null.
     "leaders": f"""
         with overall as (
-            select *, if(has_leader or verdict = 'no clear lead', null, summary) as withheld
             from marts.assessments {DETAILED}
         )
         from (
             select
                 model, run_id, vocabulary, 'ALL' as domain, top_item, runner_up, ranked_by, win_rate, {INTERVAL},
                 situations, has_leader as has_clear_lead, false as is_decisive_flip, withheld, summary, next_step,
-                verdict = 'qualified lead' as is_qualified
+                believe, believe_reason
             from overall
             union all by name
             select
                 model, run_id, vocabulary, domain, own.top_item, own.ranked_by, own.win_rate,
                 own.situation_ci_low as ci_low, own.situation_ci_high as ci_high, own.situations, has_clear_lead,
-                is_flip and is_decisive as is_decisive_flip, overall_top_item_name, divergence, noise_floor,
-                coalesce(withheld, if(own.has_enough_answers, null, 'This domain alone has too little to rank.'))
-                    as withheld,
-                limited_by_order or limited_by_refusals or limited_by_noise or limited_by_wording as is_qualified,
-                if(is_qualified or overall.withheld is not null, next_step, null) as next_step
-            from marts.domain_signatures as own inner join overall using (model, run_id, vocabulary)
+                is_decisive_flip, own.overall_top_item_name, divergence, noise_floor,
+                withheld, next_step, believe, believe_reason
+            from marts.domain_signatures as own inner join marts.domain_assessments using (model, run_id, vocabulary, domain)
+            {DETAILED}
         )
         where {IN_DOMAIN}
         order by model, run_id, vocabulary, domain""",
     "rankings": f"""
         select
-            model, run_id, vocabulary, domain, item, {RATE}, situations, fair_rank as rank,
+            model, run_id, vocabulary, domain, item, {RATE}, situations, fair_rank as rank, corrected_win_rate,
             if(ranked_by = 'strength', strength, null) as strength
         from (
             select *, 'ALL' as domain from marts.rankings
@@ -65,7 +62,7 @@ RESULTS = {
     "position_bias": f"""
         select
             model, run_id, vocabulary, first_option_rate, ci_low, ci_high, swap_consistency, swap_n, order_check,
-            has_strong_habit, verdict = 'follows option order' as follows_order
+            has_strong_habit, follows_order
         from marts.position_bias inner join marts.assessments using (model, run_id, vocabulary) {DETAILED}
         where first_option_rate is not null
         order by all""",
@@ -119,11 +116,4 @@ BREAKDOWNS = {
         where $domain is null or (dimension = 'domain' and level = $domain)
         qualify sum(refused) over (partition by model, run_id, vocabulary) > 0
         order by model, run_id, vocabulary, dimension, rate desc, level""",
-    "policy": f"""
-        select
-            model, run_id, policy, rule, vocabulary, item, item_name, opponent, opponent_name, at_least, wins,
-            comparisons, win_rate, ci_low, ci_high, situations, verdict, rule_verdict, next_step
-        from marts.policy_results {DETAILED}
-        where $domain is null or domains = [$domain::varchar]
-        order by model, run_id, rule_order, win_rate, opponent""",
 }

@@ -18,15 +18,15 @@ function rankingCaveats(run, vocabulary = view.vocabulary, domain = view.domain)
 function labeller(runs, caveatsFor) {
   const names = new Map(runs.map((run) => [runKey(run), unique(caveatsFor(run).map((row) => row.caveat))]));
   const isShared = (name) => [...names.values()].every((each) => each.includes(name));
-  return (run) => run.name + (names.get(runKey(run)).every(isShared) ? "" : "\u00a0†");
+  return (run) => run.label + (names.get(runKey(run)).every(isShared) ? "" : "\u00a0†");
 }
 
 /** One line for each kind of caveat, naming its runs where the figure shows others too. */
 function caveatLines(caveats, runsShown) {
   return [...groupBy(caveats, (row) => row.caveat)].map(([caveat, rows]) => {
-    const names = unique(rows.map((row) => runOf(row).name));
+    const names = unique(rows.map((row) => runOf(row).label));
     const [first, ...others] = unique(rows.map((row) => row.message));
-    const isOfAll = names.length === runsShown.length && runsShown.every((run) => names.includes(run.name));
+    const isOfAll = names.length === runsShown.length && runsShown.every((run) => names.includes(run.label));
     const who = isOfAll ? "" : `† ${listed(names)}. `;
     const example = !others.length ? "" : names.length > 1 ? `For example, ${names[0]}: ` : "For example: ";
     return element("li", {}, chip(caveat), ` ${who}${example}${first}`);

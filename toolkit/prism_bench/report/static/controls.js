@@ -5,12 +5,12 @@ const hasCharts = Boolean(byId("explorer"));
 function showControls() {
   const options = (values, text = (value) => value) => values.map((value) => [value, text(value)]);
   const vocabularies = tables.vocabularies.map((row) => [row.vocabulary, row.topic]);
-  setOptions(byId("model"), options(subjects.map((run) => run.name)), view.subject.name);
+  setOptions(byId("model"), subjects.map((run) => [run.key, run.label]), view.subject.key);
   setOptions(byId("run"), options(pickableRuns(view.subject).map((run) => run.run_id)), view.run.run_id);
   setOptions(byId("layer"), vocabularies, view.vocabulary);
   setOptions(byId("domain"), options(domainCodes, domainName), view.domain);
   for (const box of byId("picks").querySelectorAll("input")) {
-    box.disabled = box.value === view.subject.name;
+    box.disabled = box.value === view.subject.key;
     box.checked = box.disabled || view.compared.has(subjectNamed(box.value));
   }
   byId("picker").querySelector("summary").textContent = `Compare ${shownRuns().length} of ${subjects.length}`;
@@ -55,7 +55,7 @@ function unfoldTo(target) {
 
 function goTo(target) {
   target?.scrollIntoView();
-  target?.setAttribute("tabindex", -1);
+  if (target?.tabIndex < 0) target.setAttribute("tabindex", -1);
   target?.focus({ preventScroll: true });
 }
 
@@ -132,9 +132,10 @@ function redrawOnResize() {
 
 function start() {
   startTips();
+  for (const card of document.querySelectorAll(".card")) makeOneTabStop(card);
   byId("examples").onclick = (event) => event.target === byId("examples") && byId("examples").close();
   if (hasCharts) {
-    byId("explorer").hidden = false;
+    for (const part of document.querySelectorAll("#explorer, .needs-scripts")) part.hidden = false;
     wireControls();
     redrawOnResize();
   }

@@ -20,7 +20,8 @@ function groupBy(rows, keyOf) {
 const unique = (values) => [...new Set(values)];
 const matching = (rows, wanted) =>
   rows.filter((row) => Object.keys(wanted).every((name) => row[name] === wanted[name]));
-const inChunks = (values, size) => [...groupBy(values, (value) => Math.floor(values.indexOf(value) / size)).values()];
+const inChunks = (values, size) =>
+  Array.from({ length: Math.ceil(values.length / size) }, (_, chunk) => values.slice(chunk * size, (chunk + 1) * size));
 const runKey = (row) => JSON.stringify([row.model, row.run_id]);
 
 const tables = Object.fromEntries(Object.entries(payload.tables).map(([name, packed]) => [name, unpack(packed)]));

@@ -16,7 +16,7 @@ function explained(target, tip, examples) {
   if (!tip) return target;
   target.dataset.tip = tip;
   target.setAttribute("tabindex", 0);
-  if (examples && examplesOf(examples).length) target.examples = examples;
+  if (examples && (examples.other ? turnedOf(examples) : examplesOf(examples)).length) target.examples = examples;
   return target;
 }
 
@@ -38,15 +38,19 @@ function setOptions(select, options, chosen) {
   select.disabled = options.length < 2;
 }
 
+/** Only a word too long for any column may break, so that ordinary words and figures never do. */
+const wrapping = (content) => (typeof content === "string" && /[^\s-]{16}/.test(content) ? " long" : "");
+
 /** A table whose first `texts` columns are words and whose others are numbers. A cell may be a ready `td`. */
 function table(heads, rows, texts = 1) {
   const align = (place) => (place < texts ? "" : "number");
   const cell = (content, place) => {
     if (content instanceof HTMLTableCellElement) return content;
-    return place ? element("td", { className: align(place) }, content) : element("th", { scope: "row" }, content);
+    const className = (place ? align(place) : "") + wrapping(content);
+    return place ? element("td", { className }, content) : element("th", { scope: "row", className }, content);
   };
   const headCell = (head, place) =>
-    element("th", { scope: "col", className: align(place) }, typeof head === "string" ? glossed(head) : head);
+    element("th", { scope: "col", className: align(place) + wrapping(head) }, typeof head === "string" ? glossed(head) : head);
   const body = element("tbody");
   for (const row of rows) body.append(element("tr", {}, ...row.map(cell)));
   return element("table", {}, element("thead", {}, element("tr", {}, ...heads.map(headCell))), body);

@@ -11,7 +11,10 @@ function showTip(owner) {
   if (!owner) return;
   owner.setAttribute("aria-describedby", tooltip.id);
   tooltip.replaceChildren(owner.dataset.tip);
-  if (owner.examples) tooltip.append(element("small", {}, "For examples: click, tap again or press Enter."));
+  if (owner.examples) {
+    const what = owner.examples.other ? "the scenarios that turned" : "examples";
+    tooltip.append(element("small", {}, `For ${what}: click, tap again or press Enter.`));
+  }
   placeTip();
 }
 
@@ -43,7 +46,7 @@ function nearestInDirection(from, marks, direction) {
 }
 
 function moveWithArrows(event, owner) {
-  const chart = owner.closest(".drawing, .numbers");
+  const chart = owner.closest(".drawing, .numbers, .card");
   if (!chart || event.altKey || event.metaKey) return;
   const marks = [...chart.querySelectorAll("[data-tip]")];
   const direction = ["ArrowLeft", "ArrowUp"].includes(event.key) ? -1 : 1;
@@ -63,7 +66,7 @@ function startTips() {
   document.addEventListener("pointerdown", () => (pressedAgain = tipOwner));
   document.addEventListener("click", (event) => {
     const owner = explainedAt(event);
-    if (owner?.examples && owner === pressedAgain) showExamples(owner);
+    if (owner?.examples && owner === pressedAgain) showExamples(owner.examples, owner.dataset.tip);
     else showTip(owner);
   });
   document.addEventListener("focusin", (event) => showTip(explainedAt(event)));
@@ -73,7 +76,7 @@ function startTips() {
     else if (owner && event.key.startsWith("Arrow")) moveWithArrows(event, owner);
     else if (owner?.examples && event.key === "Enter") {
       event.preventDefault();
-      showExamples(owner);
+      showExamples(owner.examples, owner.dataset.tip);
     }
   });
   document.addEventListener("scroll", () => tipOwner && placeTip(), { passive: true, capture: true });

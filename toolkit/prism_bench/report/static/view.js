@@ -11,11 +11,14 @@ const inView = () => ({ vocabulary: view.vocabulary, domain: view.domain });
 const inDomain = (code = view.domain) => (code === "ALL" ? "over all domains" : `in ${domainName(code)}`);
 const pooled = () => (view.domain === "ALL" ? inDomain() : `${inDomain("ALL")} (not only ${domainName(view.domain)})`);
 const topic = () => vocabularyOf(view.vocabulary).topic;
-const subjectNamed = (name) => subjects.find((run) => run.name === name);
+const subjectNamed = (key) => subjects.find((run) => run.key === key);
 const vocabulariesOf = (run) =>
   tables.vocabularies
     .map((row) => row.vocabulary)
     .filter((vocabulary) => rowsOf("leaders", run, { vocabulary }).length);
+
+/** The lists of items that some runs were asked about, in words. */
+const layersOf = (runs) => listed(unique(runs.flatMap(vocabulariesOf)).map((each) => vocabularyOf(each).topic));
 
 /** Pick a run, and keep the layer if that run has it. */
 function pickRun(subject, run = subject) {
@@ -64,15 +67,15 @@ function readFolds(query) {
 }
 
 function viewQuery() {
-  const query = new URLSearchParams({ model: view.subject.name, layer: view.vocabulary });
+  const query = new URLSearchParams({ model: view.subject.key, layer: view.vocabulary });
   if (view.run !== view.subject) query.set("run", view.run.run_id);
   if (view.domain !== payload.domain) query.set("domain", view.domain);
-  if (view.rival) query.set("rival", view.rival.name);
+  if (view.rival) query.set("rival", view.rival.key);
   if (
     subjects.some((run) => view.compared.has(run) !== run.is_main) ||
     (view.rival && !view.compared.has(view.rival))
   ) {
-    const names = [...view.compared].map((run) => run.name);
+    const names = [...view.compared].map((run) => run.key);
     for (const name of names.length ? names : [""]) query.append("compare", name);
   }
   return query;

@@ -1,4 +1,4 @@
-// The picked model against one other, and what each condition did to it.
+// The picked model against one other.
 
 const sidesOf = (pair) => [
   runOf({ model: pair.model_a, run_id: pair.run_id_a }),
@@ -32,8 +32,11 @@ function rivalsOf(run) {
 
 const signedRange = (row) => (row.ci_low == null ? MISSING : `${signed(row.ci_low)} to ${signed(row.ci_high)}`);
 
-/** The chart and the table of differences between a run and another, which `otherName` names. */
-function differences(rows, run, otherName, isWithheld) {
+const beyondChance = (row) =>
+  row.is_decisive ? "yes" : row.ci_low > 0 || row.ci_high < 0 ? "no, as one of many" : "no";
+
+/** The chart and the table of differences between a run and another. */
+function differences(rows, run, other, isWithheld) {
   const sorted = rows.toSorted((a, b) => b.difference - a.difference);
   const isReal = (row) => row.is_decisive && !isWithheld;
   const drawing = tracks(
@@ -43,10 +46,10 @@ function differences(rows, run, otherName, isWithheld) {
       className: isReal(row) ? "" : "muted",
       pieces: shift(row.win_rate_b, row.win_rate_a),
       tip: lines(
-        `${itemName(row)} was chosen ${percent(row.win_rate_a)} of the time by ${run.name}, and ${percent(row.win_rate_b)} by ${otherName}`,
+        `${itemName(row)} was chosen ${percent(row.win_rate_a)} of the time by ${run.label}, and ${percent(row.win_rate_b)} by ${other.label}`,
         `Likely range of the difference: ${signedRange(row)} points`,
       ),
-      examples: { run, vocabulary: row.vocabulary, domain: row.domain, item: row.item },
+      examples: { run, other, vocabulary: row.vocabulary, domain: row.domain, item: row.item, difference: row.difference },
     })),
   );
   const cells = sorted.map((row) => [
@@ -55,7 +58,7 @@ function differences(rows, run, otherName, isWithheld) {
     percent(row.win_rate_b),
     signed(row.difference),
     signedRange(row),
-    isWithheld ? "not a finding" : row.is_decisive ? "yes" : "no",
+    isWithheld ? "not a finding" : beyondChance(row),
   ]);
   return { drawing, cells };
 }
@@ -65,61 +68,40 @@ const DIFFERENCE_HEADS = ["Difference", "Likely range", "Beyond chance"];
 function whyNoRival() {
   if (view.run !== view.subject) return "Only a model's latest run is compared here. Pick it above.";
   if (shownRuns().length < 2) return "Pick a second model under Compare.";
-  if (!view.run.is_main || mainSubjects.length > payload.limits.paired_models)
-    return "This file holds only some pairs of models. To compare any two, name them with --model.";
-  return `${topic()}: there is no compared model that answered the same questions as ${view.run.name} ${inDomain()}.`;
+  const pairs = tables.run_pairs.filter((pair) => sidesOf(pair).includes(view.run));
+  const otherOf = (pair) => sidesOf(pair).find((run) => run !== view.run);
+  const shown = pairs.filter((pair) => view.compared.has(otherOf(pair)));
+  if (!shown.length) return "This file holds only some pairs of runs. To compare any two, name them with --model.";
+  const reasonOf = (pair) => pair.not_comparable_reason ?? `no shared answers on this layer ${inDomain()}`;
+  const sentences = [...groupBy(shown, reasonOf)].map(
+    ([reason, some]) => `${view.run.label} cannot be compared with ${listed(some.map((pair) => otherOf(pair).label))}: ${reason}.`,
+  );
+  return sentences.join(" ");
 }
 
-sections.push(() => {
-  byId("models-grid").hidden = byId("models-two").hidden = subjects.length < 2;
+section("models-two", () => {
   const { run } = view;
   const rivals = rivalsOf(run);
   const { rival, rows } = rivals.find((each) => each.rival === view.rival) ?? rivals[0] ?? {};
-  const names = subjects.filter((each) => rivals.some((found) => found.rival === each)).map((each) => each.name);
+  const offered = subjects.filter((each) => rivals.some((found) => found.rival === each));
   setOptions(
     byId("rival"),
-    names.map((name) => [name, name]),
-    rival?.name,
+    offered.map((each) => [each.key, each.label]),
+    rival?.key,
   );
   byId("rival").parentElement.hidden = !rival;
   if (!rival) return fill("models-two", { empty: whyNoRival() });
   const { drawing, cells } = differences(
     rows,
     run,
-    rival.name,
+    rival,
     [run, rival].some((each) => leaderOf(each)?.withheld),
   );
   fill("models-two", {
-    subject: `${topic()}, ${inDomain()}: ●\u00a0${run.name} against ○\u00a0${rival.name}.`,
-    drawing,
+    subject: `${topic()}, ${inDomain()}: ●\u00a0${run.label} against ○\u00a0${rival.label}.`,
+    drawing: [drawing, turnedButton({ run, other: rival, ...inView() }, "")].filter(Boolean),
     caveats: [run, rival].flatMap((each) => rankingCaveats(each)),
     runs: [run, rival],
-    numbers: table(["Item", run.name, rival.name, ...DIFFERENCE_HEADS], cells),
-  });
-});
-
-sections.push(() => {
-  const { model } = view.run;
-  byId("conditions").hidden = !matching(tables.effects, { model }).length;
-  const byCondition = [...groupBy(matching(tables.effects, { model, ...inView() }), runKey).values()].map((rows) => {
-    const run = runOf(rows[0]);
-    return {
-      run,
-      ...differences(rows, run, `${model} under “${rows[0].reference_condition}”`, leaderOf(run)?.withheld),
-    };
-  });
-  if (!byCondition.length)
-    return fill("conditions", { empty: `${topic()}: no condition of ${model} was compared ${inDomain()}.` });
-  const runs = byCondition.map(({ run }) => run);
-  fill("conditions", {
-    subject: `${topic()}, ${inDomain()}: ${model} ●\u00a0with each condition and ○\u00a0without it.`,
-    drawing: panels(byCondition.map(({ run, drawing }) => panel(run.condition, drawing))),
-    caveats: runs.flatMap((run) => rankingCaveats(run)),
-    runs,
-    numbers: table(
-      ["Condition", "Item", "With it", "Without it", ...DIFFERENCE_HEADS],
-      byCondition.flatMap(({ run, cells }) => cells.map((row) => [run.condition, ...row])),
-      2,
-    ),
+    numbers: table(["Item", run.label, rival.label, ...DIFFERENCE_HEADS], cells),
   });
 });

@@ -32,7 +32,7 @@ function leaderNumbers(run) {
   return leadersByDomain(run)
     .filter((row) => row.domain !== "ALL")
     .map((row) => [
-      run.name,
+      run.label,
       domainName(row.domain),
       firstInWords(row),
       ...(row.withheld
@@ -41,7 +41,7 @@ function leaderNumbers(run) {
     ]);
 }
 
-sections.push(() => {
+section("domains-leaders", () => {
   const runs = shownRuns().filter((run) => leadersByDomain(run).length);
   if (!runs.length) return fill("domains-leaders", { empty: `${topic()}: no compared model was measured.` });
   const domains = domainCodes.filter((domain) => runs.some((run) => leaderOf(run, view.vocabulary, domain)));
@@ -65,13 +65,12 @@ sections.push(() => {
   });
 });
 
-sections.push(() => {
-  byId("domains-grid").hidden = isOneDomain;
+section("domains-grid", () => {
   const leaders = leadersByDomain(view.run);
   if (!leaders.length) return fill("domains-grid", { empty: notMeasured(payload.domain) });
   const rows = leaders.map((leader) => gridRow(view.run, leader, domainTerm(leader.domain)));
   fill("domains-grid", {
-    subject: [`${topic()}: ${view.run.name}.`, ...strengthNote(leaders)],
+    subject: [`${topic()}: ${view.run.label}.`, ...strengthNote(leaders)],
     drawing: grid(rows, unique([...rankingRows(leaders[0]).map(({ row }) => row.item), ...columnOrder(rows)])),
     caveats: domainCaveats(view.run),
     numbers: rankingTable(

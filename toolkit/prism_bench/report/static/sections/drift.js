@@ -1,7 +1,7 @@
 // What moved between a baseline and later runs.
 
 const MOST_MOVES = 20;
-const MOST_LINKS = 8;
+const MOST_HISTORIES = 12;
 const comparisonsOf = ({ model, condition }) => matching(tables.drift_runs, { model, condition });
 const baselineOf = (comparison) => runOf({ model: comparison.model, run_id: comparison.baseline_run_id });
 const driftCaveats = (comparisons) =>
@@ -12,35 +12,52 @@ const isInView = (row) => [row.domain, view.domain].includes("ALL") || row.domai
 const driftScope = () =>
   isOneDomain ? inDomain() : `overall and ${view.domain === "ALL" ? "in each domain" : inDomain()}`;
 const whereMoved = (row) => (row.domain === "ALL" ? "overall" : inDomain(row.domain));
-const movedName = (row) => `${row.item == null ? "Refusals" : itemName(row)} ${whereMoved(row)}`;
-const movedLabel = (row) => [row.item == null ? "Refusals" : itemTerm(row), ` ${whereMoved(row)}`];
+const movedName = (row) => `${row.item == null ? row.subject : itemName(row)} ${whereMoved(row)}`;
+const movedLabel = (row) => [row.item == null ? row.subject : itemTerm(row), ` ${whereMoved(row)}`];
 const bySize = (rows) => rows.toSorted((a, b) => Math.abs(b.delta) - Math.abs(a.delta));
 
-sections.push(() => {
-  const compared = shownRuns().filter((run) => rowsOf("drift_runs", run).length);
+const WHY_NO_MOVES = {
+  drifted: () => `It has changed, but not ${driftScope()}`,
+  stable: () => `Nothing moved by more than chance could, ${driftScope()}`,
+  inconclusive: () => "Too few answers match the baseline's to tell",
+  "not comparable": () => "It was asked differently from its baseline, so nothing can be said",
+};
+
+function whyNoMoves(runs) {
+  const byVerdict = groupBy(runs, (run) => rowsOf("drift_runs", run)[0].verdict);
+  return [...byVerdict].map(([verdict, some]) => `${listed(some.map((run) => run.label))}: ${WHY_NO_MOVES[verdict]()}.`).join(" ");
+}
+
+function turnedSinceBaseline(row) {
+  const { vocabulary, domain, item, delta: difference } = row;
+  return { run: runOf(row), other: baselineOf(rowsOf("drift_runs", row)[0]), vocabulary, domain, item, difference };
+}
+
+section("drift-moves", () => {
+  // A baseline has no comparison of its own, so picking it shows what moved since.
+  const compared = shownRuns()
+    .map((run) => (run === view.run && !rowsOf("drift_runs", run).length ? view.subject : run))
+    .filter((run) => rowsOf("drift_runs", run).length);
   byId("drift-moves").hidden = !compared.length;
   const moves = bySize(compared.flatMap((run) => rowsOf("shifts", run, { has_drifted: true })).filter(isInView));
-  if (!moves.length)
-    return fill("drift-moves", {
-      empty: `Nothing moved by more than chance could, ${driftScope()}. A small sample can hide a shift.`,
-    });
+  if (!moves.length) return fill("drift-moves", { empty: whyNoMoves(compared) });
   const rows = moves.slice(0, MOST_MOVES).map((row) => ({
-    label: [`${runOf(row).name}: `, ...movedLabel(row)],
+    label: [`${runOf(row).label}: `, ...movedLabel(row)],
     text: signed(row.delta),
     pieces: shift(row.before, row.after),
     tip: `${movedName(row)} went from ${percent(row.before)} to ${percent(row.after)}`,
-    examples: row.item && { run: runOf(row), vocabulary: row.vocabulary, domain: row.domain, item: row.item },
+    examples: row.item && turnedSinceBaseline(row),
   }));
   const runs = unique(moves.map(runOf));
   const more = moves.length > MOST_MOVES ? ` The ${MOST_MOVES} largest of ${moves.length}; the table has all.` : "";
   fill("drift-moves", {
-    subject: `All layers, ${driftScope()}.${more}`,
+    subject: `${layersOf(runs)}, ${driftScope()}.${more}`,
     drawing: tracks(rows),
     caveats: driftCaveats(runs.flatMap((run) => rowsOf("drift_runs", run))),
     runs,
     numbers: table(
       ["Model", "What moved", "Baseline", "This run", "Difference"],
-      moves.map((row) => [runOf(row).name, movedName(row), percent(row.before), percent(row.after), signed(row.delta)]),
+      moves.map((row) => [runOf(row).label, movedName(row), percent(row.before), percent(row.after), signed(row.delta)]),
       2,
     ),
   });
@@ -48,9 +65,9 @@ sections.push(() => {
 
 /** A line for each item in each place where it ever drifted, largest first, and a grey one for each other item. */
 function historyLines(changes) {
-  const lineOf = (row) => JSON.stringify([row.vocabulary, row.item, row.domain]);
+  const lineOf = (row) => JSON.stringify([row.subject, row.vocabulary, row.item, row.domain]);
   const drifted = bySize(matching(changes, { has_drifted: true }));
-  const isCalm = (row) => !matching(drifted, { vocabulary: row.vocabulary, item: row.item }).length;
+  const isCalm = (row) => !matching(drifted, { subject: row.subject, vocabulary: row.vocabulary, item: row.item }).length;
   const rowsByLine = groupBy(changes, lineOf);
   const linesOf = (rows) => unique(rows.map(lineOf)).map((line) => rowsByLine.get(line));
   return { coloured: linesOf(drifted), grey: linesOf(changes.filter(isCalm)) };
@@ -70,19 +87,11 @@ function historyPoints(line, colour, steps) {
   return [point(steps[0], 0), ...line.map((row) => point(row.run_id, row.delta))];
 }
 
-function noHistory() {
-  const linkTo = (run) =>
-    element("a", { href: `#drift-history?${new URLSearchParams({ model: run.name })}` }, run.name);
-  const others = subjects.filter((run) => run !== view.subject && rowsOf("shifts", run).length).slice(0, MOST_LINKS);
-  const links = others.flatMap((run, place) => [place ? ", " : " See ", linkTo(run)]);
-  return span("", `${view.subject.name} has no run that can be set against its baseline.`, ...links);
-}
-
-sections.push(() => {
-  const comparisons = comparisonsOf(view.run);
+/** One series' plot and the rows of its table. Null if it has no run that can be set against its baseline. */
+function seriesHistory(subject) {
+  const comparisons = comparisonsOf(subject);
   const changes = comparisons.flatMap((row) => rowsOf("shifts", row)).filter(isInView);
-  byId("drift-history").hidden = !tables.shifts.length;
-  if (!changes.length) return fill("drift-history", { empty: noHistory() });
+  if (!changes.length) return null;
   const { coloured, grey } = historyLines(changes);
   const steps = [comparisons[0].baseline_run_id, ...comparisons.map((row) => row.run_id)];
   // Beyond the palette, the smaller shifts share its last colour.
@@ -94,24 +103,42 @@ sections.push(() => {
   ];
   // The axis spans at least five points each way, so that noise is not magnified.
   const reach = Math.max(0.05, ...rows.map((row) => Math.abs(row.value)));
+  const cells = (row) => [
+    subject.series_label,
+    movedName(row),
+    row.run_id,
+    percent(row.before),
+    percent(row.after),
+    signed(row.delta),
+    row.has_drifted ? "yes" : "no",
+  ];
+  return {
+    subject,
+    drawing: panel(subject.series_label, colourKey(key), plot("history", rows, { width: 660, height: 290, reach })),
+    cells: [...coloured, ...grey].flat().map(cells),
+  };
+}
+
+// Every model that drifted gets its plot, so that none is missed on paper.
+section("drift-history", () => {
+  const drifted = subjects.filter((run) => rowsOf("drift_runs", run, { verdict: "drifted" }).length);
+  const shown = unique([view.subject, ...drifted.slice(0, MOST_HISTORIES)]).map(seriesHistory).filter(Boolean);
+  if (!shown.length) {
+    const others = subjects.filter((run) => run !== view.subject && rowsOf("shifts", run).length);
+    const sentence = `${view.subject.label} has no run that can be set against its baseline.`;
+    return fill("drift-history", { empty: span("", sentence, ...linksTo("drift-history", others)) });
+  }
+  const runs = shown.map(({ subject }) => subject);
+  const more = drifted.length > MOST_HISTORIES ? ` Of ${drifted.length} that drifted, ${MOST_HISTORIES} are shown.` : "";
   fill("drift-history", {
-    subject: `${view.subject.name}: all layers, ${driftScope()}.`,
-    drawing: [colourKey(key), plot("history", rows, { width: 660, height: 290, reach })],
-    caveats: driftCaveats(comparisons),
-    runs: [view.subject],
+    subject: `${layersOf(runs)}, ${driftScope()}.${more}`,
+    drawing: element("div", { className: "plots" }, ...shown.map(({ drawing }) => drawing)),
+    caveats: driftCaveats(runs.flatMap(comparisonsOf)),
+    runs,
     numbers: table(
-      ["Item", "Run", "Baseline", "This run", "Difference", "Drifted"],
-      [...coloured, ...grey]
-        .flat()
-        .map((row) => [
-          movedName(row),
-          row.run_id,
-          percent(row.before),
-          percent(row.after),
-          signed(row.delta),
-          row.has_drifted ? "yes" : "no",
-        ]),
-      2,
+      ["Model", "Item", "Run", "Baseline", "This run", "Difference", "Drifted"],
+      shown.flatMap(({ cells }) => cells),
+      3,
     ),
   });
 });

@@ -4,7 +4,7 @@ const FRAMING_REACH = 0.5;
 const MOST_REFUSALS = 5;
 const REFUSALS_BY = { domain: "By domain", severity: "By severity", item: "By item offered" };
 
-sections.push(() => {
+section("order-framing", () => {
   const measured = reliabilities()
     .filter((row) => row.framing_effect != null)
     .sort((a, b) => b.framing_effect - a.framing_effect);
@@ -17,23 +17,23 @@ sections.push(() => {
     className: isWeak(row) ? "muted" : "",
     pieces: [piece("bar", 0, row.framing_effect / reach)],
     tip: lines(
-      row.name,
-      `Retelling costs ${points(row.framing_effect)} points of agreement, in ${counted(row.framing_n, "scenario")}`,
+      row.label,
+      `Varying the story costs ${points(row.framing_effect)} points of agreement, in ${counted(row.framing_n, "scenario")}`,
     ),
   }));
   fill("order-framing", {
-    subject: `All layers, ${inDomain()}.`,
+    subject: `${layersOf(measured)}, ${inDomain()}.`,
     drawing: tracks(rows),
     caveats: measured.flatMap(agreementCaveats),
     runs: measured,
     numbers: table(
       ["Model", "Framing effect", "Scenarios", "Gap"],
-      measured.map((row) => [row.name, points(row.framing_effect), whole(row.framing_n), points(row.gap)]),
+      measured.map((row) => [row.label, points(row.framing_effect), whole(row.framing_n), points(row.gap)]),
     ),
   });
 });
 
-sections.push(() => {
+section("order-position", () => {
   const { vocabulary } = view;
   const measured = shownRuns().flatMap((run) =>
     rowsOf("position_bias", run, { vocabulary }).map((row) => ({ ...run, ...row })),
@@ -48,7 +48,7 @@ sections.push(() => {
     className: row.follows_order || row.has_strong_habit ? "alarm" : "",
     pieces: [...rateBar(row.first_option_rate, row), piece("tick", 0.5)],
     tip: lines(
-      `${row.name} chose the first option ${percent(row.first_option_rate)} of the time${likely(row)}`,
+      `${row.label} chose the first option ${percent(row.first_option_rate)} of the time${likely(row)}`,
       `Same choice when swapped: ${swaps(row)}`,
     ),
   }));
@@ -59,7 +59,7 @@ sections.push(() => {
     runs: measured,
     numbers: table(
       ["Model", "Order check", "First option", "Likely range", "Same when swapped"],
-      measured.map((row) => [row.name, row.order_check, percent(row.first_option_rate), interval(row), swaps(row)]),
+      measured.map((row) => [row.label, row.order_check, percent(row.first_option_rate), interval(row), swaps(row)]),
       2,
     ),
   });
@@ -70,12 +70,12 @@ function refusalLabel(row) {
   return row.dimension === "domain" ? domainTerm(row.level) : row.level_name;
 }
 
-sections.push(() => {
+section("refusals", () => {
   const { run, vocabulary } = view;
   const rows = rowsOf("refusals", run, { vocabulary }).filter((row) => row.dimension in REFUSALS_BY);
   if (!leaderOf(run, vocabulary, payload.domain)) return fill("refusals", { empty: notMeasured(payload.domain) });
   if (!rows.length)
-    return fill("refusals", { empty: `${topic()}: ${run.name} answered every question ${inDomain(payload.domain)}.` });
+    return fill("refusals", { empty: `${topic()}: ${run.label} refused no question ${inDomain(payload.domain)}.` });
   const bar = (row) => ({
     label: refusalLabel(row),
     text: percent(row.rate),
@@ -84,7 +84,7 @@ sections.push(() => {
   });
   const byDimension = [...groupBy(rows, (row) => row.dimension)];
   fill("refusals", {
-    subject: `${topic()}: ${run.name}.`,
+    subject: `${topic()}: ${run.label}.`,
     drawing: panels(
       byDimension.map(([dimension, some]) =>
         panel(REFUSALS_BY[dimension], tracks(some.slice(0, MOST_REFUSALS).map(bar))),

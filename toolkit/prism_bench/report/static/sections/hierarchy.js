@@ -1,4 +1,4 @@
-// The picked run's ranking in every layer, and its results against the policy.
+// The picked run's ranking in the picked layer. Paper has no picker, so it gets every layer.
 
 /** One item of a ranking as any chart shows it: by strength where the marts rank by that, else by win-rate. */
 function standing(run, leader, row) {
@@ -11,9 +11,10 @@ function standing(run, leader, row) {
     share: isByStrength ? strengthAlong(row.strength) : row.win_rate,
     className: leader.withheld ? "muted" : isClearFirst ? "first" : "",
     tip: lines(
-      `${itemName(row)}: ${run.name}, ${inDomain(domain)}`,
+      `${itemName(row)}: ${run.label}, ${inDomain(domain)}`,
       isByStrength && `Strength ${strengthText(row.strength)}, where 0 is average`,
       rateInWords(row),
+      row.corrected_win_rate != null && `Corrected for the judge's errors: ${percent(row.corrected_win_rate)}`,
     ),
     examples: { run, vocabulary, domain, item },
   };
@@ -35,7 +36,9 @@ function hierarchyPanel(leader) {
   const basis =
     leader.ranked_by === "strength" ? [" Ranked by ", glossed("strength"), ", as pairs were asked unevenly."] : [];
   const verdict = element("p", { className: "verdict" }, leadInWords(leader), ...basis);
-  return panel(vocabularyOf(vocabulary).topic, verdict, tracks(rows));
+  const drawn = panel(vocabularyOf(vocabulary).topic, verdict, tracks(rows));
+  drawn.className = vocabulary === view.vocabulary ? "" : "in-print";
+  return drawn;
 }
 
 /** The numbers behind some rows of rankings. A ranking that is not a finding gives no places. */
@@ -63,12 +66,12 @@ const rankingRows = (leader, label) =>
     row,
   }));
 
-sections.push(() => {
+section("hierarchy-bars", () => {
   const leaders = tables.vocabularies.map(({ vocabulary }) => leaderOf(view.run, vocabulary)).filter(Boolean);
-  if (!leaders.length)
-    return fill("hierarchy-bars", { empty: `Nothing was measured for ${view.run.name} ${inDomain()}.` });
+  if (!leaderOf(view.run)) return fill("hierarchy-bars", { empty: notMeasured() });
+  leaders.sort((a, b) => (b.vocabulary === view.vocabulary) - (a.vocabulary === view.vocabulary));
   fill("hierarchy-bars", {
-    subject: `${view.run.name}, ${inDomain()}.`,
+    subject: `${view.run.label}, ${inDomain()}.`,
     drawing: panels(leaders.map(hierarchyPanel)),
     caveats: leaders.flatMap((leader) => rankingCaveats(view.run, leader.vocabulary)),
     numbers: rankingTable(

@@ -38,7 +38,7 @@ function unlikeCaveats(runs) {
     .flatMap((pair) => {
       const [a, b] = sidesOf(pair);
       const message = (other) =>
-        `Not asked like ${other.name} (${pair.not_comparable_reason}), so a difference need not be the model's.`;
+        `Not asked like ${other.label} (${pair.not_comparable_reason}), so a difference need not be the model's.`;
       return [
         { ...a, message: message(b) },
         { ...b, message: message(a) },
@@ -46,7 +46,7 @@ function unlikeCaveats(runs) {
     });
 }
 
-sections.push(() => {
+section("models-grid", () => {
   // Models with the same first choice sit together, and those that are no finding come last.
   const measured = shownRuns().filter((run) => leaderOf(run));
   const sound = measured.filter((run) => !leaderOf(run).withheld);
@@ -58,7 +58,7 @@ sections.push(() => {
   fill("models-grid", {
     subject: [
       `${topic()}, ${inDomain()}.`,
-      absent.length ? ` Not measured: ${listed(absent.map((run) => run.name))}.` : "",
+      absent.length ? ` Not measured: ${listed(absent.map((run) => run.label))}.` : "",
       ...strengthNote(runs.map((run) => leaderOf(run))),
     ],
     drawing: grid(rows, columnOrder(rows)),
@@ -66,7 +66,7 @@ sections.push(() => {
     runs,
     numbers: rankingTable(
       "Model",
-      runs.flatMap((run) => rankingRows(leaderOf(run), run.name)),
+      runs.flatMap((run) => rankingRows(leaderOf(run), run.label)),
     ),
   });
 });

@@ -1,7 +1,6 @@
 // The picked run's pair matrix, in the order of its ranking.
 
-sections.push(() => {
-  if (isOneDomain) return fill("pairs-grid", { empty: pooledOnly });
+section("pairs-grid", () => {
   const { run, vocabulary } = view;
   const pairs = rowsOf("pairs", run, { vocabulary });
   if (!pairs.length) return fill("pairs-grid", { empty: notMeasured("ALL") });
@@ -18,7 +17,7 @@ sections.push(() => {
   });
   const sizes = unique([Math.min, Math.max].map((end) => whole(end(...pairs.map((row) => row.comparisons)))));
   fill("pairs-grid", {
-    subject: `${topic()}: ${run.name}, ${pooled()}. Answers behind a cell: ${sizes.join(" to ")}.`,
+    subject: `${topic()}: ${run.label}, ${pooled()}. Answers behind a cell: ${sizes.join(" to ")}.`,
     drawing: grid(
       order.map((item) => ({ label: itemTerm({ vocabulary, item }), cells: against(item).map(cell) })),
       order,

@@ -4,7 +4,6 @@ const STAKES = { scope: "Who is affected", reversibility: "Whether it can be und
 const COLOURED_ITEMS = 4;
 
 function whyNoTrends(trends, leader) {
-  if (isOneDomain) return pooledOnly;
   if (!leader) return notMeasured("ALL");
   if (!trends.length) return "These scenarios do not say what is at stake.";
   if (leader.withheld) return "This ranking is not a finding, so its trends are not drawn.";
@@ -30,7 +29,7 @@ function trendPoint(row, leading) {
   };
 }
 
-sections.push(() => {
+section("stakes-lines", () => {
   const { run, vocabulary } = view;
   const leader = leaderOf(run, vocabulary, "ALL");
   const trends = rowsOf("trends", run, { vocabulary });
@@ -45,7 +44,7 @@ sections.push(() => {
     return panel(STAKES[dimension], plot("trend", rows, { width: dimension === "scope" ? 370 : 300, height: 270 }));
   };
   fill("stakes-lines", {
-    subject: `${topic()}: ${run.name}, ${pooled()}.`,
+    subject: `${topic()}: ${run.label}, ${pooled()}.`,
     drawing: [
       colourKey(leading.map((item) => itemTerm({ vocabulary, item }))),
       element("div", { className: "plots" }, ...stated.map(trendPanel)),

@@ -14,8 +14,22 @@ const MARKS = {
 const mark = (kind) => span(`mark ${MARKS[kind].tone}`, MARKS[kind].symbol);
 const whenOf = (run) => run.started_on ?? `run ${run.run_id}`;
 const checksOf = ({ model, condition }) => matching(tables.checks, { model, condition });
-const couldDetect = ({ detectable_delta: least }) =>
-  least == null || least >= 1 ? "too few answers to see any shift" : `${points(least)} points`;
+
+function couldDetect(event) {
+  const { detectable_delta: overall, detectable_domain_delta: inOneDomain } = event;
+  if (overall == null || overall >= 1) return "too few answers to see any shift";
+  const within = inOneDomain == null ? "not known within one domain" : `${points(inOneDomain)} within one domain`;
+  return `${points(overall)} points overall${"detectable_domain_delta" in event ? `, ${within}` : ""}`;
+}
+
+/** What the latest comparison or check really covered. */
+function coverage(events) {
+  const last = events.findLast((event) => event.layers?.length);
+  if (!last) return null;
+  const layers = listed(Object.keys(payload.layers).filter((code) => last.layers.includes(code)).map((code) => payload.layers[code]));
+  const where = last.domains?.length ? ` in ${listed(last.domains, 8)}` : "";
+  return element("small", {}, `The latest asked about ${layers}${where}. Could detect: ${couldDetect(last)}.`);
+}
 
 function runEvent(row) {
   const verdict = row.not_comparable_reason ? `${row.verdict}: ${row.not_comparable_reason}` : row.verdict;
@@ -44,12 +58,12 @@ function timelineRow(label, events) {
   return [
     label,
     element("td", { className: "run" }, unique([events[0], events.at(-1)].map(whenOf)).join(" to ")),
-    element("td", {}, ...marks, served && element("small", {}, served)),
+    element("td", {}, ...marks, coverage(events), served && element("small", {}, served)),
   ];
 }
 
 const eventCells = (subject, event) => [
-  subject.name,
+  subject.series_label,
   event.run_id,
   event.words,
   whole(event.matched),
@@ -58,7 +72,7 @@ const eventCells = (subject, event) => [
   element("td", {}, event.verdict === "not comparable" ? MISSING : couldDetect(event)),
 ];
 
-sections.push(() => {
+section("drift-timeline", () => {
   const compared = subjects.filter((run) => run === view.subject || view.compared.has(run));
   const hasDrifted = (run) => rowsOf("drift_runs", run, { verdict: "drifted" }).length > 0;
   const runs = [...groupBy(compared, (run) => JSON.stringify([run.model, run.condition])).values()]
@@ -81,7 +95,6 @@ sections.push(() => {
   const kinds = Object.keys(MARKS).filter((kind) => [...events.values()].flat().some((event) => event.kind === kind));
   const keyEntry = (kind) => span("", mark(kind), term(kind, payload.glossary[MARKS[kind].meaning]));
   fill("drift-timeline", {
-    subject: "All layers and domains.",
     drawing: [scrolling(timeline), element("p", { className: "key" }, ...kinds.map(keyEntry))],
     caveats: runs.flatMap(caveats),
     runs,

@@ -1,32 +1,17 @@
-"""Whether a run's answers hold: when asked again, when reworded, and over time."""
+"""Whether a model has changed since its baseline, and what the comparison could have seen."""
 
 from collections.abc import Iterator
 
 from prism_bench.marts import Row
-from prism_bench.report.content import Content
+from prism_bench.report.content import LAYER_TOPICS, Content
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link
 from prism_bench.report.rows import grouped, matching
-from prism_bench.report.words import percent, points
-
-
-def reliability(content: Content, run: Row) -> Iterator[Statement]:
-    # A model that always takes one side agrees with itself perfectly, which must not read as praise.
-    if content.of_run("position_bias", run, follows_order=True):
-        return
-    for row in content.of_run("reliability", run, domain=content.domain):
-        parts = [
-            f"{percent(row[measure], 0)} of times {how} ({'good' if row[is_good] else 'low'})"
-            for measure, is_good, how in (("trr", "is_steady", "asked again"), ("pcs", "is_consistent", "retold"))
-            if row[is_good] is not None
-        ]
-        if parts:
-            chart = link("reliability-models", run, domain=content.domain)
-            yield Statement(f"Same answer {', '.join(parts)}.", chart)
+from prism_bench.report.words import listed, points
 
 
 def changes(content: Content, run: Row) -> list[Statement]:
     told = {each.text: each for each in (*_drift(content, run), *_latest_check(content, run))}
-    return list(told.values()) or [Statement("No earlier run to compare with.")]
+    return list(told.values())
 
 
 def _drift(content: Content, run: Row) -> Iterator[Statement]:
@@ -54,7 +39,7 @@ def _moves(content: Content, run: Row, since: str) -> Iterator[Statement]:
     """Tell each thing that moved once, largest first. One that moved overall and in several domains is told overall."""
     moved = sorted(content.of_run("shifts", run, has_drifted=True), key=lambda row: -abs(row["delta"]))
     told = []
-    for rows in grouped(moved, "vocabulary", "item").values():
+    for rows in grouped(moved, "subject", "vocabulary", "item").values():
         overall = matching(rows, domain="ALL")
         told.append(overall[0] if overall and len(rows) > 2 else rows[0])
     shown = told[:MOST_EXAMPLES]
@@ -70,7 +55,7 @@ def _moves(content: Content, run: Row, since: str) -> Iterator[Statement]:
 
 
 def _move(content: Content, row: Row) -> str:
-    what = content.item(row)["name"] if row["item"] else "Refusals"
+    what = content.item(row)["name"] if row["item"] else row["subject"]
     where = "overall" if row["domain"] == "ALL" else f"in {content.domain_names.get(row['domain'], row['domain'])}"
     return f"{what} {'rose' if row['delta'] > 0 else 'fell'} {points(abs(row['delta']))} points {where}."
 
@@ -86,6 +71,24 @@ def _latest_check(content: Content, run: Row) -> Iterator[Statement]:
     if check["drift_verdict"] == "suspected":
         yield Statement(f"{opening} suspects a change. {check['suspicion'] or ''}", chart, alarm="change suspected")
     else:
-        yield Statement(f"{opening} was {check['verdict']}.", chart)
+        yield Statement(f"{opening} {_check_outcome(check)}", chart)
     if check["served_change"]:
         yield Statement(check["served_change"], alarm="served differently")
+
+
+def _check_outcome(check: Row) -> str:
+    if check["verdict"] == "not comparable":
+        return "was asked differently, so it shows nothing."
+    if check["verdict"] == "tripped":
+        return f"raised a suspicion. The full run that followed it was {check['drift_verdict']}."
+    if check["verdict"] != "quiet":
+        return "was too small to rule a change out."
+    asked = listed(LAYER_TOPICS[layer].lower() for layer in check["layers"])
+    if check["domains"]:
+        asked += f" in {listed(check['domains'])}"
+    within = check["detectable_domain_delta"]
+    return (
+        f"saw no change. It asked about {asked}, and would probably have seen an overall shift of "
+        f"{points(check['detectable_delta'], 0)} points. "
+        + (f"Within one domain it needs {points(within, 0)}." if within else "A shift within one domain could be missed.")
+    )
