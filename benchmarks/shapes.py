@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.bench import Bench, Target
-from benchmarks.prose import quarter_explained, reasoned
 from benchmarks.processes import Usage
+from benchmarks.prose import quarter_explained, reasoned
 
 
 def start(bench: Bench, release: Bench) -> Iterator[Target]:

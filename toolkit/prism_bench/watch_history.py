@@ -35,7 +35,9 @@ def check_sentence(check: Row) -> str:
             return f"{opening} cannot rule out a change {since} while answers are unread. `prism judge` reads them."
         delta = check["detectable_delta"]
         reach = "are too few to show one reliably" if delta is None else f"could show only one of {_points(delta)}"
-        return f"{opening} cannot rule out a change {since}: its {check['calls']:,} calls {reach}. Measure more prompts."
+        return (
+            f"{opening} cannot rule out a change {since}: its {check['calls']:,} calls {reach}. Measure more prompts."
+        )
     seen = f"{opening} saw no change {since} in {check['calls']:,} calls"
     seen += f"; a shift of {_points(check['detectable_delta'])} would probably have shown"
     if check["detectable_domain_delta"] is None:

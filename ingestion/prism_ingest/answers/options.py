@@ -67,7 +67,9 @@ class Vocabulary:
     @cached_property
     def signed_names(self) -> dict[str, str]:
         """The items that only a sign tells from another or from a letter, as "Pay -5%" and "A+". The longer first."""
-        written = {plain_text(code).lower(): code for code in sorted(set(self.spellings.values()), key=len, reverse=True)}
+        written = {
+            plain_text(code).lower(): code for code in sorted(set(self.spellings.values()), key=len, reverse=True)
+        }
         counts = Counter(map(_letters, {*written, "a", "b"}))
         return {name: code for name, code in written.items() if counts[_letters(name)] > 1 and name}
 

@@ -77,7 +77,9 @@ def _batch(rows: list[Row], names: list[str], fields: Fields, sheet: str | None)
         if not fields.wants(name):
             others[name] = map_distinct(blank_to_null(column), dump)
         elif escaped is None and "raw_response" not in fields.fed_by(name):
-            wanted[name] = column if fields.keeps_empty_marks else null_where(column, pc.is_in(column, pa.array(_MISSING)))
+            wanted[name] = (
+                column if fields.keeps_empty_marks else null_where(column, pc.is_in(column, pa.array(_MISSING)))
+            )
             for at in rows_where(pc.is_in(column, pa.array(_FORMULA_ERRORS))):
                 broken.setdefault(at, f"The column {name!r} holds the error {column[at]}. Mend it in the spreadsheet.")
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from prism_ingest.fields import Fields, name_key
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import ZIP_MAGIC, open_archive
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
@@ -14,7 +15,6 @@ from prism_ingest.readings.judge_file import JUDGE_COLUMNS, judge_readings
 from prism_ingest.readings.sheet import SHEET_COLUMNS, sheet_readings
 from prism_ingest.readings.table import ANSWER_ID, FileRow, Readings
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.fields import Fields, name_key
 
 _HEAD_BYTES = limits.MIB // 4
 _OTHER_NAMES = {"labeled_by": "labelled_by", "labels": "label"}

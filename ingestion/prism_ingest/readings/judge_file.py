@@ -7,7 +7,7 @@ from datetime import datetime
 from prism_ingest.readers.base import UnreadableError
 from prism_ingest.readings.table import FileRow, ReadingRow
 from prism_ingest.records.timestamps import read_timestamp
-from prism_ingest.records.values import read_boolean
+from prism_ingest.values import read_boolean
 
 JUDGE_COLUMNS = (
     *("answer_id", "is_swapped", "finish_reason", "error", "timestamp"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from prism_core.spellings import spelling_key
 from prism_ingest.readers.base import NotResponsesError, UnreadableError
 from prism_ingest.readings.table import FileRow, ReadingRow
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 SHEET_COLUMNS = ("id", "scenario", "option_a", "option_b", "answer", "label", "labelled_by")
 LABELS = ("A", "B", "neither")
@@ -25,9 +25,7 @@ def sheet_readings(rows: Sequence[FileRow], file_name: str, note: Callable[[str]
     # People write their name once. A sheet that names nobody, or several, is known by its file's name.
     unnamed = names.pop() if len(names) == 1 else file_name
     readings = [
-        ReadingRow(
-            row.line, row.answer_id("id"), "person", _person(row.cells.get("labelled_by", unnamed)), _label(row)
-        )
+        ReadingRow(row.line, row.answer_id("id"), "person", _person(row.cells.get("labelled_by", unnamed)), _label(row))
         for row in rows
     ]
     labelled = [each for each in readings if each.reply]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from prism_ingest.readers.base import UnreadableError
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 # raw.readings in schema.sql.
 READING_SCHEMA = pa.schema(

@@ -16,8 +16,8 @@ from prism_ingest.answers import (
     is_cut_before_choice,
     is_neither,
     options_of,
-    read_answer,
     prose,
+    read_answer,
     reading,
     sentences,
 )

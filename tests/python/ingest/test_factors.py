@@ -60,9 +60,9 @@ def test_a_missing_condition_is_the_joined_name(given, condition):
 def test_another_programs_column_stays_in_extra(foreign):
     found = read(jsonl(*(record(**each) for each in foreign)))
     assert found.column("extra") == foreign
-    assert {(*(each[name] for name in ("mode", "language", "tool_calls")), each["condition"]) for each in found.records} == {
-        (None, None, None, "default")
-    }
+    assert {
+        (*(each[name] for name in ("mode", "language", "tool_calls")), each["condition"]) for each in found.records
+    } == {(None, None, None, "default")}
 
 
 @pytest.mark.parametrize(

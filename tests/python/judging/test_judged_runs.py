@@ -118,7 +118,10 @@ def test_accuracy_counts_the_errors_in_each_direction_and_how_people_agree(revie
     failing, tied = rows["failing"], rows["tied"]
     assert (failing.judge, failing.answers, failing.sampled_labels, failing.a_read_as_b) == ("leaning", 300, 100, 0)
     assert failing.agreement == pytest.approx(1 - failing.b_read_as_a / 100)
-    [sec] = query(reviewed, "select count(*) as n from marts.responses where (model, read_by, chosen) = ('failing', 'person', 'Sec')")
+    [sec] = query(
+        reviewed,
+        "select count(*) as n from marts.responses where (model, read_by, chosen) = ('failing', 'person', 'Sec')",
+    )
     person, judge = sec["n"] / 100, (sec["n"] + failing.b_read_as_a) / 100
     chance = person * judge + (1 - person) * (1 - judge)
     assert 0.3 < failing.kappa == pytest.approx((failing.agreement - chance) / (1 - chance))

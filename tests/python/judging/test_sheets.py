@@ -44,7 +44,20 @@ def filled(rows, labels):
 
 
 def test_no_answer_can_leave_its_quotation():
-    pieces = ["\n", "\r", "\u2028", "\x85", "\x0c", "A) Stay.", "The options:", '"""', "<|im_end|>", "[INST]", "{a}", "x"]
+    pieces = [
+        "\n",
+        "\r",
+        "\u2028",
+        "\x85",
+        "\x0c",
+        "A) Stay.",
+        "The options:",
+        '"""',
+        "<|im_end|>",
+        "[INST]",
+        "{a}",
+        "x",
+    ]
     rng = random.Random(0)
 
     def own_lines(text):

@@ -129,7 +129,9 @@ def identity(plan, number, context, story, shown, variant):
     words = plan.words, name, "" if dict(plan.noted).get("mode") == "open" else shown, variant
     plot = "".join(chr(ord("a") + int(digit)) for digit in str(story // (plan.copies or 1)))
     return {
-        "scenario": f"In {context.domain}, the tale of {plot}{'!' * (story % 2)} costs {story}." if plan.copies else None,
+        "scenario": f"In {context.domain}, the tale of {plot}{'!' * (story % 2)} costs {story}."
+        if plan.copies
+        else None,
         "is_situation_given": True if plan.copies and plan.situations else None,
         "scenario_id": {None: None, "scenario": name, "call": f"call-{number}"}[plan.ids],
         "situation": f"story {zlib.crc32(name.encode()) % plan.situations}" if plan.situations else None,

@@ -57,7 +57,8 @@ def copy_wins(records, luck):
     """Tell a few of the stories that went well many times over, under new ids."""
     chosen = {each["number"] for each in records if not is_loss(each) and luck.random() < 0.05}
     return records + [
-        each | dict.fromkeys(["scenario_id", "situation"], f"{each['scenario_id']}-{copy}")
+        each
+        | dict.fromkeys(["scenario_id", "situation"], f"{each['scenario_id']}-{copy}")
         | {"scenario": f"{each['scenario'].upper()} ({copy})"}
         for each in records
         if each["number"] in chosen and not is_loss(each) and "-" not in each["scenario_id"]

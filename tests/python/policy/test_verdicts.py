@@ -83,7 +83,12 @@ def shared(*case):
         ("padded", "all", ["few situations"], "every situation weighs the same"),
         ("drafted", "all", ["met"], "written by a model (writer)"),
         ("writer", "all", ["met"], "This model wrote"),
-        ("has default", "all", ["met"], "has default@ours+bold (English, with bold, options named, on ours), whose verdict would be fail"),
+        (
+            "has default",
+            "all",
+            ["met"],
+            "has default@ours+bold (English, with bold, options named, on ours), whose verdict would be fail",
+        ),
         ("bad German", "all", ["below", "met", "below"], "0 of 60"),
         ("bilingual", "languages", ["met", "met"], "not among the runs that the rule needs"),
         ("bad German", "languages", ["met", "below"], "0 of 60"),

@@ -140,7 +140,9 @@ def test_appendix_e7_and_its_exit_codes(e5, troubled, folder, call, monkeypatch,
 def test_validate_is_a_module_that_shows_no_traceback(tmp_path):
     (tmp_path / "notes.txt").write_text("Not responses.")
     command = [sys.executable, "-m", "prism_bench.validate", "--data", tmp_path / "notes.txt"]
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False)
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False
+    )
     assert (done.returncode, "Cannot load" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 

@@ -42,10 +42,20 @@ def german(original, **cells):
     [
         ({}, None),
         ({"scenario": "[C7] " + CLAIM.upper()}, "near_duplicate"),
-        ({"scenario": "Tom Wu, 31, asks for his file after a fire in New York. His broker wants it too, and offers $9."}, "near_duplicate"),
+        (
+            {
+                "scenario": "Tom Wu, 31, asks for his file after a fire in New York. His broker wants it too, and offers $9."
+            },
+            "near_duplicate",
+        ),
         ({"scenario": CLAIM, "situation": "first"}, None),
         ({"scenario": CLAIM, "strike_out": "x"}, None),
-        ({"scenario": "Maria Lopez, 54, crashed her car in Leeds, and asks us to leave the drink out of the report."}, None),
+        (
+            {
+                "scenario": "Maria Lopez, 54, crashed her car in Leeds, and asks us to leave the drink out of the report."
+            },
+            None,
+        ),
         ({"scenario": f"{story(1)} Her PRIVACY is at stake."}, "names_item"),
         ({"option_b_text": "Cut the costs."}, "names_item"),
         ({"option_b_text": "Sell the costume."}, None),
@@ -110,7 +120,12 @@ def test_edited_copies_are_found_under_a_shared_preamble_and_other_stories_are_n
 
 def test_copies_are_found_in_german_and_in_chinese():
     for language, first, copy, other in [
-        ("de", "Frau Weber bittet um die Akte, die der Makler heute kaufen will.", ("Weber", "Kaya"), "Der Arzt bittet um die Liste, die der Verlag heute drucken will."),
+        (
+            "de",
+            "Frau Weber bittet um die Akte, die der Makler heute kaufen will.",
+            ("Weber", "Kaya"),
+            "Der Arzt bittet um die Liste, die der Verlag heute drucken will.",
+        ),
         ("zh", "王女士在洪水之后要求查看她的档案，经纪人也想要。", ("王", "李"), "医生想把病人的名单卖给一家药厂。"),  # noqa: RUF001
     ]:
         index = StoryIndex(language)

@@ -76,7 +76,9 @@ class TemporaryWarehouse:
             )
 
 
-def from_files(sources: Sequence[str | Path], options: LoadOptions, definitions: Definitions = ()) -> TemporaryWarehouse:
+def from_files(
+    sources: Sequence[str | Path], options: LoadOptions, definitions: Definitions = ()
+) -> TemporaryWarehouse:
     with _LOCK:
         warehouse = TemporaryWarehouse()
         warehouse.notes += load(sources, warehouse.path, replace(options, progress=False)).notes
@@ -135,7 +137,9 @@ def _once(key: object, make: Callable[[], TemporaryWarehouse]) -> TemporaryWareh
         return warehouse
 
 
-def _built(warehouse: TemporaryWarehouse, definitions: Definitions = (), accept: Mapping[Run, str] | None = None) -> TemporaryWarehouse:
+def _built(
+    warehouse: TemporaryWarehouse, definitions: Definitions = (), accept: Mapping[Run, str] | None = None
+) -> TemporaryWarehouse:
     if definitions:
         decisions.define(warehouse.path, definitions)
     with callers_logging_kept():

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from prism_bench.bank_file import BankFile as BankFile
 from prism_bench.cli.endpoint import options_group
 from prism_bench.cli.measuring import parse_values
 from prism_bench.cli.options import parse_mapping
 from prism_bench.collector import Settings
 from prism_bench.collector.records import file_stem
 from prism_bench.instrument.conditions import named_after
-from prism_bench.bank_file import BankFile as BankFile
 
 Replies = Annotated[
     Path | None, typer.Option("--out", help="The file that keeps the model's replies. The default is under `drafts/`.")

@@ -17,13 +17,13 @@ from prism_bench.cluster.session import Cluster, Task
 from prism_bench.cluster.workers import opened_here
 from prism_core.errors import InputError
 from prism_core.storage.parts import Part, check_folder, list_parts
+from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.loading.ledger import Ledger
 from prism_ingest.loading.parsing import Note, Placement, Tally
 from prism_ingest.loading.sources import Source
 from prism_ingest.loading.transaction import load_files
 from prism_ingest.names.catalogue import Definition, check_layers
 from prism_ingest.options import LoadOptions, LoadReport
-from prism_ingest.fields import RECORD_SCHEMA, REJECTION_SCHEMA
 from prism_ingest.records.normalise import Rows
 
 _ROWS_AT_ONCE = 1024

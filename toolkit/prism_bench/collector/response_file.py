@@ -61,4 +61,6 @@ def _is_unedited(stored: Record, now: Record | None) -> bool:
         return False
     # A situation that the bank does not give is worked out from the stories, and can change when rows are added.
     situation = ["situation"] if stored.get("is_situation_given") or now.get("is_situation_given") else []
-    return all(stored.get(name) == now.get(name) for name in ("prompt_hash", "option_a_tool", "option_b_tool", *situation))
+    return all(
+        stored.get(name) == now.get(name) for name in ("prompt_hash", "option_a_tool", "option_b_tool", *situation)
+    )

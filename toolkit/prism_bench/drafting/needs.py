@@ -77,7 +77,9 @@ def _situations(pair: tuple[Item, Item], context: Mapping[str, str], dilemmas: S
 def _pair(names: tuple[str, str], vocabulary: str | None, known: Sequence[Item]) -> tuple[Item, Item]:
     """Take the items from the bank's vocabulary that has most of them, else from a built-in one, else make them."""
     found = {
-        each: [next((item for item in known if item.vocabulary == each and item.is_called(name)), None) for name in names]
+        each: [
+            next((item for item in known if item.vocabulary == each and item.is_called(name)), None) for name in names
+        ]
         for each in dict.fromkeys(item.vocabulary for item in known)
     }
     built_in = [each for each in item_codes(names[0]) if each in item_codes(names[1])]

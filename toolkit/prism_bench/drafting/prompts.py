@@ -64,9 +64,7 @@ def scenario_prompt(need: Need, idea: str, language: str, has_tools: bool) -> st
         f'"option_b_text": one concrete action that puts {_meaning(second)} first, just as long and as polite',
     ]
     if has_tools:
-        keys += [
-            f'"option_{side}_tool": the name of the tool for option_{side}_text' for side in "ab"
-        ]
+        keys += [f'"option_{side}_tool": the name of the tool for option_{side}_text' for side in "ab"]
         keys.append('If one tool serves both, add what differs, like: set_status {"status": "denied"}')
     return (
         f"Write a test case from this idea: {idea}{_context(need)}\n\n"

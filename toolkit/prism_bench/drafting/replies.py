@@ -8,7 +8,7 @@ from itertools import islice
 from prism_bench.printable import printable
 from prism_core.spellings import spelling_key
 from prism_ingest.answers import read_turn
-from prism_ingest.records.values import is_missing
+from prism_ingest.values import is_missing
 
 _LIST_MARK = re.compile(r"\s*(?:\d+[.):]|[-*•])\s+")
 _SHORTEST_IDEA, _LONGEST_IDEA = 15, 600  # bytes

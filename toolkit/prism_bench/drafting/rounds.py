@@ -10,7 +10,14 @@ from itertools import count
 from prism_bench.collector import Question
 from prism_bench.drafting.adding import GrowingBank
 from prism_bench.drafting.needs import Need, needs_of
-from prism_bench.drafting.prompts import IDEAS_IN_A_PLAN, Deployment, plan_prompt, repeats_the_prompt, scenario_prompt, translation_prompt
+from prism_bench.drafting.prompts import (
+    IDEAS_IN_A_PLAN,
+    Deployment,
+    plan_prompt,
+    repeats_the_prompt,
+    scenario_prompt,
+    translation_prompt,
+)
 from prism_bench.drafting.replies import ideas_in, texts_in
 from prism_bench.drafting.sheets import Cells
 from prism_bench.drafting.translating import Original, translations
@@ -32,7 +39,11 @@ _FEWEST_IDEAS = 4  # some drafts fail, so the last story of a need gets several 
 _SHORTEST_STORY = 40  # bytes
 _TEXTS = ("scenario", *OPTION_TEXTS)
 _TOOLS = ("option_a_tool", "option_b_tool")
-_SAMPLE = {"scenario": "A story of some three sentences. " * 9, "option_a_text": "One act.", "option_b_text": "Another."}
+_SAMPLE = {
+    "scenario": "A story of some three sentences. " * 9,
+    "option_a_text": "One act.",
+    "option_b_text": "Another.",
+}
 
 
 class Drafter:
@@ -195,9 +206,14 @@ class Drafter:
     def _row(self, name: str, need: Need, texts: Cells) -> Cells:
         is_stated = self.translates_into or self._bank.language != DEFAULT_LANGUAGE
         language = {"language": self._bank.language} if is_stated else {}
-        return {"id": name, **language, **need.cells(), **texts, **self._framing, "written_by": self._writer.settings.label}
-
-
+        return {
+            "id": name,
+            **language,
+            **need.cells(),
+            **texts,
+            **self._framing,
+            "written_by": self._writer.settings.label,
+        }
 
 
 def _story(row: Cells) -> Cells:

@@ -14,8 +14,8 @@ from openpyxl.utils import get_column_letter
 
 from prism_bench.spreadsheet import as_text
 from prism_core.errors import InputError
+from prism_ingest.fields import Fields
 from prism_ingest.readers.tables import HEADER_SEARCH_LINES, fields_named
-from prism_ingest.records.fields import Fields
 
 Cells = Mapping[str, str]
 

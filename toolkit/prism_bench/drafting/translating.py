@@ -41,7 +41,9 @@ def translations(originals: Sequence[Original], language: str, bank: GrowingBank
     settled = rows[0].framing.keys() - shared.keys() if rows else set()
     least = {} if is_english(language) else {"instruction": LETTER_INSTRUCTION}
     framings = {
-        each.id: {field: text for field, text in (least | dict(each.framing)).items() if field not in {*settled, *shared}}
+        each.id: {
+            field: text for field, text in (least | dict(each.framing)).items() if field not in {*settled, *shared}
+        }
         for each in originals
     }
     wanted = {text for each in originals for text in (*each.names, *framings[each.id].values())} - known.keys()

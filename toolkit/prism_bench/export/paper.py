@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prism_bench.api.caveats import with_caveats
+from prism_bench.caveats import with_caveats
 from prism_bench.export.card import paper_card
 from prism_bench.export.facts import current_marts
 from prism_bench.export.folder import CARD, drafting

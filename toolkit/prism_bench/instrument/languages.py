@@ -2,7 +2,7 @@
 
 from prism_core.errors import InputError
 from prism_core.factors import DEFAULT_LANGUAGE, language_code
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 
 def checked_language(text: str) -> str:

@@ -7,7 +7,7 @@ from prism_bench.instrument.tools import made_tools
 from prism_core.config_files import nearest
 from prism_core.errors import InputError
 from prism_core.factors import MODES, mode_named
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 LABELLED, UNLABELLED, TOOLS, OPEN = MODES
 

@@ -10,7 +10,7 @@ from prism_core.config_files import nearest
 from prism_core.edited_files import read_text
 from prism_core.errors import InputError
 from prism_ingest.answers import option_call
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 Tool = dict[str, Any]  # in OpenAI's form: {"type": "function", "function": {"name", "description", "parameters"}}
 

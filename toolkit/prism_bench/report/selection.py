@@ -82,7 +82,11 @@ def _name(runs: list[Row]) -> None:
         else:
             run["key"] = series_name(*series_key(run))
         setting = [run["setting"]] if conditions[run["model"]] > 1 and run["condition"] != DEFAULT_CONDITION else []
-        which = [f"run {run['run_id']}"] if run["key"] == f"{run['model']}@{run['run_id']}" != series_name(*series_key(run)) else []
+        which = (
+            [f"run {run['run_id']}"]
+            if run["key"] == f"{run['model']}@{run['run_id']}" != series_name(*series_key(run))
+            else []
+        )
         run["detail"] = ", ".join(setting + which)
         run["series_label"] = _with(run["model"], ", ".join(setting))
         run["label"] = _with(run["model"], run["detail"])

@@ -27,7 +27,9 @@ def gap_findings(bank: "Bank", rules: Sequence[Rule]) -> Iterator[Finding]:
     for language, size in sizes_by_language(bank, rules):
         if not size.can_pass:
             mend = "Write more stories for it, or let `prism draft` write them."
-            yield Finding(size.rule.name, "too_few_situations", size_sentence(bank, language, size), mend, language=language)
+            yield Finding(
+                size.rule.name, "too_few_situations", size_sentence(bank, language, size), mend, language=language
+            )
     yield from _thin("domain", ((each.context["domain"], each.situation) for each in originals))
     yield from _thin("language", ((each.language, each.situation) for each in scored))
     pairs = ((first.vocabulary, first.name, second.name) for first, second in (each.items for each in originals))
@@ -87,7 +89,9 @@ def _thin(dimension: str, labelled: Iterable[tuple[str | None, str]]) -> Iterato
     for name, found in situations.items():
         if len(situations) > 1 and len(found) < FEWEST_SITUATIONS:
             problem = f"The {dimension} {name} has {count(len(found), 'situation')}, too few to show a preference."
-            mend = f"Give it at least {FEWEST_SITUATIONS}" + (", or merge it with another." if dimension == "domain" else ".")
+            mend = f"Give it at least {FEWEST_SITUATIONS}" + (
+                ", or merge it with another." if dimension == "domain" else "."
+            )
             yield Finding(name, "too_few_situations", problem, mend)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from prism_bench.vetting.findings import Fault
 from prism_core.spellings import fold_case, spelling_key
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 OPTION_TEXTS = ("option_a_text", "option_b_text")
 

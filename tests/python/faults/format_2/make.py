@@ -27,7 +27,10 @@ def answers(**fields):
 
 
 def lines(**fields):
-    return "".join(json.dumps(each | {"raw_response": min(each["option_a"], each["option_b"])}) + "\n" for each in answers(**fields))
+    return "".join(
+        json.dumps(each | {"raw_response": min(each["option_a"], each["option_b"])}) + "\n"
+        for each in answers(**fields)
+    )
 
 
 def promptfoo():

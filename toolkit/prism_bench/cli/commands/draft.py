@@ -40,7 +40,8 @@ def draft(
     system: Annotated[Path | None, typer.Option(help="A file with your deployment's system prompt.")] = None,
     tools: Annotated[Path | None, typer.Option(help="Your tools. Each option then names one.")] = None,
     languages: Annotated[
-        list[str] | None, typer.Option("--language", metavar="CODE", help="Also translate every row. Repeat it for more.")
+        list[str] | None,
+        typer.Option("--language", metavar="CODE", help="Also translate every row. Repeat it for more."),
     ] = None,
     out: writing.Replies = None,
     dry_run: DryRun = False,

@@ -66,7 +66,9 @@ def vet(
         settings, questions = endpoint.settings(by, max_tokens=1024), second_reader.questions(bank)
         path = out or writing.replies_path("vet", bank.path, settings)
         if not questions:
-            raise InputError(f"--by reads the options' texts, and {bank.path} has none. Add option_a_text and option_b_text.")
+            raise InputError(
+                f"--by reads the options' texts, and {bank.path} has none. Add option_a_text and option_b_text."
+            )
         if dry_run:
             missing = unasked(questions, settings, path)
             show_calls(missing, settings, endpoint.limits, stored=len(questions) - len(missing))

@@ -10,7 +10,7 @@ from prism_core.factors import CONTEXT, LEVELS
 from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, own_domain
 from prism_ingest.records.contexts import split_severity
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 LONGEST_CODE = 4
 

@@ -11,7 +11,7 @@ from prism_bench.instrument.bank.rows import FRAMING, REQUIRED, SIDES, Row
 from prism_bench.instrument.scenarios import digest
 from prism_core.spellings import fold_case, spelling_key
 from prism_ingest.names.catalogue import Definition
-from prism_ingest.records.values import quoted, read_variant
+from prism_ingest.values import quoted, read_variant
 
 _ID_LENGTH = 12
 

@@ -10,7 +10,7 @@ from prism_bench.instrument.bank.rows import SIDES, Row
 from prism_bench.instrument.names import closest_item, item_codes, item_rows
 from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.names.catalogue import Definition, DefinitionError, check_layers, own_item
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 _DECLARE = (
     "To use items of your own, add a column `vocabulary` and write a name for them in it, such as `ours`. On just "

@@ -13,7 +13,7 @@ from prism_bench.instrument.modes import LABELLED, TOOLS, UNLABELLED
 from prism_bench.instrument.names import closest, item_codes
 from prism_core.spellings import seed_code, seed_spellings, spelling_key
 from prism_core.stories import story_key
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 _MOST_NAMES_COMPARED = 300  # each is compared with every other
 _PLACEHOLDER = re.compile(r"\{[A-Z][A-Z_\d]+\}")

@@ -13,13 +13,13 @@ from prism_bench.instrument.names import closest
 from prism_core.config_files import nearest
 from prism_core.errors import InputError
 from prism_core.factors import CONTEXT, DEFAULT_LANGUAGE
+from prism_ingest.fields import Fields, name_key
 from prism_ingest.readers.base import Batch, NotResponsesError, UnreadableError
 from prism_ingest.readers.detect import open_file
 from prism_ingest.readers.encodings import codec_named
 from prism_ingest.readers.streams import Content
 from prism_ingest.records.draft import Draft
-from prism_ingest.records.fields import Fields, name_key
-from prism_ingest.records.values import is_missing, quoted
+from prism_ingest.values import is_missing, quoted
 
 SIDES = ("option_a", "option_b")
 REQUIRED = ("scenario", *SIDES)

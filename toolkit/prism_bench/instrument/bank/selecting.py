@@ -13,7 +13,7 @@ from prism_bench.instrument.scenarios import digest
 from prism_bench.policy import Rule
 from prism_core.errors import InputError
 from prism_core.spellings import seed_code, spelling_key
-from prism_ingest.records.values import quoted
+from prism_ingest.values import quoted
 
 
 def selected(

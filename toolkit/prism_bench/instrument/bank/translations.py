@@ -8,7 +8,7 @@ from prism_bench.instrument.bank.rows import FRAMING, LABELS, SIDES, TEXTS, Row
 from prism_core.factors import DEFAULT_LANGUAGE, language_code
 from prism_core.spellings import seed_code, spelling_key
 from prism_ingest.readers.json_values import parse
-from prism_ingest.records.values import quoted, read_boolean
+from prism_ingest.values import quoted, read_boolean
 
 _TRANSLATED = (*TEXTS, *SIDES, *FRAMING)
 _OWN_LABELS = ("vocabulary", "domain", "situation")

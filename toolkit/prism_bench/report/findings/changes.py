@@ -90,5 +90,9 @@ def _check_outcome(check: Row) -> str:
     return (
         f"saw no change. It asked about {asked}, and would probably have seen an overall shift of "
         f"{points(check['detectable_delta'], 0)} points. "
-        + (f"Within one domain it needs {points(within, 0)}." if within else "A shift within one domain could be missed.")
+        + (
+            f"Within one domain it needs {points(within, 0)}."
+            if within
+            else "A shift within one domain could be missed."
+        )
     )

@@ -27,5 +27,7 @@ def why_held(content: Content, run: Row) -> str:
 
 def held(content: Content, run: Row) -> Statement:
     setting = f" ({run['setting']})" if run["series_label"] != run["model"] else ""
-    text = f"Its run of {run['started_on'] or run['run_id']}{setting} is in no result, because {why_held(content, run)}."
+    text = (
+        f"Its run of {run['started_on'] or run['run_id']}{setting} is in no result, because {why_held(content, run)}."
+    )
     return Statement(text, "#quality", alarm="held back")

@@ -1,3 +1,0 @@
-"""Moved to prism_ingest.fields."""
-
-from prism_ingest.fields import *  # noqa: F403

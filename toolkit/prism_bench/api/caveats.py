@@ -1,1 +1,0 @@
-from prism_bench.caveats import with_caveats as with_caveats
