@@ -14,7 +14,7 @@ from prism_bench.instrument import Choices
 
 app = typer.Typer()
 batch = typer.Typer(help="Write batch requests for OpenAI or Anthropic, and read their results.", no_args_is_help=True)
-app.add_typer(batch, name="batch", rich_help_panel="Measure")
+app.add_typer(batch, name="batch")
 
 
 @batch.command()

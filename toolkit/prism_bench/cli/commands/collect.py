@@ -23,7 +23,7 @@ app = typer.Typer()
 _INTERRUPTED = 130
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 @measuring.with_choices
 @with_endpoint
 def collect(

@@ -30,7 +30,7 @@ class Form(StrEnum):
     JSON = "json"
 
 
-@app.command(rich_help_panel="Read")
+@app.command()
 def compare(
     models: Annotated[
         list[str],

@@ -18,9 +18,7 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 app = typer.Typer()
 
 
-@app.command(
-    rich_help_panel="Load and build", context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
-)
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def dbt(context: typer.Context, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
     """Run dbt on the bundled project and this warehouse. Its files go to WAREHOUSE.work.
 
@@ -36,7 +34,7 @@ def dbt(context: typer.Context, warehouse: WarehouseOption = DEFAULT_PATH) -> No
     raise typer.Exit(ExitCode.DONE if outcome.success else ExitCode.FAILED)
 
 
-@app.command("dbt-package", rich_help_panel="Share")
+@app.command("dbt-package")
 def dbt_package() -> None:
     """Print the folder of the bundled dbt project, which your own dbt project can install as a local package.
 
@@ -45,7 +43,7 @@ def dbt_package() -> None:
     show(str(project_dir()))
 
 
-@app.command("data-docs", rich_help_panel="Read")
+@app.command("data-docs")
 def data_docs(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder, or an earlier site.")],
     warehouse: WarehouseOption = DEFAULT_PATH,

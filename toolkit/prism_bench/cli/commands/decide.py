@@ -23,7 +23,6 @@ from prism_ingest.options import Run
 
 app = typer.Typer()
 
-PANEL = "Decide"
 
 _NO_BASELINE = {
     "held": "is held, so it cannot be a baseline. `prism accept` it first.",
@@ -35,7 +34,7 @@ RunId = Annotated[str, typer.Argument(metavar="RUN")]
 Build = Annotated[bool, typer.Option("--build/--no-build", help="Build the marts now, or leave it to `prism build`.")]
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def accept(
     model: Model,
     run_id: RunId,
@@ -52,7 +51,7 @@ def accept(
     _apply(warehouse, should_build, [(model, run_id)])
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def drop(model: Model, run_id: RunId, should_build: Build = True, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
     """Withdraw a run that was loaded by mistake. Loading its files again brings it back.
 
@@ -63,7 +62,7 @@ def drop(model: Model, run_id: RunId, should_build: Build = True, warehouse: War
     _apply(warehouse, should_build, [])
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def define(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A TOML file of domains and vocabularies.")],
     should_build: Build = True,
@@ -91,7 +90,7 @@ def define(
     _apply(warehouse, should_build)
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def alias(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The spelling in your files.")],
     code: Annotated[str, typer.Argument(metavar="CODE", help="An item, domain or other level, built in or your own.")],
@@ -111,7 +110,7 @@ def alias(
     _apply(warehouse, should_build)
 
 
-@app.command("set", rich_help_panel=PANEL)
+@app.command("set")
 def set_setting(
     name: Annotated[
         str,
@@ -131,7 +130,7 @@ def set_setting(
     _apply(warehouse, should_build)
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
     """Measure drift from this run, so that a change you have acknowledged stops alarming.
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from prism_bench.cli.commands.report import beside
-from prism_bench.cli.commands.run import PANEL, load_and_build
+from prism_bench.cli.commands.run import load_and_build
 from prism_bench.cli.terminal import say, show, working
 from prism_bench.marts import query
 from prism_core.errors import InputError
@@ -19,7 +19,7 @@ app = typer.Typer()
 DEMO_PATH = Path("warehouse/demo.duckdb")
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def demo(
     warehouse: Annotated[
         Path, typer.Option("--warehouse", envvar="PRISM_WAREHOUSE", help="The warehouse file.")

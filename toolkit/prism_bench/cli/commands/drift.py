@@ -16,7 +16,7 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Read")
+@app.command()
 def drift(
     model: Annotated[
         str | None, typer.Argument(metavar="[MODEL]", help="One model, or MODEL@CONDITION; else all of them.")

@@ -14,7 +14,7 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Share")
+@app.command()
 def export(
     folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help="A new or empty folder.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Another way to give the folder.")] = None,

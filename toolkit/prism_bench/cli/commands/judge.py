@@ -24,7 +24,7 @@ Names = Annotated[
 _INTERRUPTED = 130
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 @with_endpoint
 def judge(
     endpoint: Endpoint,

@@ -14,7 +14,7 @@ app = typer.Typer()
 
 
 # Typer would print an extra argument in its error, and an address may hold a password.
-@app.command(rich_help_panel="Share", context_settings={"allow_extra_args": True})
+@app.command(context_settings={"allow_extra_args": True})
 def publish(
     context: typer.Context,
     to: Annotated[

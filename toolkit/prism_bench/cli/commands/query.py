@@ -17,7 +17,6 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 
-PANEL = "Read"
 
 _ORDER = (
     *("model", "model_a", "model_b", "started_at", "run_id", "run_id_a", "run_id_b", "baseline_run_id"),
@@ -55,7 +54,7 @@ order by sum(times) over (partition by reason) desc, reason, times desc, answer
 """
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def show(
     mart: Annotated[str, typer.Argument(metavar="MART", help="Such as runs, rankings or drift_runs.")],
     model: Annotated[str | None, typer.Option(help="Keep one model.")] = None,
@@ -103,7 +102,7 @@ def show(
             say("Note: this warehouse holds simulated runs, which say nothing about any real model.")
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def sql(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="DuckDB SQL. Marts need no schema name.")],
     form: FormatOption = Format.TABLE,

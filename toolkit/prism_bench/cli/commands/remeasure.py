@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 def remeasure(
     config: Annotated[Path, typer.Argument(help="A study file, which lists the models.")],
     models: Annotated[

@@ -13,7 +13,7 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Share")
+@app.command()
 def report(
     path: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="The HTML file to write; else one beside the warehouse.")

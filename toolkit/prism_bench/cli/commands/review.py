@@ -15,7 +15,7 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 def review(
     path: Annotated[Path, typer.Argument(metavar="SHEET", help="The file to write: `.xlsx` or `.csv`.")],
     names: Names = None,

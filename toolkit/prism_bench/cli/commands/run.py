@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-PANEL = "Load and build"
 
 Sources = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Response files, folders, globs or http(s) addresses.")
@@ -50,7 +49,7 @@ ClusterAddress = Annotated[
 ]
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def run(
     sources: Sources,
     model: Model = None,
@@ -84,7 +83,7 @@ def run(
     raise typer.Exit(load_and_build(sources, warehouse, options, accept, address))
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def load(
     sources: Sources,
     model: Model = None,
@@ -118,7 +117,7 @@ def load(
     raise typer.Exit(ExitCode.ATTENTION if report.rejected else ExitCode.DONE)
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command()
 def build(
     full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from raw.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,

@@ -13,7 +13,7 @@ from prism_bench.instrument import Choices, copy_texts
 app = typer.Typer()
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 @measuring.with_choices
 def scenarios(
     choices: Choices,

@@ -36,7 +36,7 @@ def _trait(*names: str, help: str, **limits: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel="Traits of every model", show_default=False, **limits)
 
 
-@app.command(rich_help_panel="Measure")
+@app.command()
 def simulate(
     output: Annotated[Path, typer.Argument(help="A .jsonl, .csv or .parquet file. Add .gz to the first two to zip.")],
     spec: Annotated[Path | None, typer.Option(help="A TOML file that states each model. Flags overrule it.")] = None,
