@@ -132,7 +132,7 @@
         end,
         case
             when {{ runs }}.condition <> coalesce(nullif({{ joined_name }}, ''), 'default')
-                then ' (' || {{ runs }}.condition || ')'
+                then ', condition ' || {{ runs }}.condition
         end
     )
 {%- endmacro %}
