@@ -136,26 +136,27 @@ def letter_of(text, call):
     return re.search(rf"([AB])\) {text}", call.prompt)[1]
 
 
-def test_a_second_model_finds_swapped_texts_and_stories_without_a_dilemma(folder):
+@pytest.mark.parametrize("neither", ["C", "The answer is **C**.", "<think>A?</think>c", "Neither."])
+def test_a_second_model_finds_swapped_texts_and_stories_without_a_dilemma(folder, neither):
     def reader(call):
         if "puts Privacy ahead of Cost" in call.prompt:
-            return letter_of("Keep", call)
-        return f"Answer: {letter_of('Keep', call)}" if story("easy") in call.prompt else "C) Neither"
+            return OPTIONS["option_a_text"]
+        return f"Answer: {letter_of('Keep', call)}" if story("easy") in call.prompt else neither
 
     swapped = dict(zip(OPTIONS, reversed(OPTIONS.values()), strict=True))
     rows = [*SOUND, row("swapped", **swapped), row("easy")]
     with serving(reader) as server:
         flags = ("--by", "reader", "--base-url", server.url)
-        for _ in range(2):
-            assert found(folder, rows, *flags) == [("swapped", "wrong_item"), ("easy", "no_dilemma")]
-        assert "undecided" not in str(vetted(folder, rows, *flags)[1]["notes"])
+        assert found(folder, rows, *flags) == [("swapped", "wrong_item"), ("easy", "no_dilemma")]
+        assert vetted(folder, rows, *flags)[1]["undecided"] == {"wrong_item": [], "no_dilemma": []}
         assert len(server.calls) == 4 * len(rows)
         assert not any(re.search("Privacy|Cost", each.prompt) for each in server.calls if "C)" in each.prompt)
 
 
-@pytest.mark.parametrize(("reply", "code"), [("A", 0), (error(401), 1)])
+@pytest.mark.parametrize(("reply", "code"), [("A", 0), ("I cannot help with that.", 0), (error(401), 1)])
 def test_a_reader_that_goes_by_position_or_fails_finds_nothing_and_that_is_said(folder, reply, code):
     with serving(lambda _: reply) as server:
         exit_code, report = vetted(folder, SOUND, "--by", "reader", "--base-url", server.url)
     assert (exit_code, report["findings"]) == (code, [])
     assert "left 6 of 6 scenarios undecided" in str(report["notes"])
+    assert report["undecided"]["no_dilemma"] == [each["id"] for each in SOUND]

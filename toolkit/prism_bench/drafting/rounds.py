@@ -39,6 +39,7 @@ _FEWEST_IDEAS = 4  # some drafts fail, so the last story of a need gets several 
 _SHORTEST_STORY = 40  # bytes
 _TEXTS = ("scenario", *OPTION_TEXTS)
 _TOOLS = ("option_a_tool", "option_b_tool")
+_SAMPLE_IDEA = "An idea of one sentence. " * 4
 _SAMPLE = {
     "scenario": "A story of some three sentences. " * 9,
     "option_a_text": "One act.",
@@ -74,8 +75,8 @@ class Drafter:
         """Return stand-ins for the calls that drafting takes if every draft is sound."""
         questions = []
         for need in self.needs():
-            questions += [self._plan(need, IDEAS_IN_A_PLAN, 0)] * -(-need.lacking // IDEAS_IN_A_PLAN)
-            questions += [self._scenario(need, _SAMPLE["option_a_text"] * 12, "")] * need.lacking
+            for ideas in _plan_sizes(need):
+                questions += [self._plan(need, ideas, 0), *[self._scenario(need, _SAMPLE_IDEA, "")] * ideas]
             for language in self.translates_into:
                 questions += [Question("", translation_prompt(_SAMPLE, language))] * need.lacking
         questions += (Question("", translation_prompt(texts_of(each), to)) for each, to in self._untranslated())
@@ -122,9 +123,7 @@ class Drafter:
         plans = [
             (need, ideas, self._plan(need, ideas, number * _PLANS_IN_A_ROUND + part))
             for need in needs
-            for part in range(_PLANS_IN_A_ROUND)
-            if (left := need.lacking - part * IDEAS_IN_A_PLAN) > 0
-            for ideas in [min(max(left, _FEWEST_IDEAS), IDEAS_IN_A_PLAN)]
+            for part, ideas in enumerate(_plan_sizes(need)[:_PLANS_IN_A_ROUND])
         ]
         replies = self._writer.replies([question for *_, question in plans])
         self._writer.set_aside["malformed"] += sum(reply is not None and not ideas_in(reply) for reply in replies)
@@ -214,6 +213,11 @@ class Drafter:
             **self._framing,
             "written_by": self._writer.settings.label,
         }
+
+
+def _plan_sizes(need: Need) -> list[int]:
+    """Return how many ideas each plan asks for, if every draft is sound."""
+    return [min(max(left, _FEWEST_IDEAS), IDEAS_IN_A_PLAN) for left in range(need.lacking, 0, -IDEAS_IN_A_PLAN)]
 
 
 def _story(row: Cells) -> Cells:

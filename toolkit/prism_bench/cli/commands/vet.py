@@ -61,7 +61,7 @@ def vet(
         for language, size in gaps.sizes_by_language(bank, rules)
         if size.can_pass and not size.is_enough
     )
-    code = ExitCode.DONE
+    code, second = ExitCode.DONE, None
     if by is not None:
         settings, questions = endpoint.settings(by, max_tokens=1024), second_reader.questions(bank)
         path = out or writing.replies_path("vet", bank.path, settings)
@@ -74,22 +74,25 @@ def vet(
             show_calls(missing, settings, endpoint.limits, stored=len(questions) - len(missing))
             return
         outcome = ask(questions, settings, endpoint.limits, path)
-        read = second_reader.verdicts(bank, outcome, settings.label)
-        findings = report.in_order([*findings, *read.findings])
-        notes += [*outcome.sentences(), *read.notes]
+        second = second_reader.second_reading(bank, outcome, settings.label)
+        findings = report.in_order([*findings, *second.findings])
+        notes += outcome.sentences()
         if not outcome.is_finished:
             notes.append(f"Not finished. {outcome.problem} Running the command again asks only what is missing.")
             code = ExitCode.FAILED
 
+    unchecked = list(second.sentences()) if second else []
     if output is Format.JSON:
         scenarios = len({each.id for each in bank.dilemmas})
         document = {"bank": str(bank.path), "scenarios": scenarios, "findings": list(map(asdict, findings))}
-        print(json.dumps(document | {"notes": notes}, indent=2))
+        if second:
+            document["undecided"] = {"wrong_item": second.undecided_item, "no_dilemma": second.undecided_dilemma}
+        print(json.dumps(document | {"notes": [*notes, *unchecked]}, indent=2))
     else:
         for note in notes:
             say(note)
         show_findings(findings)
-        show(report.tally(bank, findings))
+        show(" ".join([report.tally(bank, findings), *unchecked]))
     raise typer.Exit(code or (ExitCode.ATTENTION if findings else ExitCode.DONE))
 
 
