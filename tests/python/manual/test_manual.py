@@ -1,61 +1,117 @@
 """The README and docs say only what the product does."""
 
+import ast
+import json
 import re
-import shlex
 import shutil
+import tomllib
 
 import pytest
-import typer
 
-from manual import reference
-from prism_bench.cli import app
+from manual.pages import (
+    DOCS,
+    PAGES,
+    README,
+    blocks,
+    flags_of,
+    parse,
+    prism_lines,
+    prose,
+    shell_lines,
+    text_of,
+    wrong_mentions,
+)
+from manual.reference import COMMANDS, anchor
 from prism_bench.marts import query
 from support import ROOT, invoke
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = dict(reference.commands(typer.main.get_command(app)))
-
 # The other pages' commands need the reader's own files or an endpoint, so they are parsed here and run by their tests.
-RUN_ON_THE_DEMO = ["querying.md", "quality.md", "method.md", "simulating.md", "report.md"]
+RUN_ON_THE_DEMO = [
+    "querying.md",
+    *(pytest.param(name, marks=pytest.mark.slow) for name in ("quality.md", "method.md", "simulating.md", "report.md")),
+]
+FLAGS_OF_OTHER_TOOLS = {"--vars", "--target", "--select", "--log_samples"}
+SOURCE_FOLDERS = ("core", "ingestion", "toolkit", "models", "macros")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
-
-
-def prism_lines(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    lines = [re.sub(r"^(uv run |[A-Z_]+=\S+ )+| [>|] .*", "", line) for line in lines]
-    return [shlex.split(line, comments=True) for line in lines if line.startswith("prism ")]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
-def parse(words):
-    name = max((name for name in COMMANDS if " ".join(words).startswith(name)), key=len)
-    COMMANDS[name].make_context(name, words[len(name.split()) :])
+def texts_in(folders, endings=(".py", ".sql", ".yml", ".md", ".toml", ".html", ".js")):
+    return {path: text_of(path) for name in folders for path in (ROOT / name).rglob("*") if path.suffix in endings}
+
+
+@pytest.fixture(scope="module")
+def known_flags():
+    scripts = "".join(texts_in(["benchmarks", "examples"], [".py"]).values()) + text_of(
+        ROOT / "tests/python/conftest.py"
+    )
+    ours = (flags_of(command) for command in COMMANDS.values())
+    return FLAGS_OF_OTHER_TOOLS.union(["--version"], re.findall(r'"(--[\w-]+)"', scripts), *ours)
 
 
 @each_page
-def test_every_command_shown_has_real_flags(page):
+def test_every_command_and_flag_shown_is_real(page, known_flags):
     for words in prism_lines(page):
         parse(words)
-    mentioned = set(re.findall(r"`(prism [a-z-]+)[ `]", page.read_text(encoding="utf-8")))
-    assert mentioned - {" ".join(name.split()[:2]) for name in COMMANDS} <= {"prism --help"}
+    assert wrong_mentions(prose(page)) == []
+    in_its_examples = re.findall(r"--[\w-]+", " ".join(shell_lines(page)))
+    assert set(re.findall(r"`(--[\w-]+)", prose(page))) - known_flags.union(in_its_examples) == set()
 
 
-def test_every_command_has_an_example_that_parses():
-    for name, command in COMMANDS.items():
-        examples = re.findall(rf"`({name}\b[^`]*)`", command.help)
-        assert examples, name
-        for example in examples:
-            parse(shlex.split(re.sub(r" [>|] .*", "", example)))
+def test_the_commands_that_messages_and_dbt_docs_advise_are_real():
+    assert wrong_mentions("`prism chek`, `prism check --all`, `prism check --format json` and `prism batch`") == [
+        "prism chek",
+        "prism check --all",
+    ]
+    found = {path.name: wrong_mentions(re.sub(r'"\s+f?"', "", text)) for path, text in texts_in(SOURCE_FOLDERS).items()}
+    assert {name: wrong for name, wrong in found.items() if wrong} == {}
 
 
 @each_page
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_a_page_and_a_heading_that_exist(page):
+    broken = []
+    for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists():
+            broken.append(path)
+        elif heading and heading not in map(anchor, re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)):
+            broken.append(f"{path}#{heading}")
+    assert broken == []
+
+
+@each_page
+def test_the_files_of_the_project_that_it_names_exist(page):
+    folders = "|".join((*SOURCE_FOLDERS, r"\.ci", "analyses", "benchmarks", "docs", "examples", "seeds", "tests"))
+    named = re.findall(rf"(?<=[ `])(?:{folders})/[\w./-]*\w", text_of(page))
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+@each_page
+def test_its_toml_json_and_python_can_be_read(page):
+    for block in blocks(page, "toml"):
+        tomllib.loads(block)
+    for block in blocks(page, "json"):
+        json.JSONDecoder().raw_decode(block)
+    for block in blocks(page, "python"):
+        for node in ast.walk(ast.parse(block)):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("prism_"):
+                exec(ast.unparse(node), {})
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_a_page_opens_with_what_it_is_for_and_an_example(page):
+    opening = text_of(page).partition("\n## ")[0]
+    assert re.match(r"# .+\n\n[\w`*\[]", opening)
+    assert "```" in opening or "for example" in opening.lower()
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", text_of(README))) == {page.name for page in DOCS}
+
+
+@each_page
+def test_whoever_meets_the_narrow_interval_is_told_of_the_other(page):
+    assert not re.search(r"\bci_low\b", text_of(page)) or "situation_ci_" in text_of(page)
 
 
 @pytest.mark.parametrize("name", RUN_ON_THE_DEMO)
@@ -73,12 +129,10 @@ def test_commands_and_queries_run_on_the_demo(name, demo_warehouse, tmp_path, mo
         assert query(demo_warehouse, sql), sql
 
 
-def test_the_list_of_marts_is_whole(demo_warehouse):
-    table = re.findall(r"^\| .*\? \|.*", (ROOT / "docs" / "querying.md").read_text(encoding="utf-8"), re.MULTILINE)
+def test_the_list_of_marts_is_whole_and_no_page_names_another(demo_warehouse):
+    table = re.findall(r"^\| .*\? \|.*", text_of(ROOT / "docs" / "querying.md"), re.MULTILINE)
     listed = re.findall(r"`(\w+)`", "".join(table))
     built = query(demo_warehouse, "select table_name from information_schema.tables where table_schema = 'marts'")
     assert sorted(listed) == sorted(row["table_name"] for row in built)
-
-
-def test_the_reference_is_current():
-    assert reference.PAGE.read_text(encoding="utf-8") == reference.render(), "Run tests/python/manual/reference.py"
+    named = re.findall(r"(?:\bmarts\.|prism show |\bmart `)([a-z_]+)", "".join(map(text_of, PAGES)))
+    assert set(named) - {"duckdb", "py"} <= set(listed)

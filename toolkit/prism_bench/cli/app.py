@@ -13,20 +13,21 @@ import duckdb
 import typer
 
 from prism_bench.cli import commands
-from prism_bench.cli.help import Commands
+from prism_bench.cli.help import Group, use_plain_help
 from prism_bench.cli.terminal import say
 from prism_core.errors import InputError, PrismError
 
 app = typer.Typer(
-    cls=Commands,
+    cls=Group,
     help=(
-        "Measure what a language model puts first, and check it against your policy. To begin, run `prism init FOLDER`, "
-        "name your model in its study.toml, and run `prism study` on that file."
+        "Measure what a language model puts first, and check it against your policy.\n\n"
+        "To begin, run `prism init my-study`, name your model in my-study/study.toml, and run `prism study` on that "
+        "file. With no model at hand, try `prism demo`."
     ),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+    rich_markup_mode=None,
 )
 
 
@@ -40,13 +41,14 @@ def _print_version(is_wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the release.")] = False,
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     pass
 
 
 for module in pkgutil.iter_modules(commands.__path__):
     app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+use_plain_help(app)
 
 
 def _write_any_text() -> None:
@@ -64,7 +66,7 @@ def _require_text(arguments: list[str]) -> None:
 
 def main() -> None:
     _write_any_text()
-    # Importing dbt and Great Expectations makes millions of lasting objects, which the collector would scan often.
+    # dbt and Great Expectations make millions of lasting objects, which the garbage collector would scan often.
     gc.set_threshold(200_000, 20, 100)
     try:
         _require_text(sys.argv[1:])
@@ -76,4 +78,4 @@ def main() -> None:
         say(f"Error: {error}\nMend the cause, such as a full disk or a missing permission, and run the command again.")
         sys.exit(PrismError.exit_code)
     finally:
-        gc.freeze()  # and once more at exit
+        gc.freeze()  # or it would scan them all again at exit
