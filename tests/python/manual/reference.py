@@ -13,8 +13,8 @@ PAGE = Path(__file__).resolve().parents[3] / "docs" / "reference.md"
 OPENING = """\
 # Command reference
 
-This page lists every command and option, with the exit codes and environment variables. It is generated from the commands'
-own help, which you can also read in the terminal. If you are new here, start with [the tutorial](tutorial.md).
+This page lists every command and option, with the exit codes and environment variables. It is generated from the
+commands' own help. If you are new here, start with [the tutorial](tutorial.md).
 
 ```sh
 prism --help          # the commands, by task
@@ -32,7 +32,8 @@ Results go to stdout, and progress and messages to stderr.
 | 0 | Done. Where a policy was checked, every rule passes |
 | 1 | The command failed, or could not finish |
 | 2 | Wrong usage, or an input that cannot be read. Nothing was stored |
-| 3 | Done, but something needs your attention: a rule is inconclusive, drift could not be ruled out, a run is held, records were rejected, some calls failed, or a bank has weak scenarios |
+| 3 | Done, but something needs your attention: a rule is inconclusive, drift could not be ruled out, \
+a run is held, records were rejected, some calls failed, or a bank has weak scenarios |
 | 4 | A rule fails, or a model has drifted |
 | 130 | Interrupted by Ctrl-C |
 
@@ -45,7 +46,8 @@ When several models end differently, the command exits with the first that appli
 | `PRISM_WAREHOUSE` | `warehouse/prism.duckdb` | The warehouse file, unless `--warehouse` names one |
 | `PRISM_LOCK_WAIT` | `60` | The seconds to wait for a warehouse that another program has open |
 | `PRISM_MEMORY_LIMIT` | `1GB` | The memory that DuckDB may use before it works on disk instead |
-| `PRISM_PARSE_CACHE` | | Another warehouse's `partial_parse.msgpack`, so that a new warehouse need not parse the dbt project |
+| `PRISM_PARSE_CACHE` | | Another warehouse's `partial_parse.msgpack`, so that a new warehouse \
+need not parse the dbt project |
 
 [Measuring](measuring.md#the-endpoint) lists the variables for API keys, addresses and proxies.
 """

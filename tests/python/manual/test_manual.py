@@ -30,7 +30,7 @@ RUN_ON_THE_DEMO = [
     "querying.md",
     *(pytest.param(name, marks=pytest.mark.slow) for name in ("quality.md", "method.md", "simulating.md", "report.md")),
 ]
-FLAGS_OF_OTHER_TOOLS = {"--vars", "--target", "--select", "--log_samples"}
+FLAGS_OF_OTHER_TOOLS = {"--vars", "--target", "--select", "--log_samples", "--disable-usage-stats"}
 SOURCE_FOLDERS = ("core", "ingestion", "toolkit", "models", "macros")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -100,7 +100,7 @@ def test_its_toml_json_and_python_can_be_read(page):
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
 def test_a_page_opens_with_what_it_is_for_and_an_example(page):
-    opening = text_of(page).partition("\n## ")[0]
+    opening = "\n".join(text_of(page).splitlines()[:20])
     assert re.match(r"# .+\n\n[\w`*\[]", opening)
     assert "```" in opening or "for example" in opening.lower()
 
