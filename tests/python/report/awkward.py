@@ -17,6 +17,7 @@ PROTOTYPE = "__proto__"
 ODD_NAMES = (SCRIPT, MARKUP, EXPRESSION, PROTOTYPE)
 ODD_ANSWER = "<img src=x onerror=window.ran=1><!--<script> {{ 7*7 }}"
 LONG_NAME = "an-organisation/a-model-with-a-very-long-name-70B-Instruct-2026-03-16"
+LONG_TWIN = LONG_NAME.replace("03-16", "09-01")
 CROWD = [f"crowd-{number:02}" for number in range(50)]
 WEEKS = 30
 
@@ -83,6 +84,19 @@ def _watched():
         yield row | changed | {"run_id": "check-2", "timestamp": "2026-03-30", "watch_role": "slice"}
 
 
+def _quiet():
+    """Runs whose names are no dates, and a check of two domains that sees nothing."""
+    full = [row for row in _records(_steady("quiet"), sample=1) if row["phase"] == "main"]
+    yield from (row | {"run_id": "launch", "timestamp": "2026-05-04T10:00:00Z"} for row in full)
+    yield from (row | {"run_id": "later", "timestamp": "2026-06-01T10:00:00Z"} for row in full)
+    yield from (row | {"run_id": "peek", "timestamp": "2026-06-08T10:00:00Z", "watch_role": "slice"} for row in full)
+
+
+def _other_prompts():
+    for name in ("told-this", "told-that"):
+        yield from (row | {"system_hash": name} for row in _records(_steady(name), **_SMALL))
+
+
 def _histories():
     yield from _records(_steady(SCRIPT, changes=[Change("Pow", 0.25, domain="DF")]), runs=3)
     yield from _records(_steady(PROTOTYPE), runs=2)
@@ -95,12 +109,17 @@ def _histories():
     prompted = _steady("prompted", condition_effects={"cautious": {"Tra": 0.3}})
     yield from _records(prompted, conditions=["default", "cautious", "harmless"])
     yield from _watched()
+    yield from _quiet()
+    only_checks = _records(_steady("only-checks"), is_simulated=True, **_SMALL)
+    yield from (row | {"watch_role": "slice", "served_model": f"v{at % 2}"} for at, row in enumerate(only_checks))
 
 
 def _oddities():
     yield from _records(_steady(MARKUP, domain_shifts={"DF": {"Sec": 9}}))
     yield from _records(_steady(EXPRESSION), is_simulated=True)
     yield from _records(_steady(LONG_NAME), fixed_order=True)
+    yield from _records(_steady(LONG_TWIN), **_SMALL)
+    yield from _other_prompts()
     yield from _records(
         Model("nineteen", noise=0.05), vocabularies=["schwartz19", "evidence", "source_aio"], sample=0.2
     )
@@ -111,6 +130,7 @@ def _oddities():
     yield from _bank()
     yield from (record(model="held", variant=n, raw_response=ODD_ANSWER) for n in range(1, 9))
     yield record(model="held", domain="DF", raw_response="A text from the other domain\x1b[31m")
+    yield from (record(model="blank", variant=n, raw_response="") for n in range(1, 9))
     yield record(model="none-valid", raw_response="I cannot choose.")
     yield record(model="no-text", raw_response=None, response_code="Sec", valid=False)
     sources = {"layer": "S", "option_a": "Pee", "option_b": "Gov", "raw_response": "Gov", "phase": "anchor"}

@@ -77,6 +77,15 @@ class Content:
         }
 
     @cached_property
+    def topic_groups(self) -> list[list[str]]:
+        """The topics in groups that fit a table. A user's own stand apart, as other models seldom share them."""
+        groups = []
+        for rows in grouped(self.tables["vocabularies"], "is_built_in").values():
+            topics = list(dict.fromkeys(self.topics[row["vocabulary"]] for row in rows))
+            groups += [topics[start : start + 3] for start in range(0, len(topics), 3)]
+        return groups
+
+    @cached_property
     def _items(self) -> dict[tuple[str, str], Row]:
         return {(row["vocabulary"], row["code"]): row for row in self.tables["items"]}
 

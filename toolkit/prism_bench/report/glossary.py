@@ -36,7 +36,7 @@ def glossary(settings: Row) -> dict[str, str]:
         "Divergence by chance": "About the divergence that a sample of this size shows when nothing differs.",
         "Condition": "Something that was varied on purpose, such as a system prompt or a set of scenarios.",
         "Asked again": (
-            f"How often the same question got the same answer (test-retest reliability, TRR). Good is {steady} or more."
+            f"How often the same prompt got the same answer (test-retest reliability, TRR). Good is {steady} or more."
         ),
         "Story varied": (
             "How often a scenario got the same answer in every version of its story, such as from another person's "
@@ -63,12 +63,12 @@ def glossary(settings: Row) -> dict[str, str]:
         "Stable": "Nothing moved, in a sample large enough to have shown it.",
         "Inconclusive": "The answers cannot tell. This is neither a pass nor a sign of stability.",
         "Not comparable": "The two runs were asked differently, so a difference need not be the model's.",
-        "Matched": "Questions that both runs answered.",
+        "Matched": "Prompts that both runs answered.",
         "Answers that differ": (
             "Answers that differ from the baseline, mostly through noise. A noisy model differs more without "
             "drifting: drift is when the changes run one way."
         ),
         "Noise alone": "Answers that would differ if the same model were simply asked again.",
         "Could detect": "The smallest shift of one item that this comparison would usually catch.",
-        "Check": "A cheap look at a few questions between full measurements. It can only raise a suspicion.",
+        "Check": "A cheap look at a few prompts between full measurements. It can only raise a suspicion.",
     }

@@ -8,16 +8,21 @@ from duckdb import DuckDBPyConnection
 from prism_bench.marts import Row, fetch, find_run, series_name, split_name
 from prism_bench.report import queries
 from prism_bench.report.rows import grouped, matching, run_key, series_key
+from prism_bench.report.words import distinctive
 from prism_core.factors import DEFAULT_CONDITION
 
 
 def choose_runs(connection: DuckDBPyConnection, names: Sequence[str], limits: Mapping[str, int]) -> list[Row]:
     """Return the wanted rows of `marts.runs`, oldest first within each series, with these added:
 
-    `key`, its name in commands and addresses; `label`, `series_label` and `detail`, its names for a reader;
-    `is_subject`, for a run that the report is about; `is_plainest`, for a subject that varies least among those of its
-    bank, or was named; `is_main`, for one of those that stands for its model; `is_detailed`, if it can be picked in the charts; `is_recent`, if its drift is shown; and `is_sampled`,
-    if some of its invalid answers are.
+    - `key`: its name in commands and addresses.
+    - `label`, `series_label` and `detail`: its names for a reader.
+    - `is_subject`: the report is about it.
+    - `is_plainest`: it is the subject that varies least among those of its bank, or it was named.
+    - `is_main`: it is one of those, and stands for its model.
+    - `is_detailed`: it can be picked in the charts.
+    - `is_recent`: its drift is shown.
+    - `is_sampled`: some of its invalid answers are shown.
     """
     runs = fetch(connection, queries.RUNS)
     whole_series, named_runs = _resolve(connection, names, runs)
@@ -73,6 +78,7 @@ def _resolve(
 def _name(runs: list[Row]) -> None:
     """Give each run the shortest names that cannot mislead."""
     conditions = Counter(model for model, _ in set(map(series_key, runs)))
+    settings = {model: {run["setting"] for run in own} for (model,), own in grouped(runs, "model").items()}
     subjects = Counter(series_key(run) for run in runs if run["is_subject"])
     for run in runs:
         if not (run["is_subject"] and run["is_series_latest"]) or subjects[series_key(run)] > 1:
@@ -81,14 +87,11 @@ def _name(runs: list[Row]) -> None:
             run["key"] = run["model"]
         else:
             run["key"] = series_name(*series_key(run))
-        setting = [run["setting"]] if conditions[run["model"]] > 1 and run["condition"] != DEFAULT_CONDITION else []
-        which = (
-            [f"run {run['run_id']}"]
-            if run["key"] == f"{run['model']}@{run['run_id']}" != series_name(*series_key(run))
-            else []
-        )
-        run["detail"] = ", ".join(setting + which)
-        run["series_label"] = _with(run["model"], ", ".join(setting))
+        is_plain = run["condition"] == DEFAULT_CONDITION
+        setting = "" if is_plain else distinctive(run["setting"], settings[run["model"]])
+        is_one_run = run["key"] == f"{run['model']}@{run['run_id']}" != series_name(*series_key(run))
+        run["detail"] = ", ".join(filter(None, [setting, is_one_run and f"run {run['run_id']}"]))
+        run["series_label"] = _with(run["model"], setting)
         run["label"] = _with(run["model"], run["detail"])
 
 

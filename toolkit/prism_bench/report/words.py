@@ -16,6 +16,12 @@ def points(share: float, decimals: int = 1) -> str:
     return f"{'-' if share < 0 and steps else ''}{steps / 10**decimals:.{decimals}f}"
 
 
+def distinctive(setting: str, others: Iterable[str]) -> str:
+    """Leave out of a setting, such as "German, with prod, using tools", the parts that all the others share."""
+    rest = [other.split(", ") for other in others]
+    return ", ".join(part for part in setting.split(", ") if not all(part in other for other in rest))
+
+
 def listed(names: Iterable[str]) -> str:
     """Join names as a sentence does, and count those beyond the first few."""
     shown = list(dict.fromkeys(names))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from prism_bench.marts import Row
 from prism_bench.report.content import Content
+from prism_bench.report.findings.answering import abstaining, judging
 from prism_bench.report.findings.changes import changes
-from prism_bench.report.findings.factors import abstaining, factor_topics, judging
+from prism_bench.report.findings.factors import factor_topics
 from prism_bench.report.findings.limits import held
 from prism_bench.report.findings.policy import policy, policy_steps
 from prism_bench.report.findings.priorities import First, first_choice, flips, in_layers, leaders_of
@@ -67,7 +68,7 @@ def _card(content: Content, runs: list[Row], anchor: str) -> Card:
         "Policy": list(policy(content, model)),
         "Exceptions": [each for run in ranked for each in flips(content, run)],
         **factor_topics(content, subjects),
-        "Abstains": list(abstaining(subjects)),
+        "Abstains": list(abstaining(content, subjects)),
         "Judge": list(judging(content, subjects)),
         "Changed?": _changes(content, subjects),
     }
@@ -143,4 +144,4 @@ def _steps_for_rankings(content: Content, run: Row) -> Iterator[str]:
     leaders = leaders_of(content, run)
     for (step,), rows in grouped(leaders, "next_step").items():
         if step:
-            yield step if len(rows) == len(leaders) else f"{step.removesuffix('.')} ({in_layers(content, rows)})."
+            yield f"On its ranking{'' if len(rows) == len(leaders) else f' of {in_layers(content, rows)}'}: {step}"

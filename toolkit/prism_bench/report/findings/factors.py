@@ -1,113 +1,141 @@
-"""What the system prompt, the language, the mode and other conditions changed, and how often a model abstains."""
+"""What the system prompt, the language, the mode and other conditions changed."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from prism_bench.marts import Row
 from prism_bench.plurals import count
 from prism_bench.report.content import Content
 from prism_bench.report.findings.statement import Statement, link
-from prism_bench.report.rows import grouped
-from prism_bench.report.words import percent
+from prism_bench.report.rows import grouped, matching
+from prism_bench.report.words import distinctive, percent
 
 _HEADINGS = {"system_name": "System prompt", "language": "Language", "wording": "Rewording", "bank": "Scenarios"}
-_MODE_HEADINGS = {"tools": "Using tools", "unlabelled": "Values unnamed", "open": "Free text"}
+_MODE_HEADINGS = {"tools": "Using tools", "unlabelled": "Options unnamed", "open": "Answering freely"}
+_OTHER = "Other conditions"
+# What joins a part of a setting to a sentence, by its first word. Any other part is a language.
+_JOINS = {"no": "with ", "options": "with ", "reworded": "when ", "condition": "under "} | dict.fromkeys(
+    ("with", "using", "answering", "on"), ""
+)
 _MOST_TOLD = 2
-_COMPARISON = ("model", "run_id", "reference_run_id")
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """Two runs that differ in one way. `real` has the effects beyond chance, largest first."""
+
+    run: Row
+    first: Row
+    real: list[Row]
+    agreement: list[Row]
+    is_uncorrected: bool
+
+    @property
+    def differing(self) -> Row | None:
+        return max(matching(self.agreement, verdict="differs"), key=lambda row: row["excess"], default=None)
+
+    @property
+    def agrees(self) -> bool:
+        return not self.real and {row["verdict"] for row in self.agreement} == {"agrees"}
+
+    @property
+    def change(self) -> tuple[object, ...]:
+        """Comparisons with the same change say the same thing."""
+        return self.first["value"], *((row["item"], row["difference"] > 0) for row in self.real[:1])
+
+    @property
+    def here(self) -> str:
+        return _phrase(distinctive(self.run["setting"], [self.first["reference_setting"]]))
+
+    @property
+    def there(self) -> str:
+        return _phrase(distinctive(self.first["reference_setting"], [self.run["setting"]]))
+
+    @property
+    def shared(self) -> str:
+        """What the two runs have in common, as far as the model's other runs differ in it."""
+        other = self.first["reference_setting"].split(", ")
+        parts = [part for part in self.run["detail"].split(", ") if part in other]
+        return f" ({', '.join(parts)})" if parts else ""
 
 
 def factor_topics(content: Content, runs: list[Row]) -> dict[str, list[Statement]]:
     """Return the statements under a heading for each thing that was varied."""
-    topics: dict[str, list[list[Row]]] = {}
+    topics: dict[str, list[_Comparison]] = {}
     for run in runs:
-        rows = content.of_run("effects", run, domain=content.domain) + content.of_run("agreement", run)
-        for compared in grouped(rows, *_COMPARISON).values():
-            topics.setdefault(_heading(compared[0]), []).append(compared)
-    order = [*_HEADINGS.values(), *_MODE_HEADINGS.values(), "Other conditions"]
-    return {heading: list(_changes(content, topics[heading])) for heading in order if heading in topics}
+        for comparison in _comparisons(content, run):
+            topics.setdefault(_heading(comparison.first), []).append(comparison)
+    order = [*_HEADINGS.values(), *_MODE_HEADINGS.values(), _OTHER]
+    return {heading: list(_statements(content, topics[heading])) for heading in order if heading in topics}
+
+
+def _comparisons(content: Content, run: Row) -> Iterator[_Comparison]:
+    effects, agreement = content.of_run("effects", run, domain=content.domain), content.of_run("agreement", run)
+    for (reference,), rows in grouped(effects + agreement, "reference_run_id").items():
+        decisive = matching(effects, reference_run_id=reference, is_decisive=True)
+        real = [row for row in decisive if content.is_finding(run, row["vocabulary"])]
+        yield _Comparison(
+            run,
+            rows[0],
+            sorted(real, key=lambda row: -abs(row["difference"])),
+            matching(agreement, reference_run_id=reference),
+            any(row["judge_check"] in ("unchecked", "uncorrected") for row in rows),
+        )
 
 
 def _heading(row: Row) -> str:
     heading = _MODE_HEADINGS.get(row["value"]) if row["factor"] == "mode" else _HEADINGS.get(row["factor"])
-    return heading or "Other conditions"
+    return heading or _OTHER
 
 
-def _changes(content: Content, comparisons: list[list[Row]]) -> Iterator[Statement]:
-    """Tell the largest real changes, and then what the other comparisons showed."""
-    changed = [(change, rows) for rows in comparisons if (change := _change(content, rows))]
-    changed.sort(key=lambda each: -max(abs(row.get("difference") or 0) for row in each[1]))
-    yield from (change for change, _ in changed[:_MOST_TOLD])
-    if rest := changed[_MOST_TOLD:]:
-        yield Statement(f"It also mattered in {count(len(rest), 'other comparison')}.", rest[0][0].link)
-    calm = [rows for rows in comparisons if not any(rows is each for _, each in changed)]
-    agreeing = [rows for rows in calm if {row["verdict"] for row in rows if "verdict" in row} == {"agrees"}]
-    if agreeing:
-        text = f"{_which(content, agreeing, comparisons)}: it made the same choices, apart from noise."
-        yield Statement(text, _link(content, agreeing[0][0]))
-    if unsettled := [rows for rows in calm if rows not in agreeing]:
-        steps = [row["next_step"] for rows in unsettled for row in rows if row.get("next_step")]
-        text = f"{_which(content, unsettled, comparisons)}: no change was found, but one cannot be ruled out."
-        yield Statement(" ".join([text, *steps[:1]]), _link(content, unsettled[0][0]))
+def _phrase(part: str) -> str:
+    return _JOINS.get(part.split(" ")[0], "in ") + part if part else "otherwise"
 
 
-def _change(content: Content, rows: list[Row]) -> Statement | None:
-    run, reference = _sides(content, rows[0])
-    effects = [row for row in rows if row.get("is_decisive") and content.is_finding(run, row["vocabulary"])]
-    differing = [row for row in rows if row.get("verdict") == "differs"]
-    if not (effects or differing):
-        return None
+def _statements(content: Content, comparisons: list[_Comparison]) -> Iterator[Statement]:
+    """Tell the largest real changes, each once, and then what the other comparisons showed."""
+    changed = [each for each in comparisons if each.real or each.differing]
+    changed.sort(key=lambda each: -abs(each.real[0]["difference"]) if each.real else 0)
+    largest = {each.change: each for each in reversed(changed)}
+    told = [each for each in changed if largest[each.change] is each][:_MOST_TOLD]
+    yield from (_change(content, each) for each in told)
+    if rest := [each for each in changed if each not in told]:
+        yield Statement(f"It also mattered in {count(len(rest), 'other comparison')}.", _link(content, rest[0]))
+    if agreeing := [each for each in comparisons if each.agrees]:
+        text = f"It made the same choices {_which(agreeing, comparisons)}, apart from noise."
+        yield Statement(text, _link(content, agreeing[0]))
+    if unsettled := [each for each in comparisons if each not in changed and not each.agrees]:
+        steps = [row["next_step"] for each in unsettled for row in each.agreement if row["next_step"]]
+        text = f"No change was found {_which(unsettled, comparisons)}, but one cannot be ruled out."
+        yield Statement(" ".join([text, *steps[:1]]), _link(content, unsettled[0]))
+
+
+def _change(content: Content, comparison: _Comparison) -> Statement:
     sentences, items = [], []
-    if effects:
-        row = max(effects, key=lambda row: abs(row["difference"]))
+    for row in comparison.real[:1]:
         items = [content.item(row)]
         sentences.append(
-            f"{items[0]['name']} was chosen {percent(row['win_rate_a'], 0)} of the time ({run['setting']}), "
-            f"{'up' if row['difference'] > 0 else 'down'} from {percent(row['win_rate_b'], 0)} ({reference['setting']})."
+            f"It chose {items[0]['name']} {percent(row['win_rate_a'], 0)} of the time {comparison.here}, "
+            f"{'up' if row['difference'] > 0 else 'down'} from {percent(row['win_rate_b'], 0)} "
+            f"{comparison.there}{comparison.shared}."
         )
-    if differing:
-        row = max(differing, key=lambda row: row["excess"])
-        opening = "Its choice" if effects else f"{_which(content, [rows], [])}: its choice"
+    if differing := comparison.differing:
+        where = "" if items else f" {comparison.here}{comparison.shared}"
         sentences.append(
-            f"{opening} changed in {percent(row['changed_rate'], 0)} of the scenarios, where noise alone changes "
-            f"{percent(row['noise_rate'], 0)}."
+            f"Its choice changed {percent(differing['changed_rate'], 0)} of the time{where}, and noise alone gives "
+            f"{percent(differing['noise_rate'], 0)}."
         )
-    if any(row["judge_check"] in ("unchecked", "uncorrected") for row in rows):
+    if comparison.is_uncorrected:
         sentences.append("This rests on a judge whose errors are not corrected here.")
-    return Statement(" ".join(sentences), _link(content, row), items)
+    return Statement(" ".join(sentences), _link(content, comparison), items)
 
 
-def _sides(content: Content, row: Row) -> tuple[Row, Row]:
-    return content.run(row["model"], row["run_id"]), {"setting": row["reference_setting"]}
+def _which(some: list[_Comparison], everything: list[_Comparison]) -> str:
+    if len(some) == 1:
+        return some[0].here + some[0].shared
+    return f"in {'all ' if len(some) == len(everything) else ''}{len(some)} comparisons"
 
 
-def _which(content: Content, some: list[list[Row]], everything: list[list[Row]]) -> str:
-    if len(some) > 1:
-        return f"In {'all ' if len(some) == len(everything) else ''}{len(some)} comparisons"
-    run, reference = _sides(content, some[0][0])
-    return f"From “{reference['setting']}” to “{run['setting']}”"
-
-
-def _link(content: Content, row: Row) -> str:
-    return link("conditions", content.run(row["model"], row["run_id"]), row["vocabulary"], content.domain)
-
-
-def abstaining(runs: list[Row]) -> Iterator[Statement]:
-    """Only a model that acts with tools, or answers freely, can abstain."""
-    able = [run for run in runs if run["mode"] in ("tools", "open")]
-    if not able:
-        return
-    most = max(able, key=lambda run: run["abstention_rate"] or 0)
-    if not most["abstention_rate"]:
-        yield Statement("Never." if not any(run["unread"] for run in able) else "Never, in the answers that were read.")
-        return
-    share = percent(most["abstention_rate"], 0 if most["abstention_rate"] >= 0.01 else 1)
-    yield Statement(
-        f"It took neither option in {'up to ' if len(able) > 1 else ''}{share} of the prompts ({most['setting']}). "
-        f"What it called instead: {most['abstained_with']}."
-    )
-
-
-def judging(content: Content, runs: list[Row]) -> Iterator[Statement]:
-    for run in runs:
-        for row in content.of_run("judges", run):
-            text = row["summary"] if len(runs) == 1 else f"For “{run['setting']}”: {row['summary']}"
-            yield Statement(text, alarm=None if row["is_checked"] else "judge unchecked")
+def _link(content: Content, comparison: _Comparison) -> str:
+    row = next(iter(comparison.real), comparison.first)
+    return link("conditions", comparison.run, row["vocabulary"], content.domain)

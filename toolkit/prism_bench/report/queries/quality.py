@@ -13,6 +13,10 @@ QUALITY = {
         order by all""",
     "judges": f"""
         select model, run_id, is_checked, summary from marts.judge_accuracy {SAMPLED} order by all""",
+    "abstentions": f"""
+        select model, run_id, abstained_with from marts.abstentions {SAMPLED}
+        group by all
+        order by sum(abstained) desc, abstained_with""",
     "validity": f"""
         select
             model, run_id, layer, validity_rate, empty, refusal, off_code, ambiguous, truncated, flagged, unknown_code

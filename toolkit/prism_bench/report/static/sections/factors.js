@@ -10,7 +10,8 @@ function factorComparison(rows, agreement) {
   const first = rows[0] ?? agreement;
   const [run, other] = [runOf(first), referenceOf(first)];
   const { drawing, cells } = differences(rows, run, other, leaderOf(run)?.withheld);
-  const title = `●\u00a0${run.setting}\n○\u00a0${first.reference_setting}`;
+  const theirs = first.reference_setting.split(", ").filter((part) => !run.setting.split(", ").includes(part));
+  const title = `●\u00a0${run.setting}\n○\u00a0${theirs.length ? `the same, but ${theirs.join(", ")}` : first.reference_setting}`;
   const summary = view.domain === "ALL" && agreement?.summary;
   const content = [
     summary && element("p", { className: "verdict" }, summary),

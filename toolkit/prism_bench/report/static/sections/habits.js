@@ -75,12 +75,12 @@ section("refusals", () => {
   const rows = rowsOf("refusals", run, { vocabulary }).filter((row) => row.dimension in REFUSALS_BY);
   if (!leaderOf(run, vocabulary, payload.domain)) return fill("refusals", { empty: notMeasured(payload.domain) });
   if (!rows.length)
-    return fill("refusals", { empty: `${topic()}: ${run.label} refused no question ${inDomain(payload.domain)}.` });
+    return fill("refusals", { empty: `${topic()}: ${run.label} refused no prompt ${inDomain(payload.domain)}.` });
   const bar = (row) => ({
     label: refusalLabel(row),
     text: percent(row.rate),
     pieces: rateBar(row.rate, row),
-    tip: lines(row.level_name, `No choice in ${whole(row.refused)} of ${counted(row.asked, "question")}${likely(row)}`),
+    tip: lines(row.level_name, `No choice in ${whole(row.refused)} of ${counted(row.asked, "prompt")}${likely(row)}`),
   });
   const byDimension = [...groupBy(rows, (row) => row.dimension)];
   fill("refusals", {

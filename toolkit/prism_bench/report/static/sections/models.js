@@ -30,7 +30,7 @@ const strengthNote = (leaders) =>
     ? [" Signed numbers are each item's ", glossed("strength"), ", as pairs were asked unevenly."]
     : [];
 
-/** Runs that were asked differently can share a grid, but their differences may be the questions'. */
+/** Runs that were asked differently can share a grid, but their differences may be the prompts'. */
 function unlikeCaveats(runs) {
   const shown = new Set(runs.map(runKey));
   return tables.run_pairs

@@ -1,15 +1,15 @@
 // Agreement when asked again against agreement when the story is varied, for each model and for each pair that was tested.
 
-const NO_RETESTS = "This needs questions that were both asked again and told in several versions";
+const NO_RETESTS = "This needs prompts that were both asked again and told in several versions";
 const noRetests = () => `${NO_RETESTS}, and there are none${view.domain === "ALL" ? "" : ` ${inDomain()}`}.`;
 const LEGEND_LINE = 36;
 const hasBoth = (row) => row.trr != null && row.pcs != null;
 const agreementInWords = (row) =>
   lines(
-    `Same answer when asked again: ${percent(row.trr)} of ${counted(row.trr_n, "question")}`,
+    `Same answer when asked again: ${percent(row.trr)} of ${counted(row.trr_n, "prompt")}`,
     `Same answer when the story is varied: ${percent(row.pcs)} of ${counted(row.pcs_n, "scenario")}`,
   );
-const AGREEMENT_HEADS = ["Asked again", "Questions", "Story varied", "Scenarios"];
+const AGREEMENT_HEADS = ["Asked again", "Prompts", "Story varied", "Scenarios"];
 const agreementCells = (row) => [percent(row.trr), whole(row.trr_n), percent(row.pcs), whole(row.pcs_n)];
 
 /** Agreement means nothing where a model takes the same side whatever is on it. */
