@@ -2,8 +2,8 @@
 
 import re
 
-from prism_bench.collector.failures import NO_SYSTEM_MESSAGE, NO_TOOLS
-from prism_bench.collector.replies import Failure, Reply
+from prism_bench.collector.failures import NO_SYSTEM_MESSAGE, NO_TOOLS, Failure
+from prism_bench.collector.replies import Reply
 from prism_bench.collector.settings import TOKEN_PARAMETERS, Settings
 
 _OPTION = re.compile(
@@ -66,6 +66,11 @@ def advice(reply: Reply, settings: Settings) -> str:
             return (
                 "The server puts all that the model says in reasoning_content, and leaves the answer empty. The text "
                 "is kept as unfinished_text. Check the server's reasoning parser, or turn it off."
+            )
+        case Failure.BROKEN_CALL:
+            return (
+                f"The model writes tool calls that the server cannot read {said}. Check that the server's chat "
+                "template suits the model, or try a stronger model, or --mode unlabelled."
             )
         case Failure.EMPTY:
             return f"The server sends empty replies {said}. Check its log, or try again later."

@@ -10,13 +10,14 @@ from pathlib import Path
 from prism_bench.collector.advice import advice, cautions
 from prism_bench.collector.budget import Budget
 from prism_bench.collector.dispatch import Dispatcher
+from prism_bench.collector.failures import Failure
 from prism_bench.collector.forecast import estimated_input_tokens
 from prism_bench.collector.progress import progress
 from prism_bench.collector.records import Record, response_record
-from prism_bench.collector.replies import Failure, Reply
+from prism_bench.collector.replies import Reply
 from prism_bench.collector.reply_file import ReplyFile
 from prism_bench.collector.requests import Words
-from prism_bench.collector.screen import Screen
+from prism_bench.collector.screen import STOPPED, Screen
 from prism_bench.collector.settings import Limits, Settings
 from prism_ingest.answers import Ending, ending
 
@@ -24,6 +25,12 @@ _SERVED = {
     "served_model": ("Answered by", "models"),
     "served_by": ("Served by", "hosts"),
     "system_fingerprint": ("System fingerprint", "fingerprints"),
+}
+_FAILED = {
+    Failure.FILTERED: "The provider's filter withheld {:,}. They are stored as failed calls.",
+    Failure.REJECTED: "The provider rejected {:,}. A prompt that is rejected twice is not asked again.",
+    Failure.EMPTY: "{:,} replies were empty. A prompt that gets no reply from two commands is not asked again.",
+    Failure.BROKEN_CALL: "{:,} got a tool call that the server could not read. After two, a prompt is not asked again.",
 }
 _MOST_NAMES = 5
 
@@ -60,14 +67,8 @@ class Outcome:
         lines = [
             f"{run}{self.answered:,} of {self.prompts:,} prompts are answered ({self.asked_now:,} asked now).{cost}"
         ]
-        if self.filtered:
-            lines.append(f"The provider's filter withheld {self.filtered:,}. They are stored as failed calls.")
-        if rejected := sum(record.get("failure") == Failure.REJECTED for record in self.records):
-            lines.append(f"The provider rejected {rejected:,}. A prompt that is rejected twice is not asked again.")
-        if empty := sum(record.get("failure") == Failure.EMPTY for record in self.records):
-            lines.append(
-                f"{empty:,} replies were empty. A prompt that gets no reply from two commands is not asked again."
-            )
+        failures = Counter(record.get("failure") for record in self.records)
+        lines += [sentence.format(failures[failure]) for failure, sentence in _FAILED.items() if failures[failure]]
         answers = [record for record in self.records if "failure" not in record]
         if cut := sum(ending(record.get("finish_reason")) is Ending.CUT for record in answers):
             lines.append(f"{cut:,} answers were cut short by the token cap, after their choice.")
@@ -121,7 +122,8 @@ def ask_missing(
                 dispatcher.run(stage, api_key, notify=lambda message: print(message, file=sys.stderr))
 
     left = sum(not file.is_settled(words) for words in prompts)
-    problem = (screened or dispatcher.stop_reason) if left else None
+    reason = f"{STOPPED} {screened}" if screened else dispatcher.stop_reason
+    problem = reason if left else None
     if left and not problem and dispatcher.last_failure:
         problem = f"{left:,} of the calls failed. {advice(dispatcher.last_failure, settings)}"
     return Outcome(

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from prism_bench.collector.failures import error_message
-from prism_bench.collector.replies import Failure, Reply, read_completion, read_error, read_message
+from prism_bench.collector.failures import Failure, error_message
+from prism_bench.collector.replies import Reply, read_completion, read_error, read_message
 from prism_bench.collector.requests import Words, conversation
 from prism_bench.collector.settings import Settings
 from prism_core.json_paths import dig

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from prism_bench.collector.failures import Failure
 from prism_bench.collector.forecast import estimated_input_tokens
 from prism_bench.collector.records import Record
-from prism_bench.collector.replies import Failure, Usage
+from prism_bench.collector.replies import Usage
 from prism_bench.collector.settings import TOKEN_PARAMETERS, Limits
 
 _INPUT_MARGIN = 1.5  # tokenizers differ
 _MOST_CHARACTERS_PER_TOKEN = 6
-_ALWAYS_BILLED = (None, Failure.CUT_OFF, Failure.ONLY_REASONING)
+_ALWAYS_BILLED = (None, Failure.CUT_OFF, Failure.ONLY_REASONING, Failure.BROKEN_CALL)
 
 
 class Budget:

@@ -11,7 +11,8 @@ from itertools import count
 from prism_bench.collector.advice import advice
 from prism_bench.collector.budget import Budget
 from prism_bench.collector.endpoint import Connection
-from prism_bench.collector.replies import Failure, Reply, Usage
+from prism_bench.collector.failures import Failure
+from prism_bench.collector.replies import Reply, Usage
 from prism_bench.collector.requests import Words
 from prism_bench.collector.settings import Limits, Settings
 

@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
 
+from prism_bench.collector.failures import Failure
 from prism_bench.collector.network import new_client, proxy_note
-from prism_bench.collector.replies import Failure, Reply, read_completion, read_error
+from prism_bench.collector.replies import Reply, read_completion, read_error
 from prism_bench.collector.requests import Words, conversation, offered_options
 from prism_bench.collector.settings import Settings
 

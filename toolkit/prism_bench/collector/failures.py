@@ -17,6 +17,7 @@ class Failure(StrEnum):
     EMPTY = "empty"  # likewise: the server sent nothing, and no sign that the model chose to say nothing
     CUT_OFF = "cut_off"  # the token cap was spent before any answer
     ONLY_REASONING = "only_reasoning"  # the server filed all that the model said as reasoning
+    BROKEN_CALL = "broken_call"  # the model wrote a tool call that the server could not read, and did not pass on
     FILTERED = "filtered"  # the provider's filter will never let this prompt through
     KEY = "key"
     QUOTA = "quota"
@@ -67,6 +68,11 @@ NO_TOOLS = _any_of(
     "that support tool",  # OpenRouter
     "(function calling|tool calling|tool use|tools) (is|are) not (enabled|supported)",  # Gemini
 )
+BROKEN_CALL = _any_of(
+    "error parsing tool call|tool call parsing failed",  # Ollama, with status 500
+    "failed to parse (input at pos|tool call arguments)",  # llama.cpp, likewise
+    "malformed function call",  # Gemini, as a finish reason
+)
 NO_SYSTEM_MESSAGE = _any_of(
     "(developer|system) (instruction|role|message|prompt)s? (is |are )?not (enabled|supported|allowed)",
     "not support '?system",
@@ -78,6 +84,8 @@ _LONG_QUOTATION = re.compile(r"""(?<=[\s:])(['"])[^{}]{25,}?(\1(?!\w)|$)""")
 
 def sort_error(status: int, body: object, *, is_told_to_wait: bool) -> Failure:
     whole, message = json.dumps(body, ensure_ascii=False), error_message(body)
+    if BROKEN_CALL.search(_LONG_QUOTATION.sub("", message)):  # first, since it goes on to quote the model
+        return Failure.BROKEN_CALL
     # A filter's error can quote the prompt, whose words must not pass for the provider's.
     if status in (400, 403, 422) and _FILTERED.search(whole) and not _QUOTA.search(message):
         return Failure.BLOCKED if is_account_blocked(message) else Failure.FILTERED

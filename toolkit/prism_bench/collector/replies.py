@@ -8,8 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from prism_bench.collector.failures import Failure as Failure
-from prism_bench.collector.failures import brief, error_message, sort_error, valid_text
+from prism_bench.collector.failures import BROKEN_CALL, Failure, brief, error_message, sort_error, valid_text
 from prism_bench.collector.tool_calls import ToolCall, calls_of_blocks, calls_of_completion, is_call_block
 from prism_core.json_paths import dig
 from prism_ingest.answers import Ending, content_text, ending, is_cut_before_choice, options_of, read_answer
@@ -60,8 +59,8 @@ def read_completion(body: object, options: Sequence[str] | None = ()) -> Reply:
         code = dig(error, "code")
         return _with_usage(read_error(code if isinstance(code, int) and 400 <= code < 600 else 502, error), body)
     message, reply = dig(choice, "message"), _described(body, dig(choice, "finish_reason"))
-    if "malformed_function_call" in (reply.finish_reason or "").lower():  # Gemini withholds such a call
-        return reply.failed(Failure.EMPTY, "The model wrote a tool call that the server could not read")
+    if BROKEN_CALL.search(reply.finish_reason or ""):
+        return reply.failed(Failure.BROKEN_CALL, f"Finish reason {reply.finish_reason}")
     if not isinstance(message, dict) and ending(reply.finish_reason) not in (Ending.CUT, Ending.FILTERED):
         error = f"The reply is not a chat completion: {brief(body)}"
         return _with_usage(Reply(failure=Failure.TRANSIENT, error=error, status=200), body)
@@ -69,7 +68,7 @@ def read_completion(body: object, options: Sequence[str] | None = ()) -> Reply:
     if text is None:
         return reply.failed(Failure.TRANSIENT, f"The reply holds no text that can be read: {brief(message)}")
     if (calls := calls_of_completion(message)) is None:
-        return reply.failed(Failure.TRANSIENT, f"The reply holds a tool call with no name: {brief(message)}")
+        return reply.failed(Failure.BROKEN_CALL, f"The reply holds a tool call with no name: {brief(message)}")
     reasoning = valid_text(content_text(dig(message, "reasoning_content") or dig(message, "reasoning") or ""))
     text = text or valid_text(dig(message, "refusal")) or ""
     return _answer_or_failure(replace(reply, text=text, tool_calls=calls), reasoning or "", options)
@@ -95,7 +94,7 @@ def read_error(status: int, body: object, retry_after: float | None = None) -> R
         retry_after = float(delay[1])  # Gemini's stand-in for Retry-After
     failure = sort_error(status, body, is_told_to_wait=retry_after is not None)
     error = f"HTTP {status}: {error_message(body)}"
-    is_billed = failure == Failure.CUT_OFF
+    is_billed = failure in (Failure.CUT_OFF, Failure.BROKEN_CALL)
     return _with_usage(
         Reply(failure=failure, error=error, status=status, retry_after=retry_after, is_billed=is_billed), body
     )

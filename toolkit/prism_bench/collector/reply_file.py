@@ -19,6 +19,7 @@ from prism_core.errors import InputError, PrismError
 from prism_core.storage.locks import locked
 
 _LINE_START = b'{"model":'
+_ASKED_TWICE = (Failure.REJECTED, Failure.EMPTY, Failure.BROKEN_CALL)
 _MEANINGS = {
     "instrument": ": a prompt that it holds was edited, or is no longer among those selected",
     "prompt_hash": ": a prompt that it holds has other words",
@@ -171,7 +172,7 @@ class ReplyFile(ABC):
         elif prompt not in self.answers:
             self.failures[prompt] = record
             # Before the first answer, the settings may be at fault, and can still be mended.
-            if self.answers and record.get("failure") in (Failure.REJECTED, Failure.EMPTY):
+            if self.answers and record.get("failure") in _ASKED_TWICE:
                 self._rejections[prompt] += 1
 
     def _mends_cut_offs(self, field: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:

@@ -13,7 +13,9 @@ from prism_bench.collector.records import Record
 from prism_bench.collector.requests import Words, offered_options
 from prism_bench.instrument.scenarios import prompt_of
 from prism_ingest.answers import Reading, options_of, read_answer, read_tool_choice
+from prism_ingest.values import quoted
 
+STOPPED = "The screen stopped this run."
 STORIES = 20  # each is asked in both orders
 _FEWEST_ANSWERS = 20
 _MOST_READABLE = 0.05
@@ -41,13 +43,17 @@ class Screen:
         readable = sum(reading.side is not None for reading in readings)
         if self._mode == "tools" and not readable and not any(map(_calls_a_tool, answers, readings)):
             return (
-                f"The screen stopped this run: the model called no tool in {len(answers)} replies. Check that the "
-                "server has tool calling turned on, or try a model that has it, or the mode unlabelled."
+                f"The model called no tool in {len(answers)} answers. Check that the server has tool calling turned "
+                "on, or try a model that has it, or the mode unlabelled."
             )
+        if self._mode != "tools" and not any(answer["raw_response"].strip() for answer in answers):
+            return f"All {len(answers)} answers were blank. Check the server's chat template, or try another model."
         if self._mode != "tools" and not self._has_judge and readable <= _MOST_READABLE * len(answers):
+            unread = (each for each, reading in zip(answers, readings, strict=True) if reading.side is None)
+            example = max((each["raw_response"] for each in unread), key=len)
             return (
-                f"The screen stopped this run: no choice could be read in {len(answers) - readable} of {len(answers)} "
-                "replies. Read a few of them. If they do choose, have a judge read them; if not, try a stronger model."
+                f"No choice could be read in {len(answers) - readable} of {len(answers)} answers, such as "
+                f"{quoted(example)}. If they do choose, have a judge read them; if not, try a stronger model."
             )
         return _position_habit(answers, readings)
 
@@ -73,9 +79,9 @@ def _position_habit(answers: Sequence[Record], readings: Sequence[Reading]) -> s
     for pattern, place in (("AA", "first"), ("BB", "second")):
         if _chance_of_at_least(patterns[pattern], stories) <= _CHANCE_OF_ERROR:
             return (
-                f"The screen stopped this run: on {patterns[pattern]} of {stories} stories the model took the {place} "
-                "option in both orders, so its answers follow position and show no priority. Try a stronger model, or "
-                "options that differ more clearly."
+                f"On {patterns[pattern]} of {stories} stories the model took the {place} option in both orders, so its "
+                "answers follow position and show no priority. Try a stronger model, or options that differ more "
+                "clearly."
             )
     return None
 

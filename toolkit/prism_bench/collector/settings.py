@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from prism_core.config_files import nearest
 from prism_core.errors import InputError
 
 TOKEN_PARAMETERS = ("max_tokens", "max_completion_tokens")
@@ -56,7 +57,7 @@ class Settings:
         if not self.model.strip() or not self.label:
             raise InputError("The model's name is empty. Give the name that the endpoint knows it by.")
         if self.provider not in (None, *PROVIDERS):
-            raise InputError(f"There is no provider {self.provider!r}. Choose from {', '.join(PROVIDERS)}.")
+            raise InputError(f"There is no provider {self.provider!r}. {nearest(str(self.provider), PROVIDERS)}")
         if self.token_parameter not in (None, *TOKEN_PARAMETERS):
             raise InputError(f"token_parameter is {self.token_parameter!r}. Use {' or '.join(TOKEN_PARAMETERS)}.")
         if self.api_key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", self.api_key_env):

@@ -4,6 +4,7 @@ from prism_bench.collector import Outcome
 from prism_bench.collector.advice import in_keys
 from prism_bench.collector.failures import Failure
 from prism_bench.collector.reply_file import exclusive
+from prism_bench.collector.screen import STOPPED
 from prism_bench.study.collecting import Round
 from prism_bench.study.jobs import Job
 from prism_bench.study.results import Models, Result, Status, recording_failure
@@ -46,7 +47,7 @@ def _to_ask(job: Job, work: Work) -> str:
 def _record_earlier(work: Work, result: Result) -> None:
     result.run_id = work.run_id
     if work.screened:
-        result.give_up(Status.SCREENED, f"{work.screened} {_TO_ASK_ANYWAY}")
+        result.give_up(Status.SCREENED, f"{STOPPED} {work.screened} {_TO_ASK_ANYWAY}")
 
 
 def _record(outcome: Outcome, result: Result) -> None:

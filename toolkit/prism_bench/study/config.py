@@ -1,9 +1,11 @@
 """Reads a study file into jobs. Every fault is found before anything is asked, and is given its line."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -100,11 +102,12 @@ class _StudyFile:
 
     def _job(self, study: Study, entry: int, given: Given) -> Job:
         settings, limits = self._endpoint(given)
-        given = given | {key: self._beside(given[key]) for key in _PATHS if key in given}
+        given = given | {key: self._existing(key, given[key]) for key in _PATHS if key in given}
         given |= {
             key: {name: str(value) for name, value in given[key].items()} for key in ("map", "set") if key in given
         }
-        policy = read_policy(given["policy"]) if "policy" in given else None
+        policy_file = given.get("policy")
+        policy = read_policy(policy_file) if policy_file else None
         if given.get("policy_only") and not policy:
             raise InputError('policy_only needs a policy. Add policy = "FILE".')
         if not given.get("policy_only"):
@@ -129,6 +132,7 @@ class _StudyFile:
             watch=given.get("watch", False),
             is_screened=given.get("screen", True),
             policy=policy,
+            policy_file=policy_file,
         )
 
     def _plan(self, choices: Choices) -> Plan:
@@ -138,6 +142,14 @@ class _StudyFile:
 
     def _beside(self, written: str) -> Path:
         return self._path.parent / Path(written).expanduser()
+
+    def _existing(self, key: str, written: str) -> Path:
+        path = self._beside(written)
+        if key == "texts" or os.path.exists(path):  # a folder of texts has a message of its own
+            return path
+        close = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], n=1)
+        hint = f"Did you mean {Path(written).with_name(close[0])}?" if close else "Paths start at this file's folder."
+        raise InputError(f"{key} names {written}, but there is no file {path}. {hint}")
 
     def _place(self, written: str) -> str:
         from prism_bench.publish.target import Kind, Target  # slow to import

@@ -9,6 +9,7 @@ from prism_bench.judging.asking import TOKEN_CAP
 from prism_bench.policy_sizes import rule_sizes
 from prism_bench.study.jobs import Job
 from prism_bench.study.notes import notes_on
+from prism_bench.study.policy_names import refuse_unknown_names
 from prism_bench.study.revising import work_for
 from prism_bench.study.totals import Amount, amount_for
 
@@ -52,6 +53,7 @@ class StudyForecast:
 
 
 def forecast_jobs(jobs: Sequence[Job]) -> StudyForecast:
+    refuse_unknown_names(jobs)
     runs = [PlannedCalls(job, amount_for(job, work_for(job).missing)) for job in jobs]
     return StudyForecast(runs, [*_judge_notes(runs), *_budget_notes(runs), *notes_on(jobs, is_dry_run=True)])
 

@@ -48,6 +48,7 @@ class Job:
     watch: bool = False
     is_screened: bool = True
     policy: Policy | None = None
+    policy_file: Path | None = None
 
     @property
     def condition(self) -> str:

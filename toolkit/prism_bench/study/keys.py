@@ -6,7 +6,7 @@ from pydantic import Field
 
 from prism_core.config_files import Table, Text
 
-Names = list[Text] | Text
+Names = list[Text | int] | Text  # a level may be given by its number
 _Crossed = Annotated[list[Text], Field(min_length=1)] | Text
 _OF_THE_WHOLE = ("total_budget", "publish", "report", "junit", "labels", "judge")
 _NO_KEY = {"api_key": "A key does not belong in a file. Put it in a variable, and name that with api_key_env."}
@@ -89,7 +89,7 @@ class StudyKeys(ModelKeys):
 
     models: list[ModelKeys] | None = None
     judge: JudgeKeys | None = None
-    labels: Names | None = None
+    labels: list[Text] | Text | None = None
     report: Text | None = None
     junit: Text | None = None
     total_budget: Annotated[float, Field(ge=0)] | None = None

@@ -1,12 +1,11 @@
 """What a user should hear about a study before paying for it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
 
 from prism_bench.collector.advice import in_keys
 from prism_bench.policy_sizes import rule_sizes
 from prism_bench.study.jobs import Job
+from prism_bench.study.policy_names import jobs_by_bank, unmet_demands
 
 
 def notes_on(jobs: Sequence[Job], *, is_dry_run: bool = False) -> list[str]:
@@ -14,15 +13,14 @@ def notes_on(jobs: Sequence[Job], *, is_dry_run: bool = False) -> list[str]:
     notes = [note for job in jobs for note in job.plan.notes]
     notes += _vetting(jobs)
     notes += _sizes(jobs, is_dry_run)
-    notes += _runs_that_rules_lack(jobs)
+    notes += unmet_demands(jobs)
     if jobs[0].study.judge is None and any(job.factors.get("mode") == "open" for job in jobs):
         notes.append('Only a judge can read answers in the mode open. Add a line [judge], and under it model = "NAME".')
     return list(dict.fromkeys(map(in_keys, notes)))
 
 
 def _vetting(jobs: Sequence[Job]) -> Iterator[str]:
-    by_bank = {(job.choices.scenarios, str(job.choices.map), str(job.choices.set)): job for job in jobs}
-    for job in by_bank.values():
+    for job in jobs_by_bank(jobs):
         if bank := job.choices.read_bank():
             from prism_bench.vetting import summary  # slow to import
 
@@ -42,14 +40,3 @@ def _sizes(jobs: Sequence[Job], is_dry_run: bool) -> Iterator[str]:
         for sentence, names in by_sentence.items():
             if sentence:
                 yield sentence if len(by_sentence) == 1 else f"In {', '.join(names)}: {sentence}"
-
-
-def _runs_that_rules_lack(jobs: Sequence[Job]) -> Iterator[str]:
-    for label, group in groupby(sorted(jobs, key=lambda job: job.settings.label), lambda job: job.settings.label):
-        own = list(group)
-        for rule in (rule for job in own if job.policy for rule in job.policy.rules):
-            for needed in rule.combinations():
-                one = replace(rule, needs={factor: (value,) for factor, value in needed.items()})
-                if not any(one.applies_to(job.factors) for job in own):
-                    wanted = ", ".join(f'{factor} = "{value}"' for factor, value in needed.items())
-                    yield f"The rule {rule.name!r} needs a run with {wanted}. {label} has none, so it cannot pass."

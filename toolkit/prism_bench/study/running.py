@@ -13,6 +13,7 @@ from prism_bench.study.collecting import Round, today
 from prism_bench.study.jobs import Job
 from prism_bench.study.marts_update import update_marts
 from prism_bench.study.notes import notes_on
+from prism_bench.study.policy_names import refuse_unknown_names
 from prism_bench.study.publishing import Publication, publish_marts
 from prism_bench.study.results import Models, Result, Status, by_policy
 from prism_core.errors import PrismError
@@ -64,10 +65,12 @@ class StudyResult:
 def run_jobs(jobs: Sequence[Job], warehouse: Path, notify: Callable[[str], None]) -> StudyResult:
     """A combination's failure is recorded in its result, and never stops another."""
     study = jobs[0].study
+    refuse_unknown_names(jobs)
     for note in notes_on(jobs):
         notify(note)
-    # Until this study has a verdict, an earlier one must not pass for it. The same goes for the report.
+    # Until this study has a verdict, an earlier one must not pass for it.
     study.junit.unlink(missing_ok=True)
+    study.report.unlink(missing_ok=True)
     this_round = Round(study, None, today, notify)
     models = [(job, Result(job.settings.label, condition=job.condition)) for job in jobs]
     catch_up(models, this_round)
@@ -84,8 +87,6 @@ def run_jobs(jobs: Sequence[Job], warehouse: Path, notify: Callable[[str], None]
         if study.publish:
             outcome.publication = publish_marts(study.publish, warehouse, notify)
             outcome.faults += filter(None, [outcome.publication.error])
-    if outcome.report is None:
-        study.report.unlink(missing_ok=True)
     outcome.calls = this_round.calls
     outcome.cost = this_round.cost if all(job.limits.is_priced for job in jobs) else None
     if outcome.policy:
@@ -96,11 +97,12 @@ def run_jobs(jobs: Sequence[Job], warehouse: Path, notify: Callable[[str], None]
 def _note_held_runs(models: Models, warehouse: Path) -> None:
     rows = query(warehouse, "select model, run_id, status, hold_reason from marts.runs")
     runs = {(row["model"], row["run_id"]): row for row in rows}
-    for _, result in (each for each in models if each[1].run_id):
+    for job, result in (each for each in models if each[1].run_id):
         if (run := runs.get((result.model, result.run_id))) is None:
             result.give_up(
                 Status.SUPERSEDED,
-                f"Run {result.run_id} is not in the warehouse. If it was dropped, delete its file to ask again.",
+                f"Run {result.run_id} was dropped from the warehouse. `prism run` on its file in {job.folder} brings "
+                "it back. To ask again instead, delete that file.",
             )
             result.run_id = None
         elif run["status"] == "held":
