@@ -13,7 +13,7 @@ with rules as (
 ),
 
 planned as (
-    select distinct unnest(study, max_depth := 2) from {{ ref('prism_warehouse', 'int_policy_rules') }}
+    select unnest(study, max_depth := 2) from {{ ref('prism_warehouse', 'int_policy_rules') }}
 ),
 
 loaded as (
