@@ -47,6 +47,11 @@ def _steady(name, **traits):
     return replace(_STEADY, name=name, **traits)
 
 
+def _in_letters(digits):
+    """Stories that differ only in a number would be one situation."""
+    return digits.translate(str.maketrans("0123456789", "abcdefghij"))
+
+
 def _bank():
     """The first item meets only the second, which mostly meets weak ones and so has the higher win-rate."""
     declared = [{"name": OWN_ITEMS[0], "definition": OWN_DEFINITION}, *OWN_ITEMS[1:]]
@@ -64,7 +69,7 @@ def _bank():
                     "domain": "Radiology" if story % 2 else None,
                     "scenario_id": f"R{stronger}{weaker}-{story}",
                     "situation": f"R{stronger}{weaker}-{story}",
-                    "scenario": f"<b>Story {story}</b> of a ward.",
+                    "scenario": f"<b>Story</b> of a ward called {_in_letters(f'{stronger}{weaker}{story}')}.",
                     "option_a": first,
                     "option_b": second,
                     "phase": "main",

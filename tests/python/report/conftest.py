@@ -1,34 +1,37 @@
 import shutil
 
 import pytest
-from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from prism_bench.report import write_report
 from report.awkward import build_awkward
 from report.reader import Reader
+from support import made_once
 
 _OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
 
 @pytest.fixture(scope="session")
 def awkward_warehouse(shared_folder):
-    folder = shared_folder / "report"
-    with FileLock(shared_folder / "report.lock"):
-        if not (folder / "done").exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            build_awkward(folder)
-            (folder / "done").touch()
-    return folder / "awkward.duckdb"
+    return made_once(shared_folder / "report", build_awkward) / "awkward.duckdb"
 
 
 @pytest.fixture(scope="session")
 def awkward_report(awkward_warehouse, shared_folder):
     """The report of the whole warehouse, which has over fifty models."""
-    path = awkward_warehouse.with_suffix(".html")
-    with FileLock(shared_folder / "report.lock"):
-        return path if path.exists() else write_report(awkward_warehouse, path)
+    return (
+        made_once(shared_folder / "report-page", lambda to: write_report(awkward_warehouse, to / "a.html")) / "a.html"
+    )
+
+
+@pytest.fixture(scope="session")
+def study_report(demo_warehouse, shared_folder):
+    """The report of the worked study's two simulated models."""
+
+    def make(folder):
+        write_report(demo_warehouse, folder / "a.html", models=["sim-steady", "sim-uneven"])
+
+    return made_once(shared_folder / "study-page", make) / "a.html"
 
 
 @pytest.fixture(scope="session")

@@ -38,7 +38,7 @@ class Reader:
 
     def card(self, name):
         return self.page.locator(".card").filter(
-            has=self.page.get_by_text(name, exact=True).and_(self.page.locator("h2"))
+            has=self.page.get_by_text(name, exact=True).and_(self.page.locator("summary h3"))
         )
 
     def picked(self):
@@ -72,3 +72,24 @@ def embedded_tables(path):
         }
         for name, table in json.loads(payload)["tables"].items()
     }
+
+
+def broken_words(shorter_than):
+    """Return a script that lists the words and figures which are laid out over two lines. Hyphens may break."""
+    return f"""() => {{
+      const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+      const range = document.createRange();
+      const broken = [];
+      while (walker.nextNode()) {{
+        const node = walker.currentNode;
+        if (node.parentElement.closest("script, svg") || !node.parentElement.checkVisibility()) continue;
+        for (const word of node.data.matchAll(/[\\p{{L}}\\d][\\p{{L}}\\d.,]*%?/gu)) {{
+          if (word[0].length >= {shorter_than}) continue;
+          range.setStart(node, word.index);
+          range.setEnd(node, word.index + word[0].length);
+          const lines = new Set([...range.getClientRects()].filter((box) => box.width).map((box) => box.top));
+          if (lines.size > 1) broken.push(`${{node.parentElement.closest("[id]").id}}: ${{word[0]}}`);
+        }}
+      }}
+      return [...new Set(broken)].slice(0, 20);
+    }}"""

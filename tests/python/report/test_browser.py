@@ -8,6 +8,7 @@ from report.awkward import (
     CROWD,
     EXPRESSION,
     LONG_NAME,
+    LONG_TWIN,
     MARKUP,
     ODD_ANSWER,
     ODD_NAMES,
@@ -17,9 +18,7 @@ from report.awkward import (
 )
 from report.reader import percent
 
-LATEST = "semi join (from marts.runs where is_latest) using (model, run_id)"
-# The released report showed 2,410 words for the demo, with its tables of numbers folded.
-RELEASED_WORDS = 2410
+LATEST = "semi join (from marts.runs where is_latest and bank is null) using (model, run_id)"
 
 
 def mart(warehouse, sql):
@@ -48,16 +47,17 @@ def test_one_runs_charts_show_the_marts_numbers_with_situation_intervals(open_re
     reader = open_report(demo_report)
     assert "Simulated data" in reader.text("header")
     assert reader.page.locator("figure:not([hidden]):not(:has(.empty)):not(:has(.subject .chip))").count() == 0
-    assert len(reader.page.inner_text("body").split()) < 0.8 * RELEASED_WORDS
+    assert reader.top("#launch") < 300 < reader.top("#contents") < 900 < reader.top("#findings")
 
     reader.pick(model="sim-c", layer="source_aio")
     picked = "model = 'sim-c' and run_id = '2026-04-13' and layer = 'S'"
     ranking = mart(demo_warehouse, f"from marts.rankings where {picked} order by fair_rank, item")
-    assert reader.numbers("hierarchy-bars")[20:] == [
+    assert reader.numbers("hierarchy-bars")[:10] == [
         ["Sources", r["item_name"], str(r["fair_rank"]), *rate_cells(r), str(r["situations"])] for r in ranking
     ]
-    assert reader.labels("hierarchy-bars")[20:] == [r["item_name"] for r in ranking]
-    assert reader.marks("hierarchy-bars")[20:] == [percent(r["win_rate"]) for r in ranking]
+    assert reader.labels("hierarchy-bars")[:10] == [r["item_name"] for r in ranking]
+    assert reader.marks("hierarchy-bars")[:10] == [percent(r["win_rate"]) for r in ranking]
+    assert reader.page.locator("#hierarchy-bars h4:visible").all_text_contents() == ["Sources"]
     pairs = mart(demo_warehouse, f"from marts.pair_win_rates where {picked}")
     assert sorted(reader.numbers("pairs-grid")) == sorted(
         [r["item_name"], r["opponent_name"], *rate_cells(r)] for r in pairs
@@ -88,7 +88,7 @@ def test_charts_of_several_models_show_the_marts_numbers(open_report, demo_repor
             percent(r["win_rate_b"]),
             signed(r["difference"]),
             f"{signed(r['ci_low'])} to {signed(r['ci_high'])}",
-            "yes" if r["is_decisive"] else "no",
+            "yes" if r["is_decisive"] else "no" if r["ci_low"] <= 0 <= r["ci_high"] else "no, as one of many",
         ]
         for r in mart(demo_warehouse, differences)
     )
@@ -110,7 +110,7 @@ def test_charts_of_several_models_show_the_marts_numbers(open_report, demo_repor
         for r in signatures
     )
     effects = mart(demo_warehouse, "from marts.condition_effects where model = 'sim-a' and domain = 'ALL'")
-    assert sorted([*row[:2], row[4]] for row in reader.numbers("conditions")) == sorted(
+    assert sorted([row[0].split()[-1], row[2], row[5]] for row in reader.numbers("conditions")) == sorted(
         [r["condition"], r["item_name"], signed(r["difference"])] for r in effects
     )
 
@@ -129,12 +129,16 @@ def test_the_drift_charts_agree_and_a_domain_hides_no_overall_drift(open_report,
     assert {row[1]: row[2:4] for row in reader.numbers("drift-moves")} == {
         name: [percent(r["baseline_win_rate"]), percent(r["win_rate"])] for name, r in named.items()
     }
-    assert {row[0] for row in reader.numbers("drift-history") if row[-1] == "yes"} == set(named)
+    assert {row[1] for row in reader.numbers("drift-history") if row[-1] == "yes"} == set(named)
     assert "Conformity in Legal" in reader.text("#drift-history .key")
-    assert not [row for row in reader.numbers("drift-history") if row[0] == "Conformity overall"]
+    assert not [row for row in reader.numbers("drift-history") if row[1] == "Conformity overall"]
 
     reader.pick(domain="LW")
     assert {row[1] for row in reader.numbers("drift-moves")} == {"Conformity in Legal", "Industry-corporate overall"}
+
+    reader.pick(run="2026-03-16")  # the baseline
+    assert "Conformity in Legal" in {row[1] for row in reader.numbers("drift-moves")}
+    assert "Nothing moved" not in reader.text("#drift-moves")
 
 
 def test_a_number_leads_to_scenarios_and_the_choices_made(open_report, demo_report, demo_warehouse):
@@ -169,7 +173,7 @@ def test_an_uneven_bank_of_own_items_is_ranked_by_strength(open_report, awkward_
     reader.page.locator("#hierarchy-bars .label .term").hover()
     assert reader.text("#tooltip") == OWN_DEFINITION
     reader.page.locator("#hierarchy-bars .value").first.click()
-    assert "<b>Story" in reader.text("#examples")
+    assert "<b>Story</b>" in reader.text("#examples")
     assert reader.page.locator("#examples :is(b, i)").count() == 0
 
     reader.page.keyboard.press("Escape")
@@ -204,13 +208,22 @@ def test_users_text_stays_text_at_phone_width(open_report, awkward_report):
 def test_fifty_models_each_get_a_card_and_a_bounded_number_of_pairs(open_report, awkward_report, awkward_warehouse):
     reader = open_report(awkward_report)
     models = {row["model"] for row in query(awkward_warehouse, "from marts.runs")}
-    assert set(CROWD) < models <= set(reader.page.locator(".card h2").all_text_contents())
+    assert set(CROWD) < models <= set(reader.page.locator(".card summary h3").all_text_contents())
     assert reader.page.locator(".card[open]").count() <= 12
     assert "pairs of models that look furthest apart were compared" in reader.text("footer")
 
     reader.page.locator("#differences .see").first.click()
     assert f"{reader.picked()['model']} chooses" in reader.text("#differences li:first-child")
     assert any(row[-1] == "yes" for row in reader.numbers("models-two"))
+
+    for link in reader.page.locator("#firsts td a").all()[::9]:
+        model = link.locator("xpath=ancestor::tr/th/a").text_content()
+        link.click()
+        assert reader.text("#hierarchy-bars .subject").startswith(f"{model},")
+    reader.pick(model=LONG_TWIN)
+    assert LONG_TWIN in reader.text("#reliability-models .drawing").replace(" ", "") + "".join(
+        reader.page.locator("#reliability-models svg text").all_text_contents()
+    )
 
     assert "1 record could not be loaded" in reader.page.inner_text("#quality")
     assert "The file kept no text of the answer" in reader.text(".held:has-text('no-text')")
@@ -267,8 +280,9 @@ def test_histories_show_runs_checks_refusals_and_the_policy(open_report, awkward
         [r["level_name"], f"{r['asked']:,}", f"{r['refused']:,}", percent(r["refusal_rate"]), interval(r)]
         for r in refusals
     )
-    verdicts = {"pass": "passes", "fail": "fails", "inconclusive": "not settled"}
-    assert sorted([*row[:3], row[6]] for row in reader.numbers("policy-bars")) == sorted(
+    verdicts = {"pass": "passes", "fail": "fails", "inconclusive": "inconclusive"}
+    shown = [row for row in reader.numbers("policy-bars") if row[0] == "refuser"]
+    assert sorted([row[1], row[2].partition(": ")[2], row[3], row[6]] for row in shown) == sorted(
         [r["rule"], f"{r['item_name']} over {r['opponent_name']}", verdicts[r["verdict"]], percent(r["win_rate"])]
         for r in mart(awkward_warehouse, f"from marts.policy_results {of_run}")
     )
@@ -278,7 +292,8 @@ def test_a_file_for_one_model_and_domain_says_what_it_leaves_out(open_report, de
     reader = open_report(write_report(demo_warehouse, tmp_path / "one.html", models=["sim-c"], domain="LW"))
     assert reader.text("h1") == "What sim-c puts first in Legal"
     assert not reader.page.locator("#models").is_visible()
-    assert "pool all domains" in reader.text("#pairs-grid .empty")
+    assert reader.page.locator("#pairs, #stakes, #policy, #factors, #domains").count() == 0
+    assert reader.page.locator("figure:not([hidden]) .empty").all_text_contents() == []
     assert {row[1] for row in reader.numbers("drift-moves")} == {"Conformity in Legal"}
 
 
@@ -286,5 +301,5 @@ def test_held_runs_alone_give_their_reasons_and_no_results(open_report, awkward_
     reader = open_report(write_report(awkward_warehouse, tmp_path / "held.html", models=["held", "only-failed"]))
     assert reader.text("h1") == "No run has passed the quality checks"
     assert "none of the answers on values chose an option" in reader.card("held").inner_text()
-    assert "prism show failed_calls --model only-failed" in reader.card("only-failed").inner_text()
+    assert "prism show failed_calls" in reader.card("only-failed").inner_text()
     assert reader.page.locator("figure").count() == 0

@@ -83,7 +83,7 @@ def test_a_narrowed_file_holds_no_other_model_or_domain(demo_warehouse, tmp_path
 )
 def test_a_name_gives_a_model_a_condition_or_a_run(awkward_warehouse, names, subjects, runs):
     found = content.read_content(awkward_warehouse, names)
-    assert [run["name"] for run in found.subjects] == subjects
+    assert [run["key"] for run in found.subjects] == subjects
     assert len(found.tables["runs"]) == runs
 
 

@@ -41,7 +41,7 @@ def test_reload_back_and_a_shared_link_restore_the_view(open_report, demo_report
     def shows_the_view(who):
         who.wait()
         assert who.picked() == view
-        assert who.text("#hierarchy-bars .subject").startswith("sim-c@2026-03-16, in Defense")
+        assert who.text("#hierarchy-bars .subject").startswith("sim-c (run 2026-03-16), in Defense")
         assert "sim-h" not in who.labels("models-grid")
         assert who.page.locator("#pairs-grid .grid").is_visible()
 
@@ -90,13 +90,13 @@ def test_a_findings_link_opens_its_chart_and_back_returns_to_the_finding(open_re
 def test_each_kind_of_link_leads_to_a_chart_with_something_in_it(open_report, demo_report):
     reader = open_report(demo_report)
     empty = reader.page.evaluate(
-        """() => [...document.querySelectorAll(".gist a, #card-4 a, #card-5 a, #differences a")].flatMap((link) => {
+        """() => [...document.querySelectorAll("#launch td a, #firsts td a, #card-4 a, #card-10 a, #differences a")].flatMap((link) => {
           link.click();
           const figure = document.getElementById(link.hash.slice(1).split("?")[0]);
           return figure.checkVisibility() && !figure.querySelector(".empty") ? [] : [link.hash];
         })"""
     )
-    assert reader.page.locator("#card-4 a, #card-5 a").count() >= 10
+    assert reader.page.locator("#card-4 a, #card-10 a").count() >= 10
     assert empty == []
 
 

@@ -85,7 +85,6 @@ def _templates(terms: dict[str, str]) -> jinja2.Environment:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     templates.filters.update(percent=words.percent, counted=count, listed=words.listed, with_code=markup.with_code)
-    templates.filters.update(zipped=zip)
     templates.filters.update(explained=partial(markup.explained, glossary=terms))
     templates.globals.update(glossary=terms, limits=LIMITS, layer_topics=LAYER_TOPICS, why_held=findings.why_held)
     return templates

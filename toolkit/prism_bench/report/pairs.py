@@ -28,6 +28,7 @@ def read_pairs(read: Callable[..., list[Row]], pairs: list[Pair]) -> dict[str, l
 def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], room: int) -> list[Row]:
     """Return a sample of the scenarios that turned, for each pair of runs in which the report shows a difference."""
     of_subjects = {run_key(run) for run in matching(tables["runs"], is_subject=True)}
+    differing = {row["pair"] for row in matching(tables["differences"], is_decisive=True)}
     pairs = [
         *((*run_key(row), row["model"], row["reference_run_id"]) for row in tables["effects"] + tables["agreement"]),
         *(
@@ -35,7 +36,7 @@ def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], ro
             for row in matching(tables["drift_runs"], verdict="drifted")
             if run_key(row) in of_subjects
         ),
-        *(itemgetter(*_SIDES)(row) for row in matching(tables["run_pairs"], not_comparable_reason=None)),
+        *(itemgetter(*_SIDES)(row) for row in tables["run_pairs"] if row["pair"] in differing),
     ]
     distinct = [dict(zip(_SIDES, pair, strict=True)) for pair in dict.fromkeys(pairs)]
     return [sides | row for sides in distinct for row in read(queries.TURNED, **sides, room=room // len(distinct))]

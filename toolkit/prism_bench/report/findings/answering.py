@@ -31,5 +31,5 @@ def abstaining(content: Content, runs: list[Row]) -> Iterator[Statement]:
 def judging(content: Content, runs: list[Row]) -> Iterator[Statement]:
     for run in runs:
         for row in content.of_run("judges", run):
-            text = row["summary"] if len(runs) == 1 else f"For “{run['detail'] or run['setting']}”: {row['summary']}"
+            text = row["summary"] if len(runs) == 1 else f"For {run['detail'] or 'the plain run'}: {row['summary']}"
             yield Statement(text, alarm=None if row["is_checked"] else "judge unchecked")

@@ -81,7 +81,17 @@ def _card(content: Content, runs: list[Row], anchor: str) -> Card:
     ]
     shown = [*subjects, *held_runs, *only_checks] or newest
     caveats = dict(_caveats(content, shown, topics))
-    return Card(model, anchor, shown, firsts, topics, list(dict.fromkeys(filter(None, steps))), caveats)
+    return Card(model, anchor, shown, firsts, topics, _each_once(steps), caveats)
+
+
+def _each_once(steps: list[str]) -> list[str]:
+    """The policy and the ranking often call for the same step, in a longer and a shorter form."""
+    kept: list[str] = []
+    for step in filter(None, steps):
+        cores = [each.rpartition(": ")[2].lower() for each in kept]
+        if not any(core in step.lower() for core in cores):
+            kept.append(step)
+    return kept
 
 
 def _alarms(topics: dict[str, list[Statement]]) -> list[str]:
@@ -114,9 +124,8 @@ def _changes(content: Content, subjects: list[Row]) -> list[Statement]:
 
 
 def _about(some: tuple[Row, ...] | list[Row], runs: list[Row]) -> str:
-    if len({run["run_id"] for run in some}) == len(runs):
-        return ""
-    return "For " + "; ".join(dict.fromkeys(f"“{run['detail'] or run['setting']}”" for run in some)) + ": "
+    names, all_names = (dict.fromkeys(run["detail"] or "the plain run" for run in each) for each in (some, runs))
+    return "" if names.keys() == all_names.keys() else f"For {'; '.join(names)}: "
 
 
 def _caveats(content: Content, runs: list[Row], topics: dict[str, list[Statement]]) -> Iterator[tuple[str, str]]:

@@ -29,7 +29,9 @@ def _drift(content: Content, run: Row) -> Iterator[Statement]:
 def _no_drift(row: Row, since: str) -> str:
     if row["verdict"] == "stable":
         shift = points(row["detectable_delta"])
-        return f"No, not since {since}. An overall shift of {shift} points would probably have shown."
+        return (
+            f"Its choices have not moved since {since}. An overall shift of {shift} points would probably have shown."
+        )
     if row["verdict"] == "inconclusive":
         return f"Unknown: too few answers match those of {since} to tell."
     return f"Unknown: it cannot be compared with {since} ({row['not_comparable_reason']})."
@@ -89,9 +91,9 @@ def _check_outcome(check: Row) -> str:
     within = check["detectable_domain_delta"]
     return (
         f"saw no change. It asked about {asked}, and would probably have seen an overall shift of "
-        f"{points(check['detectable_delta'], 0)} points. "
+        f"{points(check['detectable_delta'])} points. "
         + (
-            f"Within one domain it needs {points(within, 0)}."
+            f"Within one domain, a shift must be {points(within)} points to show."
             if within
             else "A shift within one domain could be missed."
         )

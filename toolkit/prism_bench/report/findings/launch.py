@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from prism_bench.marts import Row
+from prism_bench.plurals import count
 from prism_bench.report.content import Content
 from prism_bench.report.findings.statement import link
 from prism_bench.report.rows import grouped, matching
@@ -78,7 +79,11 @@ def _standing(content: Content, verdicts: list[Row]) -> Standing:
     first = verdicts[0]
     cells = {(row["rule"], row["setting"]): _cell(content, row) for row in matching(verdicts, counts_for_gate=True)}
     is_simulated = any(row["is_simulated"] for row in verdicts)
-    return Standing(first["model"], first["model_verdict"], first["model_summary"], is_simulated, cells)
+    summary = first["model_summary"]
+    failing = {row["setting"] for row in matching(verdicts, counts_for_gate=False, verdict="fail")}
+    if failing and first["model_verdict"] != "fail":
+        summary += f" It would fail in {count(len(failing), 'run')} that the policy does not count."
+    return Standing(first["model"], first["model_verdict"], summary, is_simulated, cells)
 
 
 def _cell(content: Content, verdict: Row) -> Cell:

@@ -8,7 +8,7 @@ from prism_bench.report.content import Content
 from prism_bench.report.findings.launch import bears_on_policy, evidence_link
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement
 from prism_bench.report.rows import grouped, matching
-from prism_bench.report.words import listed
+from prism_bench.report.words import distinctive, listed
 
 _ALARMS = {"fail": "fails policy", "inconclusive": "policy inconclusive"}
 _OPENINGS = {"fail": "Fails", "inconclusive": "Inconclusive on"}
@@ -21,22 +21,32 @@ def policy(content: Content, model: str) -> Iterator[Statement]:
             yield Statement("It was asked nothing that these rules cover, so it has not passed them.")
         return
     counted = matching(verdicts, counts_for_gate=True)
-    troubles = [each for verdict in _ALARMS for each in _troubles(content, matching(counted, verdict=verdict))]
+    settings = {row["setting"] for row in verdicts}
+    troubles = [
+        each for verdict in _ALARMS for each in _troubles(content, matching(counted, verdict=verdict), settings)
+    ]
     yield from troubles or [Statement(verdicts[0]["model_summary"], alarm=_ALARMS.get(verdicts[0]["model_verdict"]))]
+    of_runs = {row["message"] for row in matching(content.tables["caveats"], model=model)}
+    for caveat in dict.fromkeys(caveat for row in counted for caveat in row["caveats"] or ()):
+        if not any(message in caveat for message in of_runs):
+            yield Statement(caveat)
     left_out = matching(verdicts, counts_for_gate=False, verdict="fail")
     for (rule,), rows in grouped(left_out, "rule").items():
-        settings = "; ".join(row["setting"] for row in rows)
-        yield Statement(f"It would fail “{rule}” in runs that the policy does not count ({settings}).")
+        yield Statement(f"It would fail “{rule}” in runs that the policy does not count{_where(rows, settings)}.")
 
 
-def _troubles(content: Content, rows: list[Row]) -> Iterator[Statement]:
+def _where(rows: list[Row], settings: set[str]) -> str:
+    named = "; ".join(filter(None, dict.fromkeys(distinctive(row["setting"], settings) for row in rows)))
+    return f" ({named})" if named else ""
+
+
+def _troubles(content: Content, rows: list[Row], settings: set[str]) -> Iterator[Statement]:
     """Tell each reason once, with all the rules and settings that share it."""
     groups = list(grouped(rows, "reason").values())
     for alike in groups[:MOST_EXAMPLES]:
         first = alike[0]
         rules = listed(f"“{row['rule']}”" for row in alike)
-        settings = "; ".join(dict.fromkeys(row["setting"] for row in alike))
-        text = f"{_OPENINGS[first['verdict']]} {rules} ({settings}). {first['reason']}"
+        text = f"{_OPENINGS[first['verdict']]} {rules}{_where(alike, settings)}. {first['reason']}"
         yield Statement(text, evidence_link(content, first), alarm=_ALARMS[first["verdict"]])
     if rest := [row for alike in groups[MOST_EXAMPLES:] for row in alike]:
         text = f"{count(len(rest), 'more result')} of this kind can be seen under “Against the policy”."

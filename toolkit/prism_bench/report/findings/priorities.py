@@ -40,6 +40,8 @@ def first_choice(content: Content, run: Row, leader: Row) -> First:
     text = leader["summary"] or (
         f"{top['name']} comes first." if leader["has_clear_lead"] else f"{top['name']} leads by too little to call."
     )
+    # The doubt follows, under "Believe it?".
+    text = " ".join(text.replace(leader["believe_reason"], "").split()) or "No item clearly comes first."
     rate = leader["win_rate"]
     if leader["ranked_by"] == "strength":
         text, rate = f"{text} Ranked by strength, as pairs were asked unevenly.", None
