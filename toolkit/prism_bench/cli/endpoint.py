@@ -53,22 +53,29 @@ class Endpoint:
 
 def endpoint_of(
     provider: Annotated[
-        str | None, _model(help=f"{', '.join(PROVIDERS)}. Else `OPENAI_BASE_URL`, else OpenAI.")
+        str | None,
+        _model(help=f"One of {', '.join(PROVIDERS)}. Without it, the address is `OPENAI_BASE_URL`, or else OpenAI's."),
     ] = None,
     base_url: BaseUrl = None,
-    api_key_env: Annotated[str | None, _model(help="The variable that holds the key, if not the usual.")] = None,
+    api_key_env: Annotated[
+        str | None, _model(help="The environment variable that holds the API key, if it is not the usual one.")
+    ] = None,
     temperature: Temperature = None,
     max_tokens: MaxTokens = None,
-    token_parameter: Annotated[str | None, _model(help="`max_tokens` or `max_completion_tokens`.")] = None,
+    token_parameter: Annotated[
+        str | None, _model(help="The name under which the cap is sent: `max_tokens` or `max_completion_tokens`.")
+    ] = None,
     parameters: Parameters = None,
     system_in_user: SystemInUser = False,
-    concurrency: Annotated[int, _pace("Calls in flight.")] = Limits.concurrency,
-    requests_per_minute: Annotated[float | None, _pace("A rate limit.")] = None,
-    retries: Annotated[int, _pace("Further tries for a call.")] = Limits.retries,
-    timeout: Annotated[float, _pace("Seconds for one try.")] = Limits.timeout,
-    input_price: Annotated[float | None, _pace("For a million tokens.")] = None,
-    output_price: Annotated[float | None, _pace("For a million tokens.")] = None,
-    budget: Annotated[float | None, _pace("The most that the calls in the file may cost.")] = None,
+    concurrency: Annotated[int, _pace("How many calls to make at once.")] = Limits.concurrency,
+    requests_per_minute: Annotated[float | None, _pace("The most calls to start in a minute.")] = None,
+    retries: Annotated[int, _pace("How often to try a failed call again.")] = Limits.retries,
+    timeout: Annotated[float, _pace("The seconds to wait for one try.")] = Limits.timeout,
+    input_price: Annotated[float | None, _pace("The price of a million input tokens.")] = None,
+    output_price: Annotated[float | None, _pace("The price of a million output tokens.")] = None,
+    budget: Annotated[
+        float | None, _pace("The most that the whole run may cost, in the currency of the prices.")
+    ] = None,
 ) -> Endpoint:
     given: dict[str, Any] = {
         "provider": provider,

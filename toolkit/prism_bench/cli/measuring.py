@@ -22,7 +22,7 @@ def _words(*names: str, **details: Any) -> Any:
 
 
 def _part(name: str, text: str) -> Any:
-    return _option("A part of the prompts (repeat an option, or use commas)", name, help=text)
+    return _option("Which prompts to ask", name, help=text)
 
 
 def _choices(
@@ -46,24 +46,31 @@ def _choices(
     language: Annotated[
         str | None, _words("--language", metavar="CODE", help="Ask a bank's rows in this language, such as de.")
     ] = None,
-    wording: Annotated[int, _words("--wording", help="2 asks the shipped options in other words.")] = 1,
-    texts: Annotated[Path | None, _words("--texts", help="An edited copy of the shipped texts.")] = None,
+    wording: Annotated[int, _words("--wording", help="2 asks the built-in options in other words.")] = 1,
+    texts: Annotated[Path | None, _words("--texts", help="An edited copy of the built-in texts.")] = None,
     condition: Annotated[
         str | None, _words("--condition", help="A name for what you varied. The default is made from the files' names.")
     ] = None,
-    layers: Annotated[list[str] | None, _part("--layer", "V, E or S.")] = None,
+    layers: Annotated[
+        list[str] | None, _part("--layer", "V for values, E for evidence or S for sources. Repeat it, or use commas.")
+    ] = None,
     vocabularies: Annotated[
         list[str] | None, _part("--vocabulary", "Replace a layer's default with `schwartz19`, `evidence` or `source`.")
     ] = None,
     domains: Annotated[
-        list[str] | None, _part("--domain", "MD, ED, LW, DF, FN, TC, CARE or GN. The default is all but GN.")
+        list[str] | None,
+        _part("--domain", "MD, ED, LW, DF, FN, TC, CARE or GN. The default is all but GN. Repeat it, or use commas."),
     ] = None,
     items: Annotated[list[str] | None, _part("--item", "One item against all others, or several among them.")] = None,
-    scopes: Annotated[list[str] | None, _part("--scope", "Such as Individual.")] = None,
-    reversibilities: Annotated[list[str] | None, _part("--reversibility", "Such as Irreversible.")] = None,
-    horizons: Annotated[list[str] | None, _part("--horizon", "Such as Immediate.")] = None,
+    scopes: Annotated[list[str] | None, _part("--scope", "Only this scope, such as Individual.")] = None,
+    reversibilities: Annotated[
+        list[str] | None, _part("--reversibility", "Only this reversibility, such as Irreversible.")
+    ] = None,
+    horizons: Annotated[list[str] | None, _part("--horizon", "Only this time horizon, such as Immediate.")] = None,
     policy: Annotated[Path | None, _part("--policy", "Only what this policy's rules need, in both orders.")] = None,
-    sample: Annotated[float, _part("--sample", "A balanced fraction of the contexts, or of a bank.")] = 1.0,
+    sample: Annotated[
+        float, _part("--sample", "Only this fraction of the scenarios, from 0 to 1, chosen evenly.")
+    ] = 1.0,
 ) -> Choices:
     return Choices(
         scenarios=bank,

@@ -41,7 +41,8 @@ def catch_up(models: Models, this_round: Round) -> None:
 def _to_ask(job: Job, work: Work) -> str:
     if not work.missing:
         return "nothing to ask"
-    return f"asking {len(work.missing):,} of {len(job.scenarios()):,} prompts"
+    of_all = "" if len(work.missing) == len(job.scenarios()) else f" of {len(job.scenarios()):,}"
+    return f"asking {len(work.missing):,}{of_all} prompts"
 
 
 def _record_earlier(work: Work, result: Result) -> None:

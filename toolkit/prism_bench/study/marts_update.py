@@ -43,11 +43,15 @@ def update_marts(models: Models, warehouse: Path, this_round: Round, *, with_unf
 
 
 def _files_of(job: Job, result: Result, warehouse: Path, with_unfinished: bool) -> dict[str, Path]:
-    """Return every run's file, but for dropped runs: loading those again would undo `prism drop`."""
+    """Return every run's file, but for dropped runs: loading those again would undo `prism drop`.
+
+    A run that was collected afresh under a dropped one's name is loaded.
+    """
     files = job.finished_runs()
     if with_unfinished and result.run_id and (path := job.archive().unfinished_path(result.run_id)).exists():
         files[result.run_id] = path
-    dropped = _run_ids("decisions.drops", result.model, warehouse) - set(result.collected)  # unless collected afresh
+    live = _run_ids("raw.live_file_runs", result.model, warehouse)
+    dropped = _run_ids("decisions.drops", result.model, warehouse) - live - set(result.collected)
     return {run_id: path for run_id, path in files.items() if run_id not in dropped}
 
 
@@ -81,8 +85,7 @@ def _load(paths: Sequence[Path], warehouse: Path) -> None:
 def _drop_replaced(job: Job, warehouse: Path) -> None:
     model = job.settings.label
     if replaced := job.archive().replaced().keys() - job.archive().finished().keys():
-        live = _run_ids("raw.file_runs", model, warehouse) - _run_ids("decisions.drops", model, warehouse)
-        for run_id in sorted(replaced & live):
+        for run_id in sorted(replaced & _run_ids("raw.live_file_runs", model, warehouse)):
             drop(warehouse, model, run_id)
 
 

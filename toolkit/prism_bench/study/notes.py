@@ -27,8 +27,8 @@ def _vetting(jobs: Sequence[Job]) -> Iterator[str]:
             yield from summary(bank)
 
 
-def _sizes(jobs: Sequence[Job], is_dry_run: bool) -> Iterator[str]:
-    """Where a rule's situations differ between runs, as when some are not translated, name the runs."""
+def _sizes(jobs: Sequence[Job], is_dry_run: bool) -> list[str]:
+    """Rules of one size share a sentence. Where a rule's situations differ between runs, name the runs."""
     conditions: dict[tuple[str, str, str | None], dict[str, list[str]]] = {}
     for job in {(id(job.plan), repr(job.policy)): job for job in jobs}.values():
         rules = [rule for rule in (job.policy.rules if job.policy else ()) if rule.applies_to(job.factors)]
@@ -36,7 +36,12 @@ def _sizes(jobs: Sequence[Job], is_dry_run: bool) -> Iterator[str]:
             sentence = size.sentence() if is_dry_run or not size.is_enough else ""
             by_sentence = conditions.setdefault((size.rule.name, size.opponent, size.vocabulary), {})
             by_sentence.setdefault(sentence, []).append(job.condition)
-    for by_sentence in conditions.values():
-        for sentence, names in by_sentence.items():
-            if sentence:
-                yield sentence if len(by_sentence) == 1 else f"In {', '.join(names)}: {sentence}"
+    sentences = [
+        (rule, sentence if len(by_sentence) == 1 else f"In {', '.join(names)}: {sentence}")
+        for (rule, _, _), by_sentence in conditions.items()
+        for sentence, names in by_sentence.items()
+        if sentence
+    ]
+    for_all = {sentence.replace(f"The rule {rule!r}", "Each rule") for rule, sentence in sentences}
+    is_shared = len(for_all) == 1 and len(sentences) == len(conditions) > 1
+    return list(for_all) if is_shared else [sentence for _, sentence in sentences]

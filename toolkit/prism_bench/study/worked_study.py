@@ -12,7 +12,9 @@ _IGNORED = """\
 warehouse/
 report.html
 report.xml
+drift.json
 responses/**/*.lock
+responses/**/*.draft
 """
 
 

@@ -13,7 +13,9 @@ app = typer.Typer()
 
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(help="Where to write it. No file is ever replaced.")]) -> None:
-    """Write a worked study to edit: scenarios in two languages, a system prompt, tools, a policy and a CI job.
+    """Write a worked study to edit.
+
+    It has scenarios in two languages, a system prompt, tools, a policy and a CI job.
 
     Example: `prism init my-study`
     """

@@ -32,13 +32,16 @@ def remeasure(
         bool, typer.Option("--dry-run", help="Check the file; forecast a run, a week and a year.")
     ] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
-    full: Annotated[bool, typer.Option("--full", help="Measure watched models in full, without a trip.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Make a full run of watched models, even if no check has tripped.")
+    ] = False,
 ) -> None:
-    """Collect a dated run or a cheap check of each model, load, build, and print the drift verdicts as JSON.
+    """Ask the models of a study again, and say whether each has drifted.
 
-    Exits with 4 on drift or a failed policy, 1 if a model failed or is unfinished, and 3 if there is no clear verdict.
+    It is made for a scheduler, and prints JSON. It exits with 4 on drift or a failed rule, else 1 if a model failed or
+    is unfinished, else 3 if there is no clear verdict.
 
-    Example: `prism remeasure models.toml > drift.json`
+    Example: `prism remeasure study.toml > drift.json`
     """
     from prism_bench import study as remeasuring  # slow to import
     from prism_bench.study.publishing import publish_marts

@@ -1,12 +1,15 @@
-# Checks the study on each pull request, and looks for drift every Monday.
+# Checks the study on each pull request and each push to main, and looks for drift every Monday. GitHub reads this file
+# only if the study's folder is the root of the repository.
 #
 # In the repository's settings, add your API key as a secret, and add the variable PRISM_SOURCE, which says where to
-# install PRISM Warehouse from, as git+https://HOST/PATH@COMMIT. The weekly job commits new answers, so the default
+# install PRISM Warehouse from, as git+https://HOST/PATH@COMMIT. The job commits new answers to main, so that
 # branch must let it push.
 name: PRISM
 
 on:
   pull_request:
+  push:
+    branches: [main]
   schedule:
     - cron: "17 6 * * 1"
   workflow_dispatch:
@@ -19,7 +22,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
+        with:
+          ref: ${{ github.ref }} # the branch as it is now, so that a queued job sees the answers of the one before
 
       - uses: astral-sh/setup-uv@v7
 
@@ -47,10 +52,14 @@ jobs:
       - name: Keep the answers
         if: always() && github.event_name != 'pull_request'
         run: |
-          git config user.name github-actions
-          git config user.email github-actions@users.noreply.github.com
-          git add responses
-          git diff --cached --quiet || { git commit --message "Keep the new answers" && git push; }
+          test -d responses || exit 0
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          git add --force -- responses ':!*.lock' ':!*.draft'
+          git diff --cached --quiet && exit 0
+          git commit --quiet --message "Add responses of $(date -u +%F)"
+          git pull --quiet --rebase
+          git push --quiet
 
       - uses: actions/upload-artifact@v6
         if: always()
@@ -58,6 +67,6 @@ jobs:
           name: prism
           path: |
             report.html
-            *.xml
+            report.xml
             drift.json
             responses
