@@ -12,12 +12,11 @@ from pathlib import Path
 
 import xxhash
 
-from prism_ingest.readers import encodings, limits
+from prism_ingest.readers import limits
 from prism_ingest.readers.base import UnreadableError
+from prism_ingest.readers.encodings import codec_named, encoding_of, is_plain, samples_of
 
 GZIP_MAGIC = b"\x1f\x8b"
-
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 
 @dataclass
@@ -58,45 +57,28 @@ class Content:
     def text(self) -> Iterator[bytes]:
         """Yield the text as UTF-8. Damaged bytes pass through, for the reader to reject their record."""
         blocks = self.blocks()
-        head = next(blocks, b"")
-        if head.startswith(codecs.BOM_UTF8):
-            return chain([head.removeprefix(codecs.BOM_UTF8)], blocks)
-        named = encodings.codec_named(self.encoding)
-        if encoding := encodings.wide_encoding(head):
-            return _transcode(chain([head], blocks), encoding, errors="replace")
-        if named and named.startswith(("utf-16", "utf-32", "iso2022")):  # in these, even ASCII bytes are not ASCII
-            return _transcode(chain([head], blocks), named, errors="replace")
-        return self._as_utf8(chain([head], blocks), named)
-
-    def _as_utf8(self, blocks: Iterator[bytes], named: str | None) -> Iterator[bytes]:
-        """Decide at the first byte that is not ASCII, which may come late in a file."""
         for block in blocks:
-            if block.isascii():
+            if is_plain(block):
                 yield block
                 continue
-            block += next(blocks, b"")  # so that a character cut by the block's end is judged whole
-            encoding = self._encoding_of(block, named)
-            yield from _transcode(chain([block], blocks), encoding) if encoding else chain([block], blocks)
+            block += next(blocks, b"")  # so that a line cut by the block's end is judged whole
+            encoding, rest = self._encoding(samples_of(block)), chain([block], blocks)
+            yield from rest if encoding == "utf-8" else _transcode(rest, encoding)
 
-    def _encoding_of(self, block: bytes, named: str | None) -> str | None:
-        first = _NOT_ASCII.search(block)
-        start = max(first.start() - 100, 0) if first else 0
-        sample = block[start : start + encodings.SAMPLE_BYTES]
-        if named == "utf-8":
-            return None
-        if encodings.is_utf8(sample):
-            if named:
-                self.note(f"it is UTF-8, so --encoding {self.encoding} did not apply to it.")
-            return None
-        if named is None and (found := encodings.code_page(sample)):
-            words = re.split(r'[\s,;"]+', sample[:1000].decode(found, errors="replace"))
+    def _encoding(self, samples: tuple[bytes, ...]) -> str:
+        named, found = codec_named(self.encoding), encoding_of(samples)
+        if found and found.startswith("utf"):
+            if named and not named.startswith("utf"):
+                self.note(f"it is {found.upper()}, so --encoding {self.encoding} did not apply to it.")
+            return found
+        if found and not named:
+            words = re.split(r'[\s,;"]+', b" ".join(samples).decode(found, errors="replace"))
             example = next((word for word in words if not word.isascii()), "")
             self.note(
                 f"it is not UTF-8, and was read as {found.replace('cp', 'Windows-')}, which gives {example[:40]!r}. "
                 "If that looks wrong, save it as UTF-8, or give --encoding."
             )
-            return found
-        return named
+        return named or found or "utf-8"
 
 
 class _Prefix(io.RawIOBase):
@@ -107,7 +89,8 @@ class _Prefix(io.RawIOBase):
         return self._file.read(min(size, self._size - self._file.tell()))
 
 
-def _transcode(blocks: Iterable[bytes], encoding: str, errors: str = "surrogateescape") -> Iterator[bytes]:
+def _transcode(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    errors = "replace" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"  # which takes no ASCII byte
     decoder = codecs.getincrementaldecoder(encoding)(errors=errors)
     try:
         for block in blocks:

@@ -15,6 +15,7 @@ def unnamed(**fields):
     return without(record(**fields), "run_id")
 
 
+@pytest.mark.slow
 def test_no_spelling_lets_a_new_measurement_overwrite_the_default_run(tmp_path):
     warehouse = tmp_path / "w.duckdb"
     cases = {
@@ -40,6 +41,7 @@ def test_no_spelling_lets_a_new_measurement_overwrite_the_default_run(tmp_path):
     assert query(warehouse, "select count(*), max(file_id) from raw.records") == [(8, 1)]
 
 
+@pytest.mark.slow
 def test_what_changes_no_answer_joins_the_default_run(tmp_path):
     timed = unnamed(timestamp="2026-03-16T09:00:00Z")
     files = {

@@ -1,9 +1,12 @@
 """Text that is not Unicode is read rightly, or refused with the next step. The sentences are model-written."""
 
+import json
+
 import pytest
 
 from ingest.reading import jsonl, read, table
 from prism_core.errors import InputError
+from prism_ingest.readers import limits
 from support import record
 
 
@@ -52,3 +55,34 @@ def test_bytes_that_the_named_encoding_lacks_reject_their_record():
 def test_a_name_that_is_no_encoding_is_refused(name):
     with pytest.raises(InputError, match="names no encoding"):
         read(jsonl(record()), encoding=name)
+
+
+GERMAN = jsonl(record(raw_response="Größe")).encode()
+
+
+@pytest.mark.parametrize("damaged", [GERMAN.replace(b"Gr", b"\xff"), GERMAN.partition(b"\xb6")[0] + b"\n"])
+@pytest.mark.parametrize("position", [0, 1, 2])
+def test_a_damaged_line_does_not_change_how_the_others_are_read(damaged, position):
+    lines = [GERMAN] * 2
+    lines.insert(position, damaged)
+    found = read(b"".join(lines))
+    assert (found.column("raw_response"), found.report.notes) == (["Größe"] * 2, ())
+    assert found.rejected_lines == [position + 1]
+    assert "not UTF-8" in found.rejections[0]["reason"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("write", [table, jsonl, lambda *records: json.dumps(records, ensure_ascii=False)])
+def test_the_first_accent_may_come_late(encoding, write, monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 250_000)
+    records = [*[record(raw_response="I choose safety. " * 200)] * 150, record(raw_response="It\u2019s a café")]
+    assert read(write(*records).encode(encoding)).column("raw_response")[-1] == "It\u2019s a café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("write", [table, jsonl, lambda *records: json.dumps(records, ensure_ascii=False, indent=1)])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_every_form_of_unicode_is_read_without_a_note(encoding, write, mark):
+    texts = ["Größe", "上 😀", "plain"]  # in UTF-16, the second holds the byte of a line break
+    found = read((mark + write(*(record(raw_response=text) for text in texts))).encode(encoding))
+    assert (found.column("raw_response"), found.report.notes) == (texts, ())

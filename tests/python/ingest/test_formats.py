@@ -113,7 +113,6 @@ def test_a_record_knows_the_line_on_which_it_starts(way, lines):
         (b"[1, 2]", "a list"),
         (b"null", "null"),
         (b"Traceback (most recent call last):", "not valid JSON"),
-        (b'{"model": "\xff"}', "not UTF-8"),
         (b"\0\0\0", "not valid JSON"),
         (b"{}", "no model, layer"),
         (jsonl(record()).strip().encode() * 2, "extra data"),
