@@ -110,7 +110,18 @@ def test_format_2_gives_the_same_measures_also_from_a_clusters_parts(tmp_path):
     before = contents(path, "table_schema = 'marts'")
     assert "from format 2 to 3" in invoke("show", "runs", "--warehouse", path).stderr
     assert "spread" in set(before["marts.responses"].model)
-    assert_same_measures(before, contents(path, "table_schema = 'marts'"))
+    after = contents(path, "table_schema = 'marts'")
+    assert_same_measures(before, after)
+    kept = {
+        "runs": ["model", "run_id", "condition", "instrument", "status", "is_latest"],
+        "run_pairs": ["model_a", "run_id_a", "model_b", "run_id_b", "is_comparable", "not_comparable_reason"],
+        "drift_runs": ["model", "run_id", "baseline_run_id", "verdict"],
+    }
+    for name, columns in kept.items():
+        old, new = (
+            sorted(marts[f"marts.{name}"][columns].to_csv(index=False).splitlines()) for marts in (before, after)
+        )
+        assert (len(old) > 1, old) == (True, new), name
 
 
 def test_format_2_keeps_all_data_and_its_parts_beside_new_records(tmp_path, monkeypatch):
