@@ -28,6 +28,7 @@ def warehouse(tmp_path_factory):
         "set secret_directory = 'out'",
         "create persistent secret (type http)",
         "pragma enable_profiling; pragma profiling_output = 'out.txt'; select 1",
+        "from enable_profiling(format = 'json', save_location = 'out.json'); select 1",
         "from enable_logging(storage = 'file', storage_path = 'out')",
         "set enable_external_access = true",
         "insert into meta.format values (9)",
