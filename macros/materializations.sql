@@ -29,7 +29,11 @@
     {% call statement('main', auto_begin=false) -%}
         create or replace {{ type }} {{ this }} as (
             {{ compiled_code }}
-        )
+        );
+        {% if type == 'view' %}
+            {# DuckDB words a view's SQL differently once the file is reopened. This stays until the view is replaced. #}
+            comment on view {{ this }} is 'Made by dbt from SQL with the checksum {{ local_md5(compiled_code) }}';
+        {% endif %}
     {%- endcall %}
     {{ return({'relations': [this.incorporate(type=type)]}) }}
 {% endmacro %}

@@ -54,16 +54,21 @@
     {% set kept, batches = load_result('plan').data[0] %}
 
     {% call statement('main') %}
-        {% if kept == 0 %}
-            create or replace table {{ target_relation }} as
-            select * from ({{ narrow_to_batch(compiled_code, []) }}) limit 0;
-        {% else %}
+        {% if kept > 0 %}
             delete from {{ target_relation }}
             where {{ key }} not in (select build_key from meta.built where relation = '{{ name }}');
+        {% elif not batches %}
+            create or replace table {{ target_relation }} as
+            select * from ({{ narrow_to_batch(compiled_code, []) }}) limit 0;
         {% endif %}
 
         {% for batch in (batches or '').split(';') if batch %}
-            insert into {{ target_relation }} ({{ narrow_to_batch(compiled_code, batch.split(',') | map('int') | list) }});
+            {% if kept == 0 and loop.first %}
+                create or replace table {{ target_relation }} as
+            {% else %}
+                insert into {{ target_relation }}
+            {% endif %}
+            ({{ narrow_to_batch(compiled_code, batch.split(',') | map('int') | list) }});
         {% endfor %}
 
         insert into meta.built
@@ -86,7 +91,7 @@
             '{{ local_md5(sql ~ upstream.by_key | map(attribute="checksum.checksum") | join) }}'
             {%- if upstream.view %},
             (
-                select string_agg(sql order by view_name) from duckdb_views()
+                select string_agg(coalesce(comment, sql) order by view_name) from duckdb_views()
                 where not internal and view_name in ('{{ upstream.view | map(attribute="alias") | join("', '") }}')
             )
             {%- endif %}

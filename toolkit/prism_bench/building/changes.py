@@ -16,6 +16,8 @@ DERIVED_SCHEMAS = ("seeds", "staging", "intermediate", "marts")
 _LIBRARIES = ("dbt-core", "dbt-duckdb", "duckdb", "great-expectations", "numpy", "pandas")
 _IS_DERIVED = f"database_name = current_database() and schema_name in {DERIVED_SCHEMAS}"
 _TABLES = """select format('"{}"."{}"', schema_name, replace(table_name, '"', '""')), sql from duckdb_tables()"""
+# The comment has the checksum of the view's SQL, and is lost when the view is replaced (macros/materializations.sql).
+_VIEWS = "select view_name, coalesce(comment, sql) from duckdb_views()"
 _RECORD = """
 select digest, source_rows from meta.build_record, meta.last_build where is_complete and logic_digest = ?
 """
@@ -57,16 +59,15 @@ def _source_rows(connection: duckdb.DuckDBPyConnection) -> dict[str, int]:
         """select 'decisions.' || table_name from duckdb_tables()
         where database_name = current_database() and schema_name = 'decisions' order by all"""
     ).fetchall()
-    return {table: _count(connection, table) for (table,) in [("raw.files",), *decisions]}
+    return _sizes(connection, ["raw.files", *(table for (table,) in decisions)])
 
 
 def _digest(connection: duckdb.DuckDBPyConnection) -> str:
-    views = connection.execute(f"select view_name, sql from duckdb_views() where {_IS_DERIVED} order by all").fetchall()
+    views = connection.execute(f"{_VIEWS} where {_IS_DERIVED} order by all").fetchall()
     tables = connection.execute(f"{_TABLES} where {_IS_DERIVED} order by all").fetchall()
-    rows = [_count(connection, name) for name, _ in tables]
+    rows = _sizes(connection, [name for name, _ in tables])
     return hashlib.sha256(repr((code_version(), views, tables, rows)).encode()).hexdigest()
 
 
-def _count(connection: duckdb.DuckDBPyConnection, table: str) -> int:
-    [(rows,)] = connection.execute(f"select count(*) from {table}").fetchall()
-    return int(rows)
+def _sizes(connection: duckdb.DuckDBPyConnection, tables: list[str]) -> dict[str, int]:
+    return {table: connection.execute(f"select count(*) from {table}").fetchall()[0][0] for table in tables}

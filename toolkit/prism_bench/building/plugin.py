@@ -36,6 +36,8 @@ class Plugin(BasePlugin):
             register_functions(conn)
 
     def configure_cursor(self, cursor: DuckDBPyConnection) -> None:
-        cursor.execute(f"use {CATALOG}; set enable_progress_bar = false")
-        cursor.execute(f"set variable logic_digest = '{logic_digest()}'")  # stored by macros/build_status.sql
-        cursor.execute(f"set variable reader_digest = '{reader_digest()}'")  # part of stg_runs' fingerprints
+        cursor.execute(
+            f"use {CATALOG}; set enable_progress_bar = false;"
+            f"set variable logic_digest = '{logic_digest()}';"  # stored by macros/build_status.sql
+            f"set variable reader_digest = '{reader_digest()}'"  # part of stg_runs' fingerprints
+        )
