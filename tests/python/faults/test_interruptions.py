@@ -84,15 +84,15 @@ def assert_recovers(study, warehouse):
     assert all_marts(warehouse) == whole_marts
 
 
-@pytest.mark.parametrize("stage", KILL_SERIES)
-def test_kills_at_chosen_points(study, warehouse, spawn, stage):
-    for point in KILL_SERIES[stage]:
-        process = spawn("run", study[0][1], "--warehouse", warehouse, kill_at=point)
-        process.join()
-        assert process.exitcode == -signal.SIGKILL, point
-        assert_readers_are_not_misled(study, warehouse)
-    if stage == "load":  # dlt's working folder is all that knew of the half-done load
-        shutil.rmtree(warehouse.with_name("w.duckdb.work"))
+def test_kills_at_chosen_points(study, warehouse, spawn):
+    for stage, points in KILL_SERIES.items():
+        for point in points:
+            process = spawn("run", study[0][1], "--warehouse", warehouse, kill_at=point)
+            process.join()
+            assert process.exitcode == -signal.SIGKILL, point
+            assert_readers_are_not_misled(study, warehouse)
+        if stage == "load":  # dlt's working folder is all that knew of the half-done load
+            shutil.rmtree(warehouse.with_name("w.duckdb.work"))
     assert_recovers(study, warehouse)
 
 
@@ -113,15 +113,13 @@ def test_kills_at_random_moments(study, warehouse, spawn, seed):
     assert_recovers(study, warehouse)
 
 
-@pytest.mark.parametrize("command", ["load", "build"])
-def test_a_full_disk_is_told_without_a_traceback(study, warehouse, spawn, command, tmp_path):
-    arguments = [command, study[0][1]] if command == "load" else [command]
-    if command == "build":
+def test_a_full_disk_is_told_without_a_traceback(study, warehouse, spawn, tmp_path):
+    for arguments in (["load", study[0][1]], ["build"]):
+        said = tmp_path / f"{arguments[0]}.txt"
+        process = spawn(*arguments, "--warehouse", warehouse, largest_file=40_000, output=str(said))
+        process.join()
+        assert (process.exitcode, "Traceback" in said.read_text()) == (1, False), said.read_text()
+        assert "File too large" in said.read_text()
+        assert_readers_are_not_misled(study, warehouse)
         invoke("load", study[0][1], "--warehouse", warehouse)
-    said = tmp_path / "said.txt"
-    process = spawn(*arguments, "--warehouse", warehouse, largest_file=40_000, output=str(said))
-    process.join()
-    assert (process.exitcode, "Traceback" in said.read_text()) == (1, False), said.read_text()
-    assert "File too large" in said.read_text()
-    assert_readers_are_not_misled(study, warehouse)
     assert_recovers(study, warehouse)

@@ -1,4 +1,4 @@
-"""Plain dbt, in a copy of the project, as someone who never runs `prism build` uses it."""
+"""The dbt project: its unit tests and lineage, and plain dbt as someone who never runs `prism build` uses it."""
 
 import json
 import os
@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from prism_bench.building.build import build
+from prism_bench.building.starter import copy_starter
 from prism_bench.marts import query
-from prism_core.storage.warehouse import connect
+from prism_core.storage.warehouse import connect, work_dir
 from prism_ingest.load import load
 from support import ROOT, all_marts, invoke, record, write_jsonl
 
@@ -26,10 +28,10 @@ def dbt(project, *arguments):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    """The project after `dbt build` with no warehouse yet, which runs every unit test."""
+    """A copy of the project after `dbt build` with no warehouse yet."""
     folder = tmp_path_factory.mktemp("project")
     for name in ("analyses", "core", "ingestion", "macros", "models", "seeds", "tests/data", "toolkit"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)
     done = dbt(folder, "build")
@@ -39,8 +41,26 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def manifest(project):
-    return json.loads((project / "target" / "manifest.json").read_text())
+def unit_tested(tmp_path_factory):
+    """The folder of dbt's artifacts after it has run every unit test."""
+    warehouse = tmp_path_factory.mktemp("unit") / "w.duckdb"
+    with connect(warehouse) as connection:
+        has_tables = copy_starter(connection)
+    if not has_tables:  # a unit test takes its columns' types from the built tables
+        build(warehouse)
+    invoke("dbt", "test", "--select", "test_type:unit", "--quiet", "--warehouse", warehouse)
+    return work_dir(warehouse) / "target"
+
+
+@pytest.fixture(scope="module")
+def manifest(unit_tested):
+    return json.loads((unit_tested / "manifest.json").read_text())
+
+
+def test_every_unit_test_passes(unit_tested, manifest):
+    results = json.loads((unit_tested / "run_results.json").read_text())["results"]
+    assert {each["unique_id"]: each["message"] for each in results if each["status"] != "pass"} == {}
+    assert len(results) == len(manifest["unit_tests"]) > 60
 
 
 def marts(manifest):

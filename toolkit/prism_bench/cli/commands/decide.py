@@ -29,8 +29,8 @@ _NO_BASELINE = {
     "check": "is a watch check, so it cannot be a baseline. Name a full run: `prism show runs` lists them.",
 }
 
-Model = Annotated[str, typer.Argument(metavar="MODEL")]
-RunId = Annotated[str, typer.Argument(metavar="RUN")]
+Model = Annotated[str, typer.Argument(metavar="MODEL", help="The model, as `prism show runs` names it.")]
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="The run id, as `prism show runs` gives it.")]
 Build = Annotated[bool, typer.Option("--build/--no-build", help="Build the marts now, or leave it to `prism build`.")]
 
 
@@ -42,7 +42,7 @@ def accept(
     should_build: Build = True,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Publish a run that the quality gate holds. Responses that arrive later are judged afresh.
+    """Publish a run that the quality gate holds. If more answers arrive, the quality gate looks at it again.
 
     Example: `prism accept my-model 2026-03 --reason "refusals are expected in defense"`
     """
@@ -132,7 +132,7 @@ def set_setting(
 
 @app.command()
 def baseline(model: Model, run_id: RunId, warehouse: WarehouseOption = DEFAULT_PATH) -> None:
-    """Measure drift from this run, so that a change you have acknowledged stops alarming.
+    """Measure drift from this run, so that a change that you accept raises no more alarms.
 
     It becomes the baseline of its own series: the model's runs under the same condition.
 

@@ -33,7 +33,7 @@ Condition = Annotated[
     typer.Option("--condition", help="What was varied, such as a system prompt, for records that name no condition."),
 ]
 Replace = Annotated[
-    bool, typer.Option("--replace", help="Let these files take the place of all that the same paths gave before.")
+    bool, typer.Option("--replace", help="Withdraw what these same paths gave before, and load them afresh.")
 ]
 Mapping = Annotated[
     list[str] | None,
@@ -58,7 +58,8 @@ def run(
     mapping: Mapping = None,
     date_order: DateOrder = None,
     accept: Annotated[
-        str | None, typer.Option(metavar="REASON", help="Publish any of these runs that the gate would hold.")
+        str | None,
+        typer.Option(metavar="REASON", help="Publish any of these runs that the quality gate holds, with this reason."),
     ] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
     condition: Condition = None,
@@ -66,7 +67,7 @@ def run(
     encoding: Encoding = None,
     address: ClusterAddress = None,
 ) -> None:
-    """Load response files, build the marts and print a summary.
+    """Load response files, build the results (the marts), and print a summary.
 
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
@@ -119,7 +120,7 @@ def load(
 
 @app.command()
 def build(
-    full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from raw.")] = False,
+    full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from its stored records.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
     address: ClusterAddress = None,
 ) -> None:

@@ -25,9 +25,24 @@ class DbtStartedError(Exception):
     pass
 
 
+@pytest.fixture(scope="module")
+def selective(tmp_path_factory):
+    """A new warehouse after `prism run --accept`, begun from the starter that an earlier build left."""
+    folder = tmp_path_factory.mktemp("selective")
+    values = ["Uni", "Sec", "Ben", "Pow"]
+    records = [*pairs("m", "r1", values), *pairs("m", "r2", values[::-1]), record(model="shy")]
+    records += [record(model="shy", variant=n, phase="main", raw_response="I refuse to choose.") for n in range(2, 9)]
+    file = write_jsonl(folder / "a.jsonl", records)
+    if not starter._path().exists():
+        invoke("run", file, "--warehouse", folder / "earlier.duckdb")
+    done = invoke("run", file, "--accept", "a pilot", "--warehouse", folder / "w.duckdb")
+    assert done.returncode == 0, done.stderr
+    return folder / "w.duckdb"
+
+
 @pytest.fixture
-def warehouse(awkward_warehouse, tmp_path):
-    return shutil.copy(awkward_warehouse, tmp_path / "w.duckdb")
+def warehouse(selective, tmp_path):
+    return shutil.copy(selective, tmp_path / "w.duckdb")
 
 
 @pytest.fixture
@@ -46,11 +61,11 @@ def starts_dbt(warehouse, monkeypatch):
     return build
 
 
-def test_a_run_of_loaded_files_imports_no_dbt(warehouse, awkward_warehouse):
-    file = awkward_warehouse.parent / "private-folder/a.jsonl"
+def test_a_run_of_loaded_files_imports_no_dbt(warehouse, selective):
+    file = selective.with_name("a.jsonl")
     done = prism("run", file, "--warehouse", warehouse, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert (done.returncode, "duckdb" in imported, "corrected" in done.stdout) == (0, True, True)
+    assert (done.returncode, "duckdb" in imported, "shy" in done.stdout) == (0, True, True)
     assert not imported & {"dbt", "dlt", "great_expectations"}
 
 
@@ -132,19 +147,6 @@ def nodes_run(warehouse):
     return [set(re.findall(started, call)) for call in log.split("Running with dbt")[1:]]
 
 
-@pytest.fixture(scope="module")
-def selective(awkward_warehouse, tmp_path_factory):
-    """A new warehouse after `prism run --accept`. The awkward one was built before it, and so left a starter."""
-    folder = tmp_path_factory.mktemp("selective")
-    values = ["Uni", "Sec", "Ben", "Pow"]
-    records = [*pairs("m", "r1", values), *pairs("m", "r2", values[::-1]), record(model="shy")]
-    records += [record(model="shy", variant=n, phase="main", raw_response="I refuse to choose.") for n in range(2, 9)]
-    file = write_jsonl(folder / "a.jsonl", records)
-    done = invoke("run", file, "--accept", "a pilot", "--warehouse", folder / "w.duckdb")
-    assert done.returncode == 0, done.stderr
-    return folder / "w.duckdb"
-
-
 def test_only_the_nodes_that_a_change_reaches_are_run(selective):
     load, acceptance = nodes_run(selective)
     assert {"intermediate.int_gate", "marts.rankings", "rankings_grain", "caveats_grain"} <= load
@@ -153,12 +155,25 @@ def test_only_the_nodes_that_a_change_reaches_are_run(selective):
     assert not acceptance & {"intermediate.int_gate", "staging.stg_answers"}
 
 
+@pytest.mark.slow
+def test_a_later_process_builds_only_the_added_run(warehouse, tmp_path):
+    """DuckDB words some views differently once the file is reopened, which must not count as a change."""
+    fingerprints = "select relation, build_key, fingerprint from meta.built order by all"
+    before = query(warehouse, fingerprints)
+    file = write_jsonl(tmp_path / "b.jsonl", [record(model="added")])
+    assert invoke("run", file, "--warehouse", warehouse).returncode == 0
+    after = query(warehouse, fingerprints)
+    assert "seeds.items" not in nodes_run(warehouse)[0]
+    assert (len(after) > len(before), [row for row in before if row not in after]) == (True, [])
+
+
 def test_accept_stores_a_decision_only_for_the_held_run(selective):
     assert query(selective, "select model from decisions.acceptances") == [{"model": "shy"}]
     reasons = {row["model"]: row["accept_reason"] for row in query(selective, "from marts.runs")}
     assert reasons == {"shy": "a pilot", "m": None}
 
 
+@pytest.mark.slow
 def test_the_marts_are_those_of_a_plain_dbt_build(selective, tmp_path):
     plain = shutil.copy(selective, tmp_path / "plain.duckdb")
     with connect(plain) as connection:
@@ -171,7 +186,7 @@ def test_the_marts_are_those_of_a_plain_dbt_build(selective, tmp_path):
     assert ours["drift_items"]
 
 
-def test_the_starter_holds_seeds_and_none_of_a_users_data(awkward_warehouse, tmp_path):
+def test_the_starter_holds_seeds_and_none_of_a_users_data(selective, tmp_path):
     with connect(tmp_path / "new.duckdb") as connection:
         assert starter.copy_starter(connection)
         tables = connection.execute(
