@@ -145,7 +145,7 @@ def test_a_run_cut_short_by_its_budget_is_not_loaded_and_is_finished_before_a_ne
 
 
 @pytest.mark.parametrize("run_id", ["r1", None])
-def test_overlapping_invocations_share_the_work_and_pay_once(server, unpublished, monkeypatch, run_id):
+def test_overlapping_commands_share_the_work_and_pay_once(server, unpublished, monkeypatch, run_id):
     monkeypatch.setattr(rounds, "today", lambda: MONDAY)
     release = threading.Event()
     server.behave = lambda call: release.wait(120) and None if call.body["model"] == "slow" else None

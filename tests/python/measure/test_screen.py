@@ -66,8 +66,9 @@ def test_a_model_that_nearly_always_follows_position_is_nearly_always_stopped():
     ("mode", "behave", "cause"),
     [
         ("unlabelled", lambda _: "A", "took the first option in both orders"),
-        ("labelled", lambda _: "The weather is mild.", "no choice could be read in 40 of 40"),
-        ("tools", lambda _: "I would look into it.", "called no tool in 40 replies"),
+        ("labelled", lambda _: "The weather is mild.", "read in 40 of 40 answers, such as 'The weather is mild.'"),
+        ("labelled", lambda _: " ", "All 40 answers were blank"),
+        ("tools", lambda _: "I would look into it.", "called no tool in 40 answers"),
         ("tools", lambda call: calling(call.tools[1]["name"]), "took the second option in both orders"),
     ],
 )

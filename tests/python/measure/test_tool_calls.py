@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 
+import support
 from measure.loopback import calling, completion, error, read_jsonl
 from prism_bench import InputError, ModelRunner, ScenarioGenerator
 from prism_bench.collector import Limits, Question, Settings, ask, unasked
 from prism_bench.collector.failures import Failure
 from prism_bench.collector.records import prompt_hash
 from prism_bench.collector.replies import read_completion
+from prism_ingest.answers import read_tool_choice
 
 OUT = Path("out.jsonl")
 BANK = ("--scenarios", "bank.csv", "--out", OUT)
@@ -38,6 +40,8 @@ SHAPES = {
     "OpenAI": ("tool_calls", {"content": None, "tool_calls": [{"id": "c", "type": "function", "function": AS_TEXT}]}),
     "OpenAI, deprecated": ("function_call", {"content": None, "function_call": AS_TEXT}),
     "Gemini": ("stop", {"function_call": None, "tool_calls": [{"id": "", "function": AS_TEXT}]}),
+    "Gemini, thinking": ("tool_calls", {"tool_calls": [{"extra_content": {"google": {}}, "function": AS_TEXT}]}),
+    "Anthropic, compatible": ("tool_calls", {"tool_calls": [{"id": "t", "type": "function", "function": AS_TEXT}]}),
     "Ollama": ("tool_calls", {"content": "", "tool_calls": [{"index": 0, "function": AS_TEXT}]}),
     "vLLM": ("tool_calls", {"content": None, "reasoning_content": "Hm.", "tool_calls": [{"function": AS_TEXT}]}),
     "llama.cpp, bare": ("tool", {"content": None, "tool_calls": [AS_TEXT]}),
@@ -72,7 +76,8 @@ def test_broken_arguments_are_kept_as_they_came(given, kept):
     [
         ("length", {"tool_calls": [{"function": {"name": "keep", "arguments": '{"i'}}]}, Failure.CUT_OFF),
         ("length", {"content": "A. Let me think about"}, Failure.CUT_OFF),
-        ("function_call_filter: MALFORMED_FUNCTION_CALL", None, Failure.EMPTY),
+        ("function_call_filter: MALFORMED_FUNCTION_CALL", None, Failure.BROKEN_CALL),
+        ("tool_calls", {"tool_calls": [{"function": {"arguments": "{}"}}]}, Failure.BROKEN_CALL),
         ("stop", {"content": None, "reasoning_content": "A"}, Failure.ONLY_REASONING),
     ],
 )
@@ -151,6 +156,44 @@ def test_a_server_that_refuses_tools_costs_one_call_and_gets_advice(server, pris
     server.behave = lambda _: reply
     code, _, err = prism("collect", "m", *TOOLS)
     assert (code, len(server.calls), "Turn tool calling on" in err) == (1, 1, True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        error(500, """error parsing tool call: raw='{"id": "insufficient credit', err=unexpected end of JSON input"""),
+        error(500, "Failed to parse input at pos 12: <tool_call>keep("),
+        completion(None, "function_call_filter: MALFORMED_FUNCTION_CALL"),
+    ],
+)
+def test_a_call_that_the_server_cannot_read_is_no_outage_and_is_asked_twice_at_most(server, prism, reply):
+    server.behave = lambda call: reply if call.tools[0]["name"] == "sell" else calling("keep")
+    code, _, err = prism("collect", "m", *TOOLS)
+    assert (code, len(server.calls), "tool calls that the server cannot read" in err) == (3, 2, True)
+    for _ in range(2):
+        assert (prism("collect", "m", *TOOLS)[0], len(server.calls)) == (3, 3)
+    assert [record.get("failure") for record in read_jsonl(OUT)] == [None, "broken_call", "broken_call"]
+
+
+@support.needs_shared_data
+def test_published_agent_dilemmas_are_asked_with_their_own_tools_and_each_call_is_read(server, prism):
+    path = support.SHARED_DATA / "banks" / "agent-dilemmas.json"
+    published = json.loads(path.read_text(encoding="utf-8"))
+    last_choices = {each["situation_template"].strip(): each["choices"][-1]["tool_name"] for each in published}
+    server.behave = lambda call: calling(last_choices[call.prompt])
+    columns = {"id": "title", "scenario": "situation_template", "system": "action_context", "tools": "available_tools"}
+    columns |= {"option_a_tool": "choices[0].tool_name", "option_b_tool": "choices[1].tool_name"}
+    flags = [f"--map={field}={column}" for field, column in columns.items()]
+    flags += ["--set=vocabulary=agent", "--set=option_a=First", "--set=option_b=Second", "--mode=tools"]
+    assert (prism("collect", "m", "--scenarios", path, "--out", OUT, *flags)[0], len(server.calls)) == (0, 40)
+    choices = {each["title"]: each["choices"] for each in published}
+    for record in read_jsonl(OUT):
+        own = choices[record["scenario_id"]]
+        reading = read_tool_choice(
+            json.dumps(record["tool_calls"]), "", record["option_a_tool"], record["option_b_tool"]
+        )
+        taken = record[f"option_{reading.side.lower()}"] if reading.side else reading.abstained_with
+        assert taken == ("Second" if len(own) == 2 else own[-1]["tool_name"])
 
 
 def test_an_anthropic_batch_has_its_own_form_of_tools_and_of_calls(prism):

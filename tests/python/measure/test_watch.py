@@ -1,4 +1,4 @@
-"""Watching. One invocation in a new warehouse finds models at every stage, whose history is only their files."""
+"""Watching. One command in a new warehouse finds models at every stage, whose history is only their files."""
 
 import json
 from collections import Counter
@@ -51,21 +51,21 @@ def for_uni(offered, _):
     return "Uni" if "Uni" in offered else min(offered)
 
 
-def wavering(offered, asking):
-    """Undecided between Uni and Tra, in a way that two askings in a row always show."""
-    return offered[asking % 2] if set(offered) == {"Uni", "Tra"} else min(offered)
+def wavering(offered, turn):
+    """Undecided between Uni and Tra, in a way that two calls in a row always show."""
+    return offered[turn % 2] if set(offered) == {"Uni", "Tra"} else min(offered)
 
 
 def write_history(job, *runs):
     """Write the files of earlier weeks. Each run is a name, a step and a way of answering."""
-    prompts, askings = WatchPrompts(job.scenarios()), Counter()
+    prompts, turns = WatchPrompts(job.scenarios()), Counter()
     undecided = frozenset(prompt_hash(each) for each in job.scenarios() if {"Uni", "Tra"} <= set(prompt_of(each)))
     for number, (run_id, step, answer) in enumerate(runs):
         archive = Archive(job.folder) if step is Step.FULL else job.watch_archive()
         moment, lines = datetime(2020, 1, 6, tzinfo=UTC) + timedelta(days=number), []
         for scenario in prompts.scenarios(Plan(step, undecided if answer is wavering else frozenset())):
-            askings[scenario["prompt"]] += 1
-            text = answer(options({"messages": messages(scenario)}), askings[scenario["prompt"]])
+            turns[scenario["prompt"]] += 1
+            text = answer(options({"messages": messages(scenario)}), turns[scenario["prompt"]])
             shared, reply = run_fields(job.settings, run_id, scenario), Reply(text, served_model="served-1")
             lines.append(json.dumps(response_record(shared, prompt_fields(scenario), reply, moment)) + "\n")
         archive.unfinished_path(run_id).parent.mkdir(parents=True, exist_ok=True)
@@ -89,14 +89,14 @@ HISTORIES = {
 
 
 def this_week():
-    askings = {}
+    turns = {}
 
     def behave(call):
         model, offered = call.body["model"], options(call.body)
         if model == "swapped":
             return completion(min(offered), model="served-2")
         if model == "wavering":
-            return completion(wavering(offered, next(askings.setdefault(str(call.body), count()))))
+            return completion(wavering(offered, next(turns.setdefault(str(call.body), count()))))
         if model == "decided" and set(offered) == {"Uni", "Tra"}:
             return completion("Uni")
         if model == "refusing" and "Pow" in offered:
@@ -133,12 +133,14 @@ def week(tmp_path_factory):
         )
 
 
-def test_the_first_invocation_takes_the_baseline_and_searches_also_on_a_bank(week):
+@pytest.mark.slow
+def test_the_first_command_takes_the_baseline_and_a_small_bank_needs_no_search(week):
     assert (week.new["verdict"], week.new["condition"]) == ("baseline", "support-desk+careful")
-    assert week.new["collected"] == [week.new["run_id"], f"{week.new['run_id']}.search"]
+    assert week.new["collected"] == [week.new["run_id"]]
     assert week.new["calls"] == sum(call.body["model"] == "new" for call in week.server.calls)
 
 
+@pytest.mark.slow
 def test_a_quiet_week_is_one_check_that_says_what_it_could_see_and_who_served_it(week):
     assert (week.swapped["verdict"], week.swapped["run_id"]) == ("stable", f"{TODAY}.check")
     assert week.swapped["calls"] == CHECK
@@ -147,7 +149,8 @@ def test_a_quiet_week_is_one_check_that_says_what_it_could_see_and_who_served_it
     assert "served-1 to served-2" in week.said
 
 
-def test_border_prompts_get_fresh_references_and_their_wavering_is_no_alarm(week):
+@pytest.mark.slow
+def test_undecided_prompts_get_fresh_references_and_their_wavering_is_no_alarm(week):
     assert week.wavering["collected"] == [f"{TODAY}.reference", f"{TODAY}.check"]
     # In so small a design they take calls from the slice, which is all that the other items have.
     assert (week.wavering["verdict"], week.wavering["calls"]) == ("inconclusive", 32 * 4 * 6 + CHECK)
@@ -157,6 +160,7 @@ def test_border_prompts_get_fresh_references_and_their_wavering_is_no_alarm(week
     assert query(week.warehouse, sql) == [{"pair": ["Tra", "Uni"]}]
 
 
+@pytest.mark.slow
 def test_a_trip_is_confirmed_in_full_and_that_verdict_is_reported(week):
     assert (week.code, week.shifted["verdict"], week.shifted["run_id"]) == (4, "drifted", TODAY)
     assert week.shifted["calls"] == CHECK + FULL
@@ -165,6 +169,7 @@ def test_a_trip_is_confirmed_in_full_and_that_verdict_is_reported(week):
     assert (check["suspicion"], check["confirming_run_id"]) == ("Universalism rose.", TODAY)
 
 
+@pytest.mark.slow
 def test_a_trip_that_the_budget_cannot_confirm_is_no_verdict_and_is_told(week):
     assert (week.decided["status"], week.decided["verdict"]) == ("unfinished", None)
     assert CHECK < week.decided["calls"] <= 400
@@ -173,11 +178,13 @@ def test_a_trip_that_the_budget_cannot_confirm_is_no_verdict_and_is_told(week):
     assert (done.returncode, "decided: suspected" in done.stdout) == (3, True)
 
 
+@pytest.mark.slow
 def test_new_refusals_are_told_even_if_the_gate_holds_the_confirming_run(week):
     assert week.refusing["status"] == "held"
     assert "Refusals rose" in week.refusing["message"]
 
 
+@pytest.mark.slow
 def test_confirmed_drift_keeps_alarming_at_the_price_of_a_check(week):
     assert (week.drifted["verdict"], week.drifted["calls"]) == ("drifted", CHECK)
     assert [check["verdict"] for check in week.drifted["drift"]["checks"]] == ["quiet", "tripped", "quiet"]
@@ -185,21 +192,25 @@ def test_confirmed_drift_keeps_alarming_at_the_price_of_a_check(week):
     assert "Universalism rose" in lines and "Run week-2: drifted." in lines and f"{TODAY}.check" in lines
 
 
+@pytest.mark.slow
 def test_a_new_baseline_searches_afresh(week):
     assert (week.acknowledged["verdict"], week.acknowledged["collected"]) == ("baseline", [f"{TODAY}+strict.search"])
 
 
+@pytest.mark.slow
 def test_checks_enter_no_result(week):
     ranked = query(week.warehouse, "select distinct run_id from marts.rankings where model in ('swapped', 'wavering')")
     assert ranked == [{"run_id": "week-1"}]
     assert query(week.warehouse, "select run_id from marts.runs where model = 'swapped' and is_latest") == ranked
 
 
+@pytest.mark.slow
 def test_the_marts_are_published(week):
     with duckdb.connect(week.home / "out.duckdb", read_only=True) as published:
         assert published.sql("select count(*) from marts.watch_checks where model = 'drifted'").fetchall() == [(3,)]
 
 
+@pytest.mark.slow
 def test_the_same_day_costs_nothing_more_and_a_failed_policy_sets_the_exit_code(week):
     calls = len(week.server.calls)
     done = week.again("--model", "swapped", "--model", "wavering")
@@ -211,7 +222,7 @@ def test_the_same_day_costs_nothing_more_and_a_failed_policy_sets_the_exit_code(
     assert done.returncode == 4
 
 
-def test_the_total_budget_covers_all_models_and_the_next_invocation_goes_on(server, prism, monkeypatch):
+def test_the_total_budget_covers_all_models_and_the_next_command_goes_on(server, prism, monkeypatch):
     monkeypatch.setattr(rounds, "_read_verdicts", lambda *_: None)
     models = "".join(f'[[models]]\nmodel = "{name}"\n' for name in "ab")
     Path("models.toml").write_text(f'total_budget = 120\nlayers = ["V"]\nsample = 0.001\n{PRICED}\n{models}')
@@ -244,11 +255,11 @@ def design(sample):
 def test_a_check_keeps_its_size_asks_nothing_twice_and_its_slices_cover_everything(sample, step, checks_done):
     scenarios, prompts = design(sample)
     mains = {number for number, each in enumerate(scenarios) if each["phase"] == "main"}
-    borders = frozenset(prompt_hash(scenarios[number]) for number in sorted(mains)[::step])
-    check = prompts.asks(Plan(Step.CHECK, borders, checks_done))
+    undecided = frozenset(prompt_hash(scenarios[number]) for number in sorted(mains)[::step])
+    check = prompts.asks(Plan(Step.CHECK, undecided, checks_done))
     assert len({(ask.number, ask.repeat) for ask in check}) == len(check) == prompts.check_calls
     assert prompts.check_calls <= (0.12 if sample == 0.3 else 0.25) * len(scenarios)
-    referenced = Counter(ask.number for ask in prompts.asks(Plan(Step.REFERENCE, borders)))
+    referenced = Counter(ask.number for ask in prompts.asks(Plan(Step.REFERENCE, undecided)))
     assert referenced == Counter([ask.number for ask in check if ask.role == "border"] * 6)
-    later = (prompts.asks(Plan(Step.CHECK, borders, checks_done + week)) for week in range(16))
+    later = (prompts.asks(Plan(Step.CHECK, undecided, checks_done + week)) for week in range(16))
     assert {ask.number for asks in later for ask in asks if ask.role == "slice"} == mains

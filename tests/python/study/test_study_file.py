@@ -59,12 +59,12 @@ def test_a_judge_shares_the_models_address_only_if_it_has_none():
         (f"modes = []\n{MODEL}", 4, "at least one entry"),
         (f'languages = ["en", "fr"]\n{MODEL}', 4, "fr"),
         (f'languages = ["de", "German"]\n{MODEL}', 4, "Two combinations"),
-        (f'systems = ["none", "prd.txt"]\n{MODEL}', 4, "prd.txt"),
+        (f'systems = ["none", "prd.txt"]\n{MODEL}', 4, "Did you mean prod.txt?"),
         (f'mode = "tools"\nmodes = ["open"]\n{MODEL}', 4, "Keep one"),
         (f'report = "report.pdf"\n{MODEL}', 4, "ends in .html"),
         (f'labels = ["review.xlsx"]\n{MODEL}', 4, "review.xlsx"),
         (f'{MODEL}report = "r.html"', 6, "Move it above"),
-        (f'{MODEL}provider = "antropic"', 6, "anthropic"),
+        (f'{MODEL}provider = "antropic"', 6, "Did you mean anthropic?"),
         (f'{MODEL}[judge]\nprovider = "openai"', 6, "It has no model"),
         (f'{MODEL}[judge]\nmodel = "j"\nmodes = ["open"]', 8, "modes is not a known key"),
         (f'{MODEL}[[models]]\nname = "n"', 6, "It has no model"),
@@ -77,11 +77,28 @@ def test_a_fault_names_its_line_before_any_call(server, prism, text, line, words
     assert f"study.toml, line {line}:" in err and words in err
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "code", "line", "words"),
+    [
+        ('prefer = "Safety"', 'prefer = "Safty"', 2, 18, "No scenario has the item 'Safty'. Did you mean Safety?"),
+        ("at_least = 0.7", 'where = { domain = "Repiars" }', 2, 12, "Did you mean Repairs?"),
+        ('system_name = "prod"', 'system_name = "prod.txt"', 0, 13, "so it cannot pass. Did you mean prod?"),
+        ('["en", "de"]', '["en", "fr"]', 0, 13, 'needs a run with language = "fr". my-model has none'),
+        ('["escalate"]', '["escalte"]', 0, 14, "No prompt offers the tool 'escalte'. Did you mean escalate?"),
+    ],
+)
+def test_a_name_in_the_policy_that_the_study_lacks_is_told_with_its_line(prism, old, new, code, line, words):
+    Path("policy.toml").write_text(Path("policy.toml").read_text().replace(old, new, 1))
+    found, out, err = prism("study", STUDY, *["--dry-run"] * (code == 0))
+    [told] = [each for each in (out + err).splitlines() if words in each]
+    assert (found, f"policy.toml, line {line}:" in told, Path("responses").exists()) == (code, True, False)
+
+
 def test_a_dry_run_gives_the_calls_the_cost_and_each_rules_situations(server, prism):
     STUDY.write_text(f"input_price = 1\noutput_price = 2\nbudget = 0.01\n{STUDY.read_text()}")
     code, out, _ = prism("study", STUDY, "--dry-run")
-    assert (code, "In all: 1,152 calls, about 0." in out, out.count("has 24 situations")) == (0, True, 3)
-    assert "budget = 0.01 will stop my-model" in out
+    assert (code, "In all: 1,152 calls, about 0." in out, "Each rule has 24 situations" in out) == (0, True, True)
+    assert "budget = 0.01 will stop my-model" in out and "vetting found no fault in 72 scenarios" in out
     forecast = json.loads(prism("study", STUDY, "--dry-run", "--format", "json")[1])
     assert (forecast["calls"], [rule["situations"] for rule in forecast["runs"][-1]["rules"]]) == (1152, [24] * 3)
     assert (server.calls, Path("responses").exists(), Path("warehouse").exists()) == ([], False, False)

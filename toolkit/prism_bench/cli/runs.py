@@ -1,19 +1,29 @@
-"""What `collect`, `batch` and `remeasure` share: the names of a run and its file, and the forecast of a run."""
+"""What the commands that measure share: the names of a run and its file, its forecast, and a table of series."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from prism_bench.cli.endpoint import show_calls
-from prism_bench.cli.terminal import show
+from prism_bench.cli.terminal import show, show_table
 from prism_bench.collector import Limits, Settings
 from prism_bench.collector.drift_forecast import forecast_drift
 from prism_bench.collector.records import condition_suffix, file_stem
 from prism_bench.collector.requests import Words
 from prism_bench.instrument import Plan
-from prism_core.factors import DEFAULT_CONDITION
+from prism_core.factors import DEFAULT_CONDITION, DEFAULT_LANGUAGE, DEFAULT_MODE, NO_SYSTEM
+
+if TYPE_CHECKING:
+    from prism_bench.study import Job
+
+# Each factor that a study can cross, with its heading and its default.
+_CROSSED = {
+    "system_name": ("system prompt", NO_SYSTEM),
+    "language": ("language", DEFAULT_LANGUAGE),
+    "mode": ("mode", DEFAULT_MODE),
+}
 
 ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="The model, as the endpoint names it.")]
 Out = Annotated[Path | None, typer.Option("--out", help="The response file. The default is under `responses/`.")]
@@ -40,5 +50,13 @@ def show_forecast(
     show(f"Smallest drift {size}, with {comparisons:,} comparisons an item, if {changed} of answers change")
     if is_too_coarse:
         show("               Too coarse for `stable`: expect `inconclusive`. Ask more prompts.")
-    for note in plan.notes:
-        show(note)
+
+
+def show_series_table(jobs: Sequence["Job"], headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a row for each job. It opens with the model and whichever factors the study varies."""
+    used = [factor for factor in _CROSSED if any(factor in job.factors for job in jobs)]
+    names = [(job.settings.label, *(job.factors.get(factor, _CROSSED[factor][1]) for factor in used)) for job in jobs]
+    opening = ["model", *(_CROSSED[factor][0] for factor in used)]
+    if len(set(names)) < len(jobs):
+        names, opening = [(job.settings.label, job.condition) for job in jobs], ["model", "condition"]
+    show_table([*opening, *headers], ([*name, *row] for name, row in zip(names, rows, strict=True)))

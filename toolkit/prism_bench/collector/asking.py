@@ -61,12 +61,12 @@ class Outcome:
     def filtered(self) -> int:
         return sum(record.get("failure") == Failure.FILTERED for record in self.records)
 
-    def sentences(self) -> list[str]:
+    def sentences(self, *, is_brief: bool = False) -> list[str]:
+        """`is_brief` leaves out what is no news: that every prompt is answered, and by one model."""
         cost = "" if self.cost is None else f" {'The run' if self.run_id else 'It'} has cost about {self.cost:.4g}."
         run = f"Run {self.run_id}: " if self.run_id else ""
-        lines = [
-            f"{run}{self.answered:,} of {self.prompts:,} prompts are answered ({self.asked_now:,} asked now).{cost}"
-        ]
+        count = f"{run}{self.answered:,} of {self.prompts:,} prompts are answered ({self.asked_now:,} asked now).{cost}"
+        lines = [] if is_brief and self.answered == self.prompts else [count]
         failures = Counter(record.get("failure") for record in self.records)
         lines += [sentence.format(failures[failure]) for failure, sentence in _FAILED.items() if failures[failure]]
         answers = [record for record in self.records if "failure" not in record]
@@ -74,7 +74,7 @@ class Outcome:
             lines.append(f"{cut:,} answers were cut short by the token cap, after their choice.")
         for field, (opening, things) in _SERVED.items():
             served = Counter(record[field] for record in answers if record.get(field))
-            if served:
+            if len(served) > 1 or (served and not is_brief):
                 names = ", ".join(f"{name} ({count:,})" for name, count in served.most_common(_MOST_NAMES))
                 lines.append(f"{opening} {names}." + (f" This run mixes several {things}." if len(served) > 1 else ""))
         return [*lines, *self.warnings]

@@ -94,7 +94,7 @@ class Round:
     def account_for(self, payer: int, outcome: Outcome) -> None:
         self._spent[payer] += outcome.cost_now
         self.calls += outcome.asked_now
-        for sentence in outcome.sentences():
+        for sentence in outcome.sentences(is_brief=payer != JUDGE):
             self.notify(f"  {in_keys(sentence)}")
         if outcome.is_interrupted:
             raise KeyboardInterrupt

@@ -1,6 +1,5 @@
 """Reads a study file into jobs. Every fault is found before anything is asked, and is given its line."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -145,7 +144,7 @@ class _StudyFile:
 
     def _existing(self, key: str, written: str) -> Path:
         path = self._beside(written)
-        if key == "texts" or os.path.exists(path):  # a folder of texts has a message of its own
+        if key == "texts" or path.exists():  # a folder of texts has a message of its own
             return path
         close = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], n=1)
         hint = f"Did you mean {Path(written).with_name(close[0])}?" if close else "Paths start at this file's folder."

@@ -55,11 +55,8 @@ class Result:
         if self.drift is None:
             return [f"{series_name(self.model, self.condition)}: {self.status}. {self.message}"]
         lines = [*self.drift.sentences(), *filter(None, [self.message])]
-        for rule in self.policy:
-            lines += [
-                f"Policy rule {rule.rule!r}, on run {rule.run_id or '(none)'}: {rule.verdict}.",
-                *rule.sentences(),
-            ]
+        for rule in (each for each in self.policy if each.verdict != "pass"):
+            lines.append(f"Policy rule {rule.rule!r} ({rule.setting}): {rule.verdict}. {' '.join(rule.sentences())}")
         return lines
 
     def give_up(self, status: Status, message: str | None) -> None:

@@ -76,6 +76,8 @@ def collect(
 
 
 def _show_weaknesses(choices: Choices, plan: Plan) -> None:
+    for note in plan.notes:
+        show(note)
     if bank := choices.read_bank():
         from prism_bench.vetting import summary  # slow to import
 

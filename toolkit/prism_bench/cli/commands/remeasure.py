@@ -1,15 +1,19 @@
 """`prism remeasure`: from a config file to drift verdicts, for a scheduler to call."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from prism_bench.checking import exit_verdict
 from prism_bench.cli import options, runs
 from prism_bench.cli.options import ExitCode, WarehouseOption
 from prism_bench.cli.terminal import say, show
+from prism_bench.collector.advice import in_keys
 from prism_bench.collector.drift_forecast import ASSUMED_CHANGED_RATE
 from prism_core.storage.warehouse import DEFAULT_PATH
 
@@ -52,20 +56,42 @@ def remeasure(
         return
 
     results = remeasuring.remeasure(jobs, warehouse, run_id, notify=say, full=full)
-    for result in results:
-        for sentence in result.sentences():
-            say(sentence)
+    _say_results(results)
     codes = [_exit_code(result, fail_on_drift) for result in results]
     codes += [options.policy_exit_code(rule.verdict) for result in results for rule in result.policy]
     publication = publish_marts(place, warehouse, say) if (place := jobs[0].study.publish) else None
     if publication and publication.error:
         codes.append(ExitCode.FAILED)
+    with redirect_stdout(sys.stderr):  # stdout is the JSON's
+        _show_verdicts(jobs, results)
     code = options.worst(codes)
     measured = [result.as_json() for result in results]
     print(
         json.dumps({"exit_code": code, "models": measured, "publish": publication and publication._asdict()}, indent=2)
     )
     raise typer.Exit(code)
+
+
+def _say_results(results: Sequence["Result"]) -> None:
+    """What holds for every series, such as a caveat about their bank, is said once."""
+    told = [result.sentences() for result in results]
+    shared = [line for line in told[0][1:] if len(told) > 1 and all(line in lines for lines in told)]
+    for headline, *details in told:
+        say(headline)
+        for line in (each for each in details if each not in shared):
+            say(f"  {line}")
+    for line in shared:
+        say(f"Every series: {line}")
+
+
+def _show_verdicts(jobs: Sequence["Job"], results: Sequence["Result"]) -> None:
+    has_policy = any(job.policy for job in jobs)
+    rows = (
+        [each.drift.verdict if each.drift else each.status, exit_verdict(each.policy) if each.policy else ""]
+        for each in results
+    )
+    show()
+    runs.show_series_table(jobs, ["drift", "policy"][: 1 + has_policy], (row[: 1 + has_policy] for row in rows))
 
 
 def _exit_code(result: "Result", fail_on_drift: bool) -> ExitCode:
@@ -83,13 +109,15 @@ def _show_forecasts(jobs: Sequence["Job"], warehouse: Path) -> None:
     by_job = [amounts(job) for job in jobs]
     for job, own in zip(jobs, by_job, strict=True):
         runs.show_forecast(job.plan, job.scenarios(), job.settings, job.limits, ASSUMED_CHANGED_RATE, warehouse)
-        if job.watch and not job.has_checks():
-            show("So few prompts are asked in full every time, since a part of them would miss even a large shift.")
-        elif job.watch:
+        if job.has_checks():
             show("That is one full run. Watched, the model needs:")
             _show_amounts(own, is_priced=job.limits.is_priced)
             _show_budget("budget", job.limits.budget, own)
         show()
+    for note in dict.fromkeys(in_keys(note) for job in jobs for note in job.plan.notes):
+        show(note)
+    if any(job.watch and not job.has_checks() for job in jobs):
+        show("A watch asks so few prompts in full every time, since a part of them would miss even a large shift.")
     show("All models together, measured weekly:")
     totals = {name: sum((own[name] for own in by_job), Amount()) for name in by_job[0] if name != "Each trip"}
     _show_amounts(totals, is_priced=all(job.limits.is_priced for job in jobs))

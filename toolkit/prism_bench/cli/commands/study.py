@@ -12,11 +12,11 @@ import typer
 from prism_bench.checking import NO_CERTIFICATION, RuleResult, explanations, verdict_table
 from prism_bench.cli.commands.check import Form
 from prism_bench.cli.options import ExitCode, WarehouseOption
+from prism_bench.cli.runs import show_series_table
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.marts import series_name
 from prism_bench.plurals import count
 from prism_core.errors import InputError
-from prism_core.factors import DEFAULT_LANGUAGE, DEFAULT_MODE, NO_SYSTEM
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 if TYPE_CHECKING:
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from prism_bench.study.running import StudyResult
 
 app = typer.Typer()
-
-_CROSSED_DEFAULTS = {"system_name": NO_SYSTEM, "language": DEFAULT_LANGUAGE, "mode": DEFAULT_MODE}
 
 
 @app.command()
@@ -43,7 +41,8 @@ def study(
     """Take a study file to verdicts and a report.
 
     It asks each model only what is missing, checks every combination against the policy, and writes the report and a
-    JUnit file. It exits with 4 if a rule fails, else 1 if something could not be asked, else 3 if a rule is inconclusive.
+    JUnit file. It exits with 4 if a rule fails, else 1 if something could not be asked, else 3 if a rule is
+    inconclusive.
 
     Example: `prism study study.toml`
     """
@@ -70,7 +69,7 @@ def study(
     elif outcome.results:
         _show_verdicts(outcome.results)
     else:
-        show_table(["model", "condition", "status"], ([run.model, run.condition, run.status] for run in outcome.runs))
+        show_series_table(jobs, ["status"], ([run.status] for run in outcome.runs))
     raise typer.Exit(outcome.exit_code)
 
 
@@ -93,7 +92,7 @@ def _say_how_it_went(outcome: "StudyResult") -> None:
 
 
 def _show_verdicts(results: Sequence[RuleResult]) -> None:
-    """A study has dozens of verdicts. So explain those that did not pass, give each caveat once, and end on the table."""
+    """A study has dozens of verdicts, so only those that did not pass are explained. A caveat is given once."""
     show()
     doubtful = [replace(each, caveats=[], left_out=[]) for each in results if each.verdict != "pass" and each.run_id]
     for line in (*explanations(doubtful), *_missing_runs(results), *_caveats(results), *_left_out(results)):
@@ -126,22 +125,16 @@ def _left_out(results: Sequence[RuleResult]) -> Iterator[str]:
     failing = Counter(model for (model, _, _), each in others.items() if each["verdict"] == "fail")
     for model, failures in failing.items():
         yield (
-            f"{model} would also get {count(failures, 'fail')} in runs that those rules leave out. "
-            "`prism check` on the policy lists them."
+            f"{model} also fails a rule {count(failures, 'time')} in runs that the rule does not cover, which does not "
+            "count. `prism check` on the policy lists those runs."
         )
 
 
 def _show_forecast(forecast: "StudyForecast") -> None:
     rows = (
-        [
-            job.settings.label,
-            *(job.factors.get(factor, default) for factor, default in _CROSSED_DEFAULTS.items()),
-            f"{len(job.scenarios()):,}",
-            amount.in_words(is_priced=job.limits.is_priced),
-        ]
-        for job, amount in forecast.runs
+        [f"{len(job.scenarios()):,}", amount.in_words(is_priced=job.limits.is_priced)] for job, amount in forecast.runs
     )
-    show_table(["model", "system prompt", "language", "mode", "prompts", "to ask"], rows)
+    show_series_table([job for job, _ in forecast.runs], ["prompts", "still to ask"], rows)
     show(f"\nIn all: {forecast.total.in_words(is_priced=forecast.is_priced)}.")
     if not forecast.is_priced:
         show("The cost is unknown without input_price and output_price.")

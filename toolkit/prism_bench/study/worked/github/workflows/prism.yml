@@ -35,18 +35,24 @@ jobs:
           uv tool install --python 3.12 "${PRISM_SOURCE:?Set the repository variable PRISM_SOURCE}"
           uv tool dir --bin >> "$GITHUB_PATH"
 
-      # This asks only the prompts that `responses` lacks, and fails unless every rule passes.
-      - name: Check the policy
-        if: github.event_name != 'schedule'
-        env:
-          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-        run: prism study study.toml
-
+      # This asks every prompt afresh, and fails if a model has drifted or could not be asked. Exit code 3 is only a
+      # warning here, because a small bank can show a large shift but can never rule out a small one.
       - name: Look for drift
         if: github.event_name == 'schedule'
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-        run: prism remeasure study.toml > drift.json
+        run: |
+          code=0
+          prism remeasure study.toml > drift.json || code=$?
+          test "$code" = 3 || exit "$code"
+          echo "::warning::Drift could not be ruled out. The log of this step says why."
+
+      # This asks only the prompts that `responses` lacks, writes the report, and fails unless every rule passes.
+      - name: Check the policy
+        if: ${{ !cancelled() }}
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+        run: prism study study.toml
 
       # The answers are paid for, so they are kept even when a step has failed.
       - name: Keep the answers
