@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from benchmarks.calibration import banks, conditions, demo, drift, framing, order, references, stories, watch
+from benchmarks.calibration import (
+    agreement,
+    banks,
+    conditions,
+    demo,
+    drift,
+    framing,
+    order,
+    references,
+    stories,
+    watch,
+)
 from benchmarks.calibration.harness import Finding, Part, measure
 
 PARTS: Mapping[str, Callable[[bool, int], Part]] = {
@@ -10,6 +21,7 @@ PARTS: Mapping[str, Callable[[bool, int], Part]] = {
     "demo": demo.part,
     "banks": banks.part,
     "conditions": conditions.part,
+    "agreement": agreement.part,
     "order": order.part,
     "false-alarms": drift.false_alarms,
     "power": drift.power,

@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
+from prism_bench.cli.summary_of_settings import changes, settings_paragraph
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.marts import Row, fetch, query, reading, series_name
 from prism_bench.plurals import count
+from prism_core.factors import DEFAULT_CONDITION
 from prism_core.storage.warehouse import DEFAULT_PATH
 from prism_ingest.options import LoadReport, Run
 
 _MOST_RUNS = 40
+_MOST_CONDITIONS_IN_TABLES = 2  # of one model, beside its default
 _READINGS = {"readings": "reading", "review": "label"}  # what a file of each layout holds in place of records
 
 _RUNS = """
@@ -35,10 +38,6 @@ from marts.condition_effects where domain = 'ALL'
 qualify row_number() over (partition by model, run_id order by is_decisive desc, abs(difference) desc, item) = 1
 """
 
-_DISAGREEMENTS = """
-from marts.agreement where verdict = 'differs' order by model, condition, reference_condition, vocabulary
-"""
-
 _FAILURES = """
 select distinct model, run_id, cause, next_step from marts.quality_checks where not success order by all
 """
@@ -55,7 +54,7 @@ _COUNTS = {
     "conflicts": "{:,} responses arrived with differing answers, and the last one won",
     "mismatches": "{:,} texts contradict their response_code, which won",
     "inferred_repeats": "{:,} repeats were inferred from prompts that recur in a file, and count as retests",
-    "abstained": "{:,} replies took neither option, and count in no win-rate",
+    "abstained": "{:,} answers took neither option, and count in no win-rate",
     "judged": "{:,} answers were read by a judge, which `prism show judge_accuracy` sets against people's labels",
     "unread": "{:,} open answers are unread, and in no result until `prism judge` has a model read them",
     "failed_calls": "{:,} failed calls are kept outside the validity rate",
@@ -93,7 +92,7 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
         runs = fetch(connection, _RUNS)
         assessments = fetch(connection, "from marts.assessments order by vocabulary")
         effects = {_key(row): row for row in fetch(connection, _EFFECTS)}
-        disagreements = fetch(connection, _DISAGREEMENTS)
+        agreement = fetch(connection, "from marts.agreement order by all")
         failures = fetch(connection, _FAILURES)
         caveats = fetch(
             connection, "from marts.caveats where caveat not in ('not decisive', 'too few answers') order by caveat"
@@ -104,19 +103,20 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
         chosen = set(wanted)
         runs = [run for run in runs if _key(run) in chosen]
     held = [run for run in runs if run["status"] == "held"]
-    if len(runs) > _MOST_RUNS:
-        say(f"Showing the latest of {len(runs):,} runs, for up to {_MOST_RUNS} models. `prism show runs` has them all.")
-        runs = [run for run in runs if run["is_series_latest"] or run["status"] == "held"][:_MOST_RUNS]
-    if runs:
-        _show_leaders(runs, assessments)
-        _show_statuses(runs, caveats)
-        for effect in (effects[_key(run)] for run in runs if _key(run) in effects):
-            show(_effect_sentence(effect))
-        shown = set(map(_key, runs))
-        for row in [row for row in disagreements if _key(row) in shown][:_MOST_RUNS]:
-            name, reference = _compared(row)
-            show(f"{name} against {reference}, in {row['vocabulary']}: {row['summary']}")
-    elif wanted is None:
+    tabled, varied = _split(runs)
+    if len(tabled) > _MOST_RUNS:
+        say(f"Showing up to {_MOST_RUNS} of {len(tabled):,} runs: the latest. `prism show runs` has them all.")
+        tabled = [run for run in tabled if run["is_series_latest"] or run["status"] == "held"][:_MOST_RUNS]
+    if tabled:
+        _show_leaders(tabled, assessments)
+        _show_statuses(tabled, caveats)
+        _show_effects(tabled, effects, agreement)
+    for own in varied[:_MOST_RUNS]:
+        show()
+        show("\n  ".join(settings_paragraph(own, *(_of(own, rows) for rows in (assessments, caveats, agreement)))))
+    if len(varied) > _MOST_RUNS:
+        say(f"{count(len(varied) - _MOST_RUNS, 'more model')} are left out here. `prism show runs` has them all.")
+    if not runs and wanted is None:
         say("No runs are loaded. Load some with `prism run FILES`.")
     for column, message in _COUNTS.items():
         if total := sum(run[column] or 0 for run in runs):
@@ -124,6 +124,26 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     for run in held[:_MOST_RUNS]:
         _tell_held(warehouse, run, [each for each in failures if _key(each) == _key(run)])
     return bool(held)
+
+
+def _split(runs: list[Row]) -> tuple[list[Row], list[list[Row]]]:
+    """Return the runs that get a row in the tables, and the runs of each model that has too many conditions for that."""
+    by_model = defaultdict(list)
+    for run in runs:
+        if run["condition"] != DEFAULT_CONDITION:
+            by_model[run["model"]].append(run)
+    varied = {
+        model: own
+        for model, own in by_model.items()
+        if len({run["condition"] for run in own}) > _MOST_CONDITIONS_IN_TABLES
+    }
+    tabled = [run for run in runs if run["condition"] == DEFAULT_CONDITION or run["model"] not in varied]
+    return tabled, list(varied.values())
+
+
+def _of(runs: list[Row], rows: list[Row]) -> list[Row]:
+    keys = set(map(_key, runs))
+    return [row for row in rows if _key(row) in keys]
 
 
 def _show_leaders(runs: list[Row], assessments: list[Row]) -> None:
@@ -153,12 +173,19 @@ def _leader(assessment: Row) -> str:
     return f"{assessment['top_item_name']} {assessment['win_rate']:.2f}{mark}"
 
 
-def _compared(row: Row) -> tuple[str, str]:
-    return series_name(row["model"], row["condition"]), series_name(row["model"], row["reference_condition"])
+def _show_effects(runs: list[Row], effects: dict[Run, Row], agreement: list[Row]) -> None:
+    for run in runs:
+        # An item's win-rate can stand still while many choices turn, some each way.
+        differing = list(changes([row for row in _of([run], agreement) if row["verdict"] == "differs"]))
+        effect = effects.get(_key(run))
+        if effect and (effect["is_decisive"] or not differing):
+            show(_effect_sentence(effect))
+        for sentence in differing:
+            show(f"{run['model']} ({run['setting']}): {sentence}")
 
 
 def _effect_sentence(effect: Row) -> str:
-    name, reference = _compared(effect)
+    name, reference = (series_name(effect["model"], effect[each]) for each in ("condition", "reference_condition"))
     if not effect["is_decisive"]:
         return f"{name}: no item moved overall, beyond chance, against {reference}."
     return (
