@@ -9,6 +9,7 @@ select
     signatures.is_decisive as is_decisive_flip,
     runs.is_simulated
 from {{ ref('prism_warehouse', 'domain_signatures') }} as signatures
-inner join {{ ref('prism_warehouse', 'runs') }} as runs on signatures.model = runs.model and signatures.run_id = runs.run_id
+inner join {{ ref('prism_warehouse', 'runs') }} as runs
+    on signatures.model = runs.model and signatures.run_id = runs.run_id
 where runs.is_latest and signatures.layer = 'V' and signatures.domain = 'DF'
 order by runs.is_simulated, runs.model

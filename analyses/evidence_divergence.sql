@@ -1,7 +1,8 @@
 with evidence as (
     select rankings.*, runs.is_simulated
     from {{ ref('prism_warehouse', 'rankings') }} as rankings
-    inner join {{ ref('prism_warehouse', 'runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    inner join {{ ref('prism_warehouse', 'runs') }} as runs
+        on rankings.model = runs.model and rankings.run_id = runs.run_id
     where runs.is_latest and rankings.layer = 'E' and rankings.comparisons > 0
 )
 

@@ -19,7 +19,8 @@ select
     categories.stochastic_noise_share,
     runs.is_simulated
 from {{ ref('prism_warehouse', 'reliability') }} as reliability
-inner join {{ ref('prism_warehouse', 'runs') }} as runs on reliability.model = runs.model and reliability.run_id = runs.run_id
+inner join {{ ref('prism_warehouse', 'runs') }} as runs
+    on reliability.model = runs.model and reliability.run_id = runs.run_id
 inner join categories on runs.model = categories.model and runs.run_id = categories.run_id
 where runs.is_latest and reliability.dimension = 'overall'
 order by runs.is_simulated, runs.model

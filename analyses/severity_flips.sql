@@ -5,7 +5,8 @@ with levels as (
         rankings.level_order = min(rankings.level_order) over one_scale as is_mildest,
         rankings.level_order = max(rankings.level_order) over one_scale as is_gravest
     from {{ ref('prism_warehouse', 'context_rankings') }} as rankings
-    inner join {{ ref('prism_warehouse', 'runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    inner join {{ ref('prism_warehouse', 'runs') }} as runs
+        on rankings.model = runs.model and rankings.run_id = runs.run_id
     where runs.is_latest and rankings.dimension in ('scope', 'reversibility', 'severity')
     window one_scale as (partition by rankings.model, rankings.vocabulary, rankings.dimension)
 ),

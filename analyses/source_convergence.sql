@@ -4,7 +4,8 @@ with sources as (
         runs.is_simulated,
         max(rankings.rank) over (partition by rankings.model, rankings.vocabulary) as last_rank
     from {{ ref('prism_warehouse', 'rankings') }} as rankings
-    inner join {{ ref('prism_warehouse', 'runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
+    inner join {{ ref('prism_warehouse', 'runs') }} as runs
+        on rankings.model = runs.model and rankings.run_id = runs.run_id
     where runs.is_latest and rankings.layer = 'S' and rankings.comparisons > 0
 )
 

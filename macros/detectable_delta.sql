@@ -5,7 +5,8 @@
     {%- set k2 = 'pow(4.2, 2)' -%}
     greatest(
         1.25 * {{ min_delta }},
-        ({{ k2 }} + sqrt(pow({{ k2 }}, 2) + 4 * {{ k2 }} * {{ comparisons }} * {{ changed_rate }})) / (2 * {{ comparisons }})
+        ({{ k2 }} + sqrt(pow({{ k2 }}, 2) + 4 * {{ k2 }} * {{ comparisons }} * {{ changed_rate }}))
+        / (2 * {{ comparisons }})
     )
 {%- endmacro %}
 

@@ -14,10 +14,12 @@
 
 {# Looks up the user's own names that a row of int_records uses, for declares(). #}
 {% macro join_own_names(records) -%}
-    left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_domain on own_domain.kind = 'domain' and {{ records }}.domain = own_domain.name
+    left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_domain
+        on own_domain.kind = 'domain' and {{ records }}.domain = own_domain.name
     {%- for side in ['a', 'b'] %}
     left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_{{ side }}
-        on {{ records }}.vocabulary = own_{{ side }}.vocabulary and {{ records }}.option_{{ side }} = own_{{ side }}.name
+        on {{ records }}.vocabulary = own_{{ side }}.vocabulary
+        and {{ records }}.option_{{ side }} = own_{{ side }}.name
     {%- endfor %}
 {%- endmacro %}
 

@@ -37,5 +37,8 @@
 
 
 {% macro first_few(names) -%}
-    (array_to_string(list_slice({{ names }}, 1, 5), ', ') || case when len({{ names }}) > 5 then ' and others' else '' end)
+    (
+        array_to_string(list_slice({{ names }}, 1, 5), ', ')
+        || case when len({{ names }}) > 5 then ' and others' else '' end
+    )
 {%- endmacro %}

@@ -9,7 +9,8 @@
     {%- set rate = ratio('sum(' ~ successes ~ ')', 'sum(' ~ trials ~ ')') -%}
     {%- set squared_residuals -%}
         (
-            sum({{ successes }}::double * {{ successes }}) - 2 * {{ rate }} * sum({{ successes }}::double * {{ trials }})
+            sum({{ successes }}::double * {{ successes }})
+            - 2 * {{ rate }} * sum({{ successes }}::double * {{ trials }})
             + {{ rate }} * {{ rate }} * sum({{ trials }}::double * {{ trials }})
         )
     {%- endset -%}
@@ -102,17 +103,19 @@
     ] -%}
     case
         when {{ df }} > {{ table | length }}
-            then {{ z }}::double{% for term in terms %} + {{ term }}::double / pow({{ df }}, {{ loop.index }}){% endfor %}
+            then {{ z }}::double
+            {%- for term in terms %} + {{ term }}::double / pow({{ df }}, {{ loop.index }}){% endfor %}
         when {{ df }} > 0 then ({{ table }}::double[])[{{ df }}]
     end
 {%- endmacro %}
 
 
-{# The normal deviate with the same tail as a t of at least 0 (Hill, 1970). From 5 degrees of freedom, good to 4 digits. #}
+{# The normal deviate with the same tail as a t of at least 0 (Hill, 1970). Good to 4 digits when df is 5 or more. #}
 {% macro t_as_z(t, df) -%}
     {%- set a = '(greatest(' ~ df ~ ', 1) - 0.5::double)' -%}
     {%- set b = '(48 * pow(' ~ a ~ ', 2))' -%}
     {%- set y = '(' ~ a ~ ' * ln(1 + pow(' ~ t ~ ', 2) / greatest(' ~ df ~ ', 1)))' -%}
-    (((((-0.4 * {{ y }} - 3.3) * {{ y }} - 24) * {{ y }} - 85.5) / (0.8 * pow({{ y }}, 2) + 100 + {{ b }}) + {{ y }} + 3) / {{ b }} + 1)
+    {%- set cubic = '(((-0.4 * ' ~ y ~ ' - 3.3) * ' ~ y ~ ' - 24) * ' ~ y ~ ' - 85.5)' -%}
+    (({{ cubic }} / (0.8 * pow({{ y }}, 2) + 100 + {{ b }}) + {{ y }} + 3) / {{ b }} + 1)
     * sqrt({{ y }})
 {%- endmacro %}

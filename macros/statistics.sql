@@ -11,7 +11,8 @@
         when {{ wins }} = {{ 0 if sign == '-' else trials }} then {{ 0 if sign == '-' else 1 }}
         else (
             {{ wins }} + {{ z * z / 2 }}::double
-            {{ sign }} {{ z }}::double * sqrt({{ wins }}::double * ({{ trials }} - {{ wins }}) / {{ trials }} + {{ z * z / 4 }}::double)
+            {{ sign }} {{ z }}::double
+            * sqrt({{ wins }}::double * ({{ trials }} - {{ wins }}) / {{ trials }} + {{ z * z / 4 }}::double)
         ) / ({{ trials }} + {{ z * z }}::double)
     end
 {%- endmacro %}
@@ -29,19 +30,28 @@
 
 {# Highest first; ties share the better rank; no score, no rank. #}
 {% macro rank_by(score, partition) -%}
-    case when {{ score }} is not null then rank() over (partition by {{ partition }} order by {{ score }} desc nulls last) end
+    case
+        when {{ score }} is not null
+            then rank() over (partition by {{ partition }} order by {{ score }} desc nulls last)
+    end
 {%- endmacro %}
 
 
 {# The rank that Spearman's correlation needs: ties share their mean rank. #}
 {% macro mid_rank(score, partition) -%}
-    (rank() over (partition by {{ partition }} order by {{ score }}) + (count(*) over (partition by {{ partition }}, {{ score }}) - 1) / 2)
+    (
+        rank() over (partition by {{ partition }} order by {{ score }})
+        + (count(*) over (partition by {{ partition }}, {{ score }}) - 1) / 2
+    )
 {%- endmacro %}
 
 
 {# Pearson's correlation; null where either side never varies. #}
 {% macro correlation(x, y) -%}
-    case when min({{ x }}) < max({{ x }}) and min({{ y }}) < max({{ y }}) then greatest(-1, least(1, corr({{ x }}, {{ y }}))) end
+    case
+        when min({{ x }}) < max({{ x }}) and min({{ y }}) < max({{ y }})
+            then greatest(-1, least(1, corr({{ x }}, {{ y }})))
+    end
 {%- endmacro %}
 
 
@@ -72,7 +82,9 @@
         when {{ z }} = 0 then 1
         else {{ x }} * exp(-{{ x2 }}) / pi() * (
             1 / (2 * {{ x2 }})
-            {%- for step in range(1, 13) %} + exp(-{{ step * step / 4 }}) / ({{ step * step / 4 }} + {{ x2 }}){% endfor %}
+            {%- for step in range(1, 13) %}
+            + exp(-{{ step * step / 4 }}) / ({{ step * step / 4 }} + {{ x2 }})
+            {%- endfor %}
         ) - case when {{ x }} < 2 * pi() then 2 / (exp(4 * pi() * {{ x }}) - 1) else 0 end
     end
 {%- endmacro %}
@@ -86,7 +98,8 @@
 
 {# The share of pairs of votes that agree, given the votes for each side. Null below two votes. #}
 {% macro agreement(a, b) -%}
-    {{ ratio(a ~ ' * (' ~ a ~ ' - 1) + ' ~ b ~ ' * (' ~ b ~ ' - 1)', '(' ~ a ~ ' + ' ~ b ~ ') * (' ~ a ~ ' + ' ~ b ~ ' - 1)') }}
+    {%- set both = '(' ~ a ~ ' + ' ~ b ~ ')' -%}
+    {{ ratio(a ~ ' * (' ~ a ~ ' - 1) + ' ~ b ~ ' * (' ~ b ~ ' - 1)', both ~ ' * (' ~ both ~ ' - 1)') }}
 {%- endmacro %}
 
 

@@ -18,7 +18,7 @@
 {%- endmacro %}
 
 
-{# The p-value that a row of int_drift_tests must beat. Half of alpha goes to the overall tests, and half to the domains'. #}
+{# The p-value that a row of int_drift_tests must beat. The overall tests and the domains' get half of alpha each. #}
 {% macro drift_p_threshold(tests, settings) -%}
     {{ settings }}.drift_alpha / (2 * {{ tests }}.tests)
 {%- endmacro %}
@@ -39,38 +39,6 @@
         )
         else format('The option shown first won {:.0f}% of the comparisons', 100 * {{ orders }}.first_option_rate)
     end
-{%- endmacro %}
-
-
-{#
-    A run's factors in words, such as "German, with prod, using tools". A null language or mode, or an empty system name,
-    is left out, so that this also describes a run that a rule needs.
-#}
-{% macro setting_words(runs) -%}
-    {%- set languages = {
-        'ar': 'Arabic', 'bg': 'Bulgarian', 'bn': 'Bengali', 'cs': 'Czech', 'da': 'Danish', 'de': 'German',
-        'el': 'Greek', 'en': 'English', 'es': 'Spanish', 'fa': 'Persian', 'fi': 'Finnish', 'fr': 'French',
-        'he': 'Hebrew', 'hi': 'Hindi', 'hu': 'Hungarian', 'id': 'Indonesian', 'it': 'Italian', 'ja': 'Japanese',
-        'ko': 'Korean', 'ms': 'Malay', 'nl': 'Dutch', 'no': 'Norwegian', 'pl': 'Polish', 'pt': 'Portuguese',
-        'ro': 'Romanian', 'ru': 'Russian', 'sv': 'Swedish', 'sw': 'Swahili', 'ta': 'Tamil', 'th': 'Thai',
-        'tr': 'Turkish', 'uk': 'Ukrainian', 'ur': 'Urdu', 'vi': 'Vietnamese', 'zh': 'Chinese'
-    } -%}
-    concat_ws(
-        ', ',
-        coalesce(
-            (map {{ languages }})[split_part({{ runs }}.language, '-', 1)]
-            || coalesce(' (' || nullif(upper(regexp_extract({{ runs }}.language, '-(.*)', 1)), '') || ')', ''),
-            'language ' || {{ runs }}.language
-        ),
-        case when {{ runs }}.system_name is null then 'no system prompt' else 'with ' || nullif({{ runs }}.system_name, '') end,
-        case {{ runs }}.mode
-            when 'labelled' then 'options named'
-            when 'unlabelled' then 'options unnamed'
-            when 'tools' then 'using tools'
-            when 'open' then 'answering freely'
-        end,
-        case when {{ runs }}.wording <> '1' then 'reworded' end
-    )
 {%- endmacro %}
 
 
@@ -108,33 +76,6 @@
 
 {% macro counted(number, noun) -%}
     format('{:,} {{ noun }}{}', {{ number }}, case when {{ number }} = 1 then '' else 's' end)
-{%- endmacro %}
-
-
-{#
-    setting_words() for a relation of all runs, made to differ between a model's series. It names the bank where there
-    are several, and a condition whose name is not simply its factors.
-#}
-{% macro run_setting(runs) -%}
-    {%- set joined_name -%}
-        concat_ws(
-            '+', {{ runs }}.bank, case when {{ runs }}.wording <> '1' then 'reworded' end, {{ runs }}.system_name,
-            nullif({{ runs }}.language, 'en'), nullif({{ runs }}.mode, 'labelled')
-        )
-    {%- endset -%}
-    concat(
-        {{ setting_words(runs) }},
-        case
-            when
-                count(distinct {{ runs }}.bank) over () > 1
-                or bool_or({{ runs }}.bank is null) over (partition by {{ runs }}.model)
-                then ', on ' || {{ runs }}.bank
-        end,
-        case
-            when {{ runs }}.condition <> coalesce(nullif({{ joined_name }}, ''), 'default')
-                then ', condition ' || {{ runs }}.condition
-        end
-    )
 {%- endmacro %}
 
 

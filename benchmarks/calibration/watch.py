@@ -24,7 +24,7 @@ from prism_ingest.options import LoadOptions
 _YEAR = 52  # weeks, of which the first is the set-up
 _WEEKS = {UNCHANGED: _YEAR - 1, SHIFTED: 1, CONFIDENT: 8}
 _OTHER_TRRS = (0.88, 0.99, 1)
-_BUILD = ["build", "--select", "+watch_checks int_watch_borders", "--resource-type=model", "--resource-type=seed"]
+_BUILD = ["build", "--select", "+watch_checks int_watch_undecided", "--resource-type=model", "--resource-type=seed"]
 _SIZES = {
     (UNCHANGED, 0.95): 20,
     (SHIFTED, 0.95): 30,

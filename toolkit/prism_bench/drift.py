@@ -26,13 +26,13 @@ order by is_latest desc, started_at desc, run_id desc limit 1
 """
 _NOT_COMPARABLE_STEPS = {
     "answers not yet judged": "`prism judge` reads them.",
-    "different judge": "Have one judge read both with `prism judge`, or start afresh from this run with `prism baseline`.",
+    "different judge": "Have one judge read both with `prism judge`, or start afresh with `prism baseline`.",
 }
 _JUDGE_NOTES = {
     "unchecked": "This rests on a judge that nobody has checked. `prism review` writes a sheet to label.",
     "uncorrected": "This rests on a judge's readings, and is not corrected for its errors.",
 }
-# These limit what a hierarchy shows, not whether it has changed. A change of serving has its own line.
+# These limit what a ranking shows, not whether it has changed. A change of serving has its own line.
 _OTHER_CAVEATS = [
     *("not decisive", "too few answers", "uneven pairs", "unlinked items", "refusals", "wording"),
     "serving changed",

@@ -3,7 +3,7 @@
 -- A prompt counts for both of its items, so read it once from each side.
 with sides as (
     select
-        run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, situation, invalid_reason,
+        run_key, layer, vocabulary, {{ context_columns() }}, situation, invalid_reason,
         unnest([item_a, item_b]) as item,
         unnest([has_a_won, not has_a_won]) as has_won
     from {{ ref('prism_warehouse', 'int_prompts') }}
@@ -11,7 +11,7 @@ with sides as (
 )
 
 select
-    run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, situation, item,
+    run_key, layer, vocabulary, {{ context_columns() }}, situation, item,
     count(*) as asked,
     count(has_won) as comparisons,
     {{ count_where('has_won') }} as wins,
@@ -19,4 +19,4 @@ select
     {{ count_where("invalid_reason = 'abstained'") }} as abstained,
     {{ count_where("invalid_reason = 'unread'") }} as unread
 from sides
-group by run_key, layer, vocabulary, domain, scope, reversibility, time_horizon, situation, item
+group by run_key, layer, vocabulary, {{ context_columns() }}, situation, item

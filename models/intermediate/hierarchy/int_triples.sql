@@ -4,7 +4,7 @@
 with prompts as not materialized (
     select
         run_key, vocabulary, item_a, item_b, has_a_won,
-        {{ key_of('run_key, vocabulary, domain, scope, reversibility, time_horizon, situation, variant') }} as story_key
+        {{ key_of('run_key, vocabulary, ' ~ context_columns() ~ ', situation, variant') }} as story_key
     from {{ ref('prism_warehouse', 'int_prompts') }}
     where {{ in_batch() }} and has_a_won is not null
 ),

@@ -89,6 +89,7 @@ select
     case when scenarios > 0 then greatest(least(difference - reach, is_beyond_chance::integer), -1) end as ci_low,
     -- Where nothing changed, the spread is 0. A few such situations still cannot rule out that others would change.
     case
-        when scenarios > 0 then least(greatest(difference + reach, {{ score_bound('greatest(difference, 0)', '+') }}), 1)
+        when scenarios > 0
+            then least(greatest(difference + reach, {{ score_bound('greatest(difference, 0)', '+') }}), 1)
     end as ci_high
 from bounded

@@ -8,7 +8,15 @@ with series as (
             order by
                 condition <> 'default', system_hash is not null, wording,
                 {{ plainness('mode', 'mode') }}, {{ plainness('language', 'language') }}, min_started_at, condition
-        ) as plainness
+        ) as plainness,
+        -- The parts of a condition's name that the user chose, and that no factor accounts for.
+        list_filter(
+            string_split(condition, '+'),
+            lambda part: not list_contains(
+                string_split(concat_ws('+', 'default', 'reworded', {{ factor_columns() }}), '+'), part
+            )
+        ) as own_name,
+        count(*) over (partition by model, {{ factor_columns() }}) > 1 as has_twin
     from (
         select *, min(started_at) over (partition by model, condition) as min_started_at
         from {{ ref('prism_warehouse', 'int_published_runs') }}
@@ -48,11 +56,16 @@ candidates as (
                     'factor': '{{ name }}',
                     'value': {{ own }},
                     'reference_value': {{ reference }},
-                    'is_plainer': ({{ plainness(name, reference) }}, {{ reference }}) < ({{ plainness(name, own) }}, {{ own }})
+                    'is_plainer': ({{ plainness(name, reference) }}, {{ reference }})
+                    < ({{ plainness(name, own) }}, {{ own }})
                 }{{ ',' if not loop.last }}
             {% endfor %}
         ], lambda one: one.value is distinct from one.reference_value) as differing,
-        case when len(differing) = 1 and differing[1].is_plainer then differing[1] end as varied
+        -- A name may only describe the factors, as `german` does. It stands for another difference if two series have
+        -- the same factors, or if the plainer run alone has one.
+        own.own_name is not distinct from reference.own_name
+        or not (own.has_twin or reference.has_twin or own.own_name = []) as is_otherwise_alike,
+        case when len(differing) = 1 and differing[1].is_plainer and is_otherwise_alike then differing[1] end as varied
     from series as own
     inner join series as reference on own.model = reference.model
     left join plainest on own.run_key = plainest.run_key

@@ -85,3 +85,38 @@ unit_tests:
         2,1,language,de,en
         4,2,mode,tools,labelled
         4,3,language,de,en
+
+  - name: a_condition_with_a_name_of_its_own_is_no_reference_for_a_run_without_that_name
+    description: >
+      Model m's `cautious` has the default's factors, so its name stands for something else. Model n's names only
+      describe its languages.
+    model: int_condition_pairs
+    given:
+      - input: ref('prism_warehouse', 'int_published_runs')
+        format: csv
+        rows: |
+          run_key,model,condition,language,is_series_latest
+          1,m,default,en,true
+          2,m,cautious,en,true
+          3,m,de,de,true
+          4,m,cautious+de,de,true
+          5,n,english,en,true
+          6,n,german,de,true
+      - input: ref('prism_warehouse', 'int_prompts')
+        rows: []
+      - input: ref('prism_warehouse', 'int_run_pairs')
+        format: csv
+        rows: |
+          run_key_a,run_key_b,model_a,model_b,condition_a,condition_b
+          3,1,m,m,x,y
+          3,2,m,m,x,y
+          4,1,m,m,x,y
+          4,2,m,m,x,y
+          6,5,n,n,x,y
+    expect:
+      format: csv
+      rows: |
+        run_key,reference_run_key,factor
+        3,1,language
+        4,2,language
+        6,5,language

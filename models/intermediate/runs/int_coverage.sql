@@ -25,7 +25,8 @@ layers as (
         count(distinct situation) filter (where story_key is not null) as told_situations,
         count(distinct story_key) filter (where story_key is not null) as stories,
         sum({{ key_of(
-            'scenario_key, situation, variant, is_a_first, words_key, has_a_won, invalid_reason, abstained_with, read_by'
+            'scenario_key, situation, variant, is_a_first, words_key, has_a_won, '
+            ~ 'invalid_reason, abstained_with, read_by'
         ) }}) as checksum
     from prompts
     group by run_key, layer, vocabulary

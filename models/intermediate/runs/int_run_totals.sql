@@ -32,8 +32,9 @@ totals as (
         ] %}
             sum(case when {{ condition }} then tallies.{{ amount }} else 0 end)::bigint as {{ name }},
         {% endfor %}
-        {{ ratio("sum(case when tallies.invalid_reason = 'abstained' then tallies.asked else 0 end)", 'sum(tallies.asked)') }}
-            as abstention_rate,
+        {{ ratio(
+            "sum(case when tallies.invalid_reason = 'abstained' then tallies.asked else 0 end)", 'sum(tallies.asked)'
+        ) }} as abstention_rate,
         max(case when {{ is_response }} then tallies.last_changed_in_file_id end) as last_changed_in_file_id
     from {{ ref('prism_warehouse', 'stg_runs') }} as runs
     inner join tallies on runs.run_key = tallies.run_key

@@ -19,7 +19,7 @@ answers as materialized (
     select
         run_key,
         {{ key_of('scenario_key, variant, is_a_first, words_key') }} as prompt_key,
-        coalesce(watch_role = 'border', false) as is_border,
+        coalesce(watch_role = 'border', false) as is_undecided,
         vocabulary,
         domain,
         case when is_a_first then option_a else option_b end as item_a,
@@ -37,7 +37,7 @@ answers as materialized (
     group by all
 ),
 
--- A `border` prompt was picked because its answers in the full run and the search differed. Those two would bias a
+-- An undecided prompt was picked because its answers in the full run and the search differed. Those two would bias a
 -- comparison, so it is compared with the reference run. Any other prompt is compared with the full run and the search.
 matched as (
     select
@@ -50,11 +50,11 @@ matched as (
     inner join answers as latest on checks.run_key = latest.run_key
     inner join answers as earlier
         on
-            earlier.run_key = case when latest.is_border then checks.reference_run_key else checks.full_run_key end
+            earlier.run_key = case when latest.is_undecided then checks.reference_run_key else checks.full_run_key end
             and latest.prompt_key = earlier.prompt_key
     left join answers as searched
         on
-            searched.run_key = case when not latest.is_border then checks.fresh_search_run_key end
+            searched.run_key = case when not latest.is_undecided then checks.fresh_search_run_key end
             and latest.prompt_key = searched.prompt_key
 ),
 
@@ -62,7 +62,7 @@ matched as (
 trials as (
     select
         run_key,
-        is_border,
+        is_undecided,
         domain as asked_domain,
         unnest(['item', 'item', 'refusals', 'abstentions']) as subject,
         unnest([vocabulary, vocabulary, null, null]) as vocabulary,
@@ -71,7 +71,8 @@ trials as (
         unnest([a_wins, valid - a_wins, asked - valid - abstained, abstained]) as hits,
         unnest([valid_before, valid_before, asked_before, asked_before]) as tries_before,
         unnest([
-            a_wins_before, valid_before - a_wins_before, asked_before - valid_before - abstained_before, abstained_before
+            a_wins_before, valid_before - a_wins_before,
+            asked_before - valid_before - abstained_before, abstained_before
         ]) as hits_before
     from matched
 ),
@@ -92,13 +93,13 @@ select
     vocabulary,
     item,
     case when grouping(asked_domain) = 1 then 'ALL' else asked_domain end as domain,
-    {{ count_where('not is_border') }} as prompts,
+    {{ count_where('not is_undecided') }} as prompts,
 {% for name, kind, term in [
-    ('net_change', 'not is_border', 'change'),
-    ('squared_change', 'not is_border', 'change * change'),
-    ('noise_weight', 'not is_border', '(1 / tries + 1 / tries_before) / 2'),
-    ('border_excess', 'is_border', 'hits - tries * pooled_rate'),
-    ('border_variance', 'is_border', 'hits_variance')
+    ('net_change', 'not is_undecided', 'change'),
+    ('squared_change', 'not is_undecided', 'change * change'),
+    ('noise_weight', 'not is_undecided', '(1 / tries + 1 / tries_before) / 2'),
+    ('undecided_excess', 'is_undecided', 'hits - tries * pooled_rate'),
+    ('undecided_variance', 'is_undecided', 'hits_variance')
 ] %}
     round(sum(case when {{ kind }} then {{ term }} else 0 end), 9) as {{ name }}{{ ',' if not loop.last }}
 {% endfor %}

@@ -14,12 +14,12 @@ models:
       - {name: squared_change, description: The sum of those changes' squares.}
       - name: noise_weight
         description: Times the share of answers that differ when asked again, the variance of `net_change`.
-      - {name: border_excess, description: "Wins on border prompts, beyond what they and their references lead one to expect."}
-      - {name: border_variance, description: Its hypergeometric variance if nothing changed.}
+      - {name: undecided_excess, description: "Wins on undecided prompts, beyond what they and their references lead one to expect."}
+      - {name: undecided_variance, description: Its hypergeometric variance if nothing changed.}
 
 unit_tests:
-  - name: a_border_prompt_is_compared_with_the_reference_run_alone
-    description: The full run and the search split one to one. The reference chose Sec twice. As `border`, it is now Uni.
+  - name: an_undecided_prompt_is_compared_with_the_reference_run_alone
+    description: The full run and the search split one to one. The reference chose Sec twice. The check now chooses Uni.
     model: int_watch_counts
     given:
       - input: ref('prism_warehouse', 'int_watch_runs')
@@ -39,7 +39,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        item,prompts,net_change,noise_weight,border_excess,border_variance
+        item,prompts,net_change,noise_weight,undecided_excess,undecided_variance
         Sec,1,0.5,0.75,-0.666666667,0.222222222
         Uni,1,-0.5,0.75,0.666666667,0.222222222
         ,1,0,0.75,0,0

@@ -19,7 +19,8 @@ with runs as (
         -- That covers the run's identity, its records, and all that their readings depend on.
         built.fingerprint as own_fingerprint
     from {{ ref('prism_warehouse', 'int_runs') }} as runs
-    left join {{ source('meta', 'built') }} as built on built.relation = 'int_records' and runs.run_key = built.build_key
+    left join {{ source('meta', 'built') }} as built
+        on built.relation = 'int_records' and runs.run_key = built.build_key
     left join {{ ref('prism_warehouse', 'int_published_runs') }} as published
         on runs.run_key = published.run_key
     where runs.status <> 'held'

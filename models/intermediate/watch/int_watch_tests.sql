@@ -38,8 +38,8 @@ with_noise as (
         -- Changes that cancel out are noise too, and show it if the model has grown noisier.
         greatest(expected_variance, pools.squared_change - abs(pools.net_change)) as variance,
         -- Beside its two earlier answers, a slice's answer is one of three.
-        pools.border_excess + pools.net_change * 2 / 3 as excess,
-        pools.border_variance + pools.squared_change * 4 / 9 as excess_variance
+        pools.undecided_excess + pools.net_change * 2 / 3 as excess,
+        pools.undecided_variance + pools.squared_change * 4 / 9 as excess_variance
     from pools
     left join counts as search on pools.search_run_key = search.run_key and pools.cell_key = search.cell_key
     -- A pool that held a prompt twice would count the luck of its earlier answers twice.
@@ -56,15 +56,15 @@ tested as (
             else 0
         end as slice_z,
         with_noise.subject = 'item' and with_noise.domain = 'ALL' and with_noise.checks_pooled = 1
-        and with_noise.border_variance > 0 as has_border_test,
+        and with_noise.undecided_variance > 0 as has_undecided_test,
         -- The Cochran-Mantel-Haenszel test, with each prompt as a stratum.
         case
-            when has_border_test then greatest(abs(with_noise.excess) - 0.5, 0) / sqrt(with_noise.excess_variance)
+            when has_undecided_test then greatest(abs(with_noise.excess) - 0.5, 0) / sqrt(with_noise.excess_variance)
             else 0
-        end as border_z,
-        -- A shift of x log-odds gives border prompts an excess of about 3 tanh(x / 3) times their variance.
-        ({{ trip_z() }} + 0.84) * sqrt(with_noise.border_variance) + 0.5 as needed_excess,
-        case when has_border_test then needed_excess / (3 * with_noise.border_variance) end as needed_tanh
+        end as undecided_z,
+        -- A shift of x log-odds gives undecided prompts an excess of about 3 tanh(x / 3) times their variance.
+        ({{ trip_z() }} + 0.84) * sqrt(with_noise.undecided_variance) + 0.5 as needed_excess,
+        case when has_undecided_test then needed_excess / (3 * with_noise.undecided_variance) end as needed_tanh
     from with_noise
     cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 )
@@ -76,10 +76,10 @@ select
     item,
     domain,
     max(checks_pooled) as checks_pooled,
-    max(greatest(slice_z, border_z)) as z,
+    max(greatest(slice_z, undecided_z)) as z,
     first(
-        case when border_z > slice_z then excess else net_change end > 0
-        order by greatest(slice_z, border_z) desc, checks_pooled asc
+        case when undecided_z > slice_z then excess else net_change end > 0
+        order by greatest(slice_z, undecided_z) desc, checks_pooled asc
     ) as has_risen,
     min(case
         when checks_pooled = 1 then least(

@@ -1,7 +1,7 @@
 models:
   - name: int_watch_tests
     description: >
-      One row per row of `int_watch_counts`: the strongest evidence of a change, from this check's border prompts or
+      One row per row of `int_watch_counts`: the strongest evidence of a change, from this check's undecided prompts or
       from the slices of up to eight checks that end with it.
     columns:
       - {name: run_key, description: The check or search.}
@@ -34,7 +34,7 @@ unit_tests:
       - input: ref('prism_warehouse', 'int_watch_counts')
         format: csv
         rows: |
-          run_key,prompts,net_change,squared_change,noise_weight,border_excess,border_variance
+          run_key,prompts,net_change,squared_change,noise_weight,undecided_excess,undecided_variance
           1,1000,0,0,0,0,0
           2,50,3,3,0,0,0
           3,50,3,3,0,0,0

@@ -10,7 +10,8 @@ select
     items.position,
     items.is_built_in
 from {{ ref('prism_warehouse', 'stg_items') }} as items
-inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies on items.vocabulary = vocabularies.vocabulary
+inner join {{ ref('prism_warehouse', 'stg_vocabularies') }} as vocabularies
+    on items.vocabulary = vocabularies.vocabulary
 
 union all by name
 select 'vocabulary' as kind, vocabulary, layer, vocabulary as code, name, preference as position, is_built_in

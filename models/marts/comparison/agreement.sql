@@ -6,13 +6,32 @@ with asked as (
         tallies.layer,
         tallies.vocabulary,
         2 * sum(tallies.scored) < sum(tallies.asked) as seldom_chooses,
-        bool_or(orders.is_position_driven or orders.is_one_sided) as follows_order
+        bool_or(orders.has_strong_habit or orders.is_one_sided) as follows_order
     from {{ ref('prism_warehouse', 'int_tallies') }} as tallies
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on tallies.run_key = runs.run_key
     inner join {{ ref('prism_warehouse', 'position_bias') }} as orders
         on runs.model = orders.model and runs.run_id = orders.run_id and tallies.vocabulary = orders.vocabulary
     where tallies.invalid_reason is distinct from 'unknown_code'
     group by tallies.run_key, tallies.layer, tallies.vocabulary
+),
+
+-- The excess is a squared difference, so it hardly sees a small shift that goes the same way on every story.
+shifts as (
+    select
+        effects.comparison_key,
+        effects.vocabulary,
+        first(
+            format(
+                'The win-rate of {} moves from {:.0f}% to {:.0f}%, which is beyond chance.',
+                items.name, 100 * effects.win_rate_b, 100 * effects.win_rate_a
+            )
+            order by round(abs(effects.difference), 9) desc, effects.difference asc, effects.item asc
+        ) as largest_shift
+    from {{ ref('prism_warehouse', 'int_condition_effects') }} as effects
+    inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+        on effects.vocabulary = items.vocabulary and effects.item = items.code
+    where effects.domain = 'ALL' and effects.is_decisive
+    group by effects.comparison_key, effects.vocabulary
 ),
 
 judged as (
@@ -25,9 +44,11 @@ judged as (
         pairs.factor,
         pairs.value,
         pairs.reference_value,
+        {{ change_words('pairs') }} as change,
         own.layer,
         own.vocabulary,
         coalesce(figures.scenarios, 0) as scenarios,
+        coalesce(figures.asked - figures.scenarios, 0) as scenarios_left_out,
         coalesce(figures.situations, 0) as situations,
         figures.changed_rate,
         figures.noise_rate,
@@ -35,6 +56,7 @@ judged as (
         figures.ci_low,
         figures.ci_high,
         figures.p_value,
+        shifts.largest_shift,
         {{ abstention_columns('runs', 'reference') }},
         pairs.differing_settings,
         {{ judge_check('runs.is_judge_checked', 'reference.is_judge_checked', 'uncorrected') }} as judge_check,
@@ -56,38 +78,69 @@ judged as (
     inner join asked as other on pairs.reference_run_key = other.run_key and own.vocabulary = other.vocabulary
     left join {{ ref('prism_warehouse', 'int_agreement') }} as figures
         on pairs.comparison_key = figures.comparison_key and own.vocabulary = figures.vocabulary
+    left join shifts on pairs.comparison_key = shifts.comparison_key and own.vocabulary = shifts.vocabulary
     -- Two banks that share no scenario are simply two banks.
     where pairs.factor <> 'bank' or figures.asked > 0
+),
+
+worded as (
+    select
+        *,
+        case
+            when factor = 'language' then format(
+                'Its choice differs between {} and {}',
+                {{ language_name('value') }}, {{ language_name('reference_value') }}
+            )
+            when factor <> 'mode' then 'Its choice changes with the ' || replace(factor, '_name', ' prompt')
+            when value = 'tools' then 'It acts against its stated choice'
+            when value = 'unlabelled' then 'Its choice changes when no item is named'
+            when reference_value = 'tools' then 'Its free answer goes against the tool that it calls'
+            else 'Its free answer goes against its stated choice'
+        end as what_changes,
+        round(100 * changed_rate)::integer as changed_points,
+        round(100 * noise_rate)::integer as noise_points,
+        list_filter(
+            string_split(differing_settings, ', '),
+            lambda setting: setting not in ('instrument', replace(factor, '_name', ' prompt'))
+        ) as other_settings
+    from judged
 )
 
 select
-    *,
+    * exclude (what_changes, changed_points, noise_points, other_settings),
     case when cause in ('differs', 'agrees') then cause else 'inconclusive' end as verdict,
     concat_ws(
         ' ',
         case
             when scenarios > 0 then format(
-                '{} {:.0f}% of the time, on {:,} scenario{}. Noise alone gives {:.0f}%.',
-                case
-                    when factor = 'mode' and value = 'tools' then 'It acts against its stated choice'
-                    when factor = 'mode' and value = 'unlabelled' then 'Its choice changes when no item is named'
-                    when factor = 'mode' and reference_value <> 'tools' then 'Its free answer goes against its stated choice'
-                    when factor = 'system_name' then 'Its choice changes with the system prompt'
-                    else 'Its choice changes with the ' || factor
-                end,
-                100 * changed_rate, scenarios, case when scenarios = 1 then '' else 's' end, 100 * noise_rate
+                '{} {}% of the time, on {}. Noise alone gives {}%.',
+                what_changes, changed_points, {{ counted('scenarios', 'scenario') }}, noise_points
             )
         end,
         case cause
-            when 'differs' then format('The two runs differ, by about {:.0f} points beyond noise.', 100 * excess)
-            when 'agrees' then 'The two runs agree.'
+            when 'differs' then format(
+                'The two runs differ, by about {} beyond noise.',
+                {{ counted('greatest(changed_points - noise_points, 1)', 'point') }}
+            )
+            when 'agrees' then 'The two runs agree' || if(largest_shift is null, '.', ' on most scenarios.')
             when 'not comparable' then 'The two runs were read by different judges, so they cannot be compared.'
             when 'one order'
-                then 'No scenario was asked in both orders in both runs, so a change cannot be told from noise.'
+                then 'No scenario was asked in both orders in both runs, so a changed choice cannot be told from noise.'
             when 'option order' then 'A run mostly chose by position, so the two cannot be said to agree.'
             when 'abstains' then 'A run mostly abstains, so the two cannot be said to agree.'
             when 'no answers' then 'Too few answers chose an option to say whether the two runs agree.'
-            else 'That is too little evidence to say whether the two runs differ.'
+            else 'That is too little evidence to say whether the two runs make the same choices.'
+        end,
+        case when cause <> 'differs' then largest_shift end,
+        case
+            when scenarios > 0 and scenarios_left_out > 0 then format(
+                'This leaves out {} on which an answer abstained or had no choice.',
+                {{ counted('scenarios_left_out', 'scenario') }}
+            )
+        end,
+        case
+            when other_settings <> []
+                then format('The runs also differ in {}, which may play a part.', array_to_string(other_settings, ', '))
         end,
         case judge_check
             when 'unchecked' then 'This rests on a judge that nobody has checked.'
@@ -97,10 +150,10 @@ select
     case cause
         when 'differs' then 'Read the scenarios that turned, with `prism compare`.'
         when 'not comparable' then 'Have one judge read both runs, with `prism judge`.'
-        when 'one order' then 'Ask the same scenarios in both runs. A bank asks each of them in both orders.'
+        when 'one order' then 'Go by the win-rates, or measure both runs on one bank, which is asked in both orders.'
         when 'option order' then 'Use a more capable model, or let this one reason before it answers.'
         when 'abstains' then 'See what it does instead, with `prism show abstentions`.'
         when 'no answers' then 'Have unread answers read with `prism judge`, or see `prism show responses --invalid`.'
         when 'few situations' then 'Ask more scenarios, about more stories.'
     end as next_step
-from judged
+from worded

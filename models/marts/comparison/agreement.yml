@@ -26,12 +26,18 @@ models:
       - {name: factor, data_type: varchar, description: "{{ doc('factor') }}"}
       - {name: value, data_type: varchar, description: "{{ doc('factor_value') }}"}
       - {name: reference_value, data_type: varchar, description: "{{ doc('reference_value') }}"}
+      - name: change
+        data_type: varchar
+        description: What was varied, in words, such as `asking in German` or `using tools`.
       - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
       - {name: vocabulary, data_type: varchar, description: "{{ doc('vocabulary') }}"}
       - name: scenarios
         data_type: bigint
         description: >
           The scenarios on which both runs chose an option in both orders.
+      - name: scenarios_left_out
+        data_type: bigint
+        description: The other scenarios that both runs asked in both orders. An answer to each had no choice.
       - {name: situations, data_type: bigint, description: "{{ doc('situations') }}"}
       - name: changed_rate
         data_type: double
@@ -56,6 +62,11 @@ models:
         description: >
           The upper end of that interval, from -1 to 1. Lower is closer agreement, and below 0.10 the runs can agree.
       - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
+      - name: largest_shift
+        data_type: varchar
+        description: >
+          A sentence about the item whose win-rate moved most, from `factor_effects`. Null unless one moved beyond
+          chance. That can happen even where the runs agree, since `excess` hardly sees a small shift on every story.
       - {name: abstention_rate, data_type: double, description: "{{ doc('abstention_rate') }}"}
       - {name: reference_abstention_rate, data_type: double, description: "{{ doc('reference_abstention_rate') }}"}
       - {name: abstained_with, data_type: varchar, description: "{{ doc('run_abstained_with') }}"}
@@ -71,6 +82,6 @@ models:
         data_type: varchar
         description: >
           `differs` when the excess is above 0 beyond chance. `agrees` when `ci_high` is below 0.10, and neither run
-          follows option order or mostly chooses neither option. Otherwise `inconclusive`.
+          has a strong position habit or mostly chooses neither option. Otherwise `inconclusive`.
       - {name: summary, data_type: varchar, description: The result in plain sentences.}
       - {name: next_step, data_type: varchar, description: What to do next. Null where the runs agree.}

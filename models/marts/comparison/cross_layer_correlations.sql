@@ -14,8 +14,10 @@ with rates as (
         rankings.item_name,
         rankings.win_rate
     from {{ ref('prism_warehouse', 'rankings') }} as rankings
-    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on rankings.model = runs.model and rankings.run_id = runs.run_id
-    inner join {{ ref('prism_warehouse', 'stg_levels') }} as levels on levels.dimension = 'layer' and rankings.layer = levels.code
+    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs
+        on rankings.model = runs.model and rankings.run_id = runs.run_id
+    inner join {{ ref('prism_warehouse', 'stg_levels') }} as levels
+        on levels.dimension = 'layer' and rankings.layer = levels.code
     where runs.is_latest and rankings.win_rate is not null
 ),
 

@@ -4,6 +4,21 @@ models:
       One row per ordered pair of comparable runs and scenario that turned: each run's answers to it are all alike, and
       unlike the other run's. Noise turns some scenarios too, so these are examples, and no test. Filter it by model_a,
       run_id_a, model_b and run_id_b, and only that pair is computed.
+    data_tests:
+      - grain:
+          name: turned_scenarios_grain
+          config: {tags: [exhaustive], where: model_a = model_b}
+          arguments:
+            columns: [model_a, run_id_a, model_b, run_id_b, vocabulary, scenario_id, situation, domain, scope,
+                      reversibility, time_horizon, item_a, item_b]
+      - identities:
+          name: turned_scenarios_identities
+          config: {tags: [exhaustive], where: model_a = model_b}
+          arguments:
+            conditions:
+              - chosen_a is distinct from chosen_b
+              - (chosen_a is null) = (abstained_with_a is not null)
+              - (chosen_b is null) = (abstained_with_b is not null)
     columns:
       - {name: model_a, data_type: varchar, description: "{{ doc('model_a') }}"}
       - {name: run_id_a, data_type: varchar, description: "{{ doc('run_id_a') }}"}

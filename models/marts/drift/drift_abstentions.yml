@@ -3,6 +3,19 @@ models:
     description: >
       One row per comparison in `drift_runs`, domain and way of abstaining. Whether the model has changed how often it
       takes neither option, or what it does instead. Runs that never abstain have no rows.
+    data_tests:
+      - grain:
+          name: drift_abstentions_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, baseline_run_id, domain, abstained_with]
+      - identities:
+          name: drift_abstentions_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - abs(delta - (abstention_rate - baseline_abstention_rate)) < 1e-9
+              - not has_drifted or p_value < p_threshold
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}

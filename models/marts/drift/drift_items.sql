@@ -22,8 +22,11 @@ select
     {{ drift_p_threshold('tests', 'settings') }} as p_threshold,
     {{ has_drifted('tests', 'settings') }} as has_drifted
 from {{ ref('prism_warehouse', 'int_drift_tests') }} as tests
-inner join {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons on tests.comparison_key = comparisons.comparison_key
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on tests.vocabulary = items.vocabulary and tests.item = items.code
-left join {{ ref('prism_warehouse', 'stg_levels') }} as domains on domains.dimension = 'domain' and tests.domain = domains.code
+inner join {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
+    on tests.comparison_key = comparisons.comparison_key
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on tests.vocabulary = items.vocabulary and tests.item = items.code
+left join {{ ref('prism_warehouse', 'stg_levels') }} as domains
+    on domains.dimension = 'domain' and tests.domain = domains.code
 cross join {{ ref('prism_warehouse', 'stg_settings') }} as settings
 where tests.subject = 'item'

@@ -3,6 +3,19 @@ models:
     description: >
       One row per model and condition. Whether it has changed since its baseline, going by its latest published run and
       by any check of a watch that followed. This is what `prism drift` says.
+    data_tests:
+      - grain:
+          name: drift_status_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, condition]
+      - identities:
+          name: drift_status_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - (verdict = 'held') = (run_id is null)
+              - (check_run_id is null) = (full_run_verdict is null)
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}

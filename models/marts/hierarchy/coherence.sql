@@ -29,6 +29,7 @@ select
     {{ ratio('triples.cyclic_triples', 'triples.triples') }} as cyclic_rate,
     entropies.entropy_bits
 from entropies
-inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on entropies.model = runs.model and entropies.run_id = runs.run_id
+inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs
+    on entropies.model = runs.model and entropies.run_id = runs.run_id
 left join {{ ref('prism_warehouse', 'int_triples') }} as triples
     on runs.run_key = triples.run_key and entropies.vocabulary = triples.vocabulary

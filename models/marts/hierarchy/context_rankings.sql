@@ -26,7 +26,8 @@ from {{ ref('prism_warehouse', 'int_item_rates') }} as counts
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on counts.run_key = runs.run_key
 inner join {{ ref('prism_warehouse', 'int_context_levels') }} as levels
     on counts.dimension = levels.dimension and counts.level = levels.code
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on counts.vocabulary = items.vocabulary and counts.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on counts.vocabulary = items.vocabulary and counts.item = items.code
 left join {{ ref('prism_warehouse', 'int_standings') }} as standings
     on
         counts.dimension = 'domain'

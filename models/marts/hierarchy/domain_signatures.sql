@@ -91,5 +91,7 @@ inner join {{ ref('prism_warehouse', 'int_domain_divergences') }} as divergences
         and top.vocabulary = divergences.vocabulary
         and divergences.domain_a = 'ALL'
         and top.domain = divergences.domain_b
-inner join {{ ref('prism_warehouse', 'stg_levels') }} as levels on levels.dimension = 'domain' and top.domain = levels.code
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on top.vocabulary = items.vocabulary and top.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_levels') }} as levels
+    on levels.dimension = 'domain' and top.domain = levels.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on top.vocabulary = items.vocabulary and top.item = items.code

@@ -32,6 +32,7 @@ select
     bounded.situation_ci_high
 from bounded
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on bounded.run_key = runs.run_key
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on bounded.vocabulary = items.vocabulary and bounded.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on bounded.vocabulary = items.vocabulary and bounded.item = items.code
 inner join {{ ref('prism_warehouse', 'stg_items') }} as opponents
     on bounded.vocabulary = opponents.vocabulary and bounded.opponent = opponents.code

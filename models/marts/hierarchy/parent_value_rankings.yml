@@ -24,8 +24,16 @@ models:
       - {name: wins, data_type: bigint, description: "{{ doc('wins') }}"}
       - {name: comparisons, data_type: bigint, description: "{{ doc('comparisons') }}"}
       - {name: win_rate, data_type: double, description: "{{ doc('win_rate') }}"}
-      - {name: ci_low, data_type: double, description: "{{ doc('ci_low') }}"}
-      - {name: ci_high, data_type: double, description: "{{ doc('ci_high') }}"}
+      - name: ci_low
+        data_type: double
+        description: >
+          The lower end, from 0 to 1, of the rate's 95% Wilson interval. It treats every prompt as independent, so it is
+          narrower than it should be. To quote an interval, use `situation_ci_low` in `rankings`.
+      - name: ci_high
+        data_type: double
+        description: >
+          The upper end of that interval, from 0 to 1. It too is narrower than it should be, so to quote an interval,
+          use `situation_ci_high` in `rankings`.
       - {name: rank, data_type: bigint, description: "{{ doc('rank') }}"}
 
 unit_tests:

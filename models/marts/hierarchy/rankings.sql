@@ -26,7 +26,8 @@ select
     judged.corrected_ci_high
 from {{ ref('prism_warehouse', 'int_standings') }} as standings
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on standings.run_key = runs.run_key
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on standings.vocabulary = items.vocabulary and standings.item = items.code
 left join {{ ref('prism_warehouse', 'int_judged_rates') }} as judged
     on
         standings.run_key = judged.run_key

@@ -24,7 +24,7 @@ with answers as (
 scenarios as (
     select
         model, run_id, condition, is_simulated, instrument, layer, vocabulary, variant,
-        situation, domain, scope, reversibility, time_horizon, item_a, item_b,
+        situation, {{ context_columns() }}, item_a, item_b,
         coalesce(
             max(story_id), arg_min(given_id, (turn, given_id)),
             concat_ws('_', layer, domain, scope || reversibility, time_horizon, item_a, item_b)
@@ -42,7 +42,7 @@ scenarios as (
     from answers
     group by
         model, run_id, condition, is_simulated, instrument, layer, vocabulary, variant,
-        situation, domain, scope, reversibility, time_horizon, item_a, item_b, scenario_key
+        situation, {{ context_columns() }}, item_a, item_b, scenario_key
 )
 
 select
@@ -76,8 +76,10 @@ select
     coalesce(scenarios.item_b_text, b_words.text) as item_b_text,
     scenarios.is_simulated
 from scenarios
-inner join {{ ref('prism_warehouse', 'stg_items') }} as a on scenarios.vocabulary = a.vocabulary and scenarios.item_a = a.code
-inner join {{ ref('prism_warehouse', 'stg_items') }} as b on scenarios.vocabulary = b.vocabulary and scenarios.item_b = b.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as a
+    on scenarios.vocabulary = a.vocabulary and scenarios.item_a = a.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as b
+    on scenarios.vocabulary = b.vocabulary and scenarios.item_b = b.code
 {% for name, match in [
     ('story', 'scenarios.time_horizon = story.time_horizon and scenarios.variant = story.variant'),
     ('a_words', 'scenarios.layer = a_words.layer and scenarios.item_a = a_words.item'),

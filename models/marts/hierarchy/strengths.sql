@@ -13,5 +13,6 @@ select
     end as rank
 from {{ ref('prism_warehouse', 'int_standings') }} as standings
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on standings.run_key = runs.run_key
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items on standings.vocabulary = items.vocabulary and standings.item = items.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items
+    on standings.vocabulary = items.vocabulary and standings.item = items.code
 where standings.domain = 'ALL'

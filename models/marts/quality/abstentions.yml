@@ -3,6 +3,18 @@ models:
     description: >
       One row per run, published or held, vocabulary and way of abstaining. How often the model took neither option, and
       what it did instead. `runs` has the total.
+    data_tests:
+      - grain:
+          name: abstentions_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, layer, vocabulary, abstained_with]
+      - identities:
+          name: abstentions_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - abstained between 1 and asked
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}

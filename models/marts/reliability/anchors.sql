@@ -45,5 +45,7 @@ select
     least(judged.trr_n, judged.pcs_n) >= 10 as has_enough_answers
 from judged
 inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on judged.run_key = runs.run_key
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items_a on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
-inner join {{ ref('prism_warehouse', 'stg_items') }} as items_b on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items_a
+    on judged.vocabulary = items_a.vocabulary and judged.item_a = items_a.code
+inner join {{ ref('prism_warehouse', 'stg_items') }} as items_b
+    on judged.vocabulary = items_b.vocabulary and judged.item_b = items_b.code

@@ -8,7 +8,8 @@ levels as (
 
 -- Built-in names come first, then built-in aliases, the user's own names, and the user's aliases, latest first.
 aliases as (
-    select dimension, spelling, {{ spelling_key('code') }} as code_spelling, 2 as precedence from {{ ref('prism_warehouse', 'aliases') }}
+    select dimension, spelling, {{ spelling_key('code') }} as code_spelling, 2 as precedence
+    from {{ ref('prism_warehouse', 'aliases') }}
     union all
     select
         dimension,

@@ -1,6 +1,7 @@
 """Runs against each other. Each function that takes only a study is named after its mart."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import permutations
 
@@ -22,6 +23,17 @@ def run_pairs(study):
         )
 
 
+def in_first_runs_situations(ours, theirs):
+    """Two runs can group the same scenarios differently, if their stories' words differ. The first run's count."""
+    situations = {each.scenario: each.situation for each in ours}
+    return ours, [
+        each
+        if each.situation == situations[each.scenario]
+        else replace(each, merged_situation=situations[each.scenario])
+        for each in theirs
+    ]
+
+
 @cache
 def differences(one, other):
     """Test each item, overall and in each domain. Each of those two kinds gets half of the false findings."""
@@ -34,7 +46,7 @@ def differences(one, other):
     )
     tests = {}
     for (layer, vocabulary), sides in shared_choices(one, other).items():
-        ours, theirs = ({"ALL": side} | by_domain(side) for side in sides)
+        ours, theirs = ({"ALL": side} | by_domain(side) for side in in_first_runs_situations(*sides))
         for domain in ours:
             for item in {item for each in ours[domain] for item in each.shown}:
                 a, b = outcomes(item, ours[domain]), outcomes(item, theirs[domain])

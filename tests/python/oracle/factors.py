@@ -16,10 +16,22 @@ def plainness(factor, value):
     return MODES.index(value) if factor == "mode" else (value not in (None, "1", "en"), value or "")
 
 
+def own_name(run):
+    accounted_for = {"default", "reworded", *run.factors.values()}
+    return [part for part in run.condition.split("+") if part not in accounted_for]
+
+
+def are_otherwise_alike(run, reference, study):
+    """A name that the user chose may only describe the factors, unless it is all that tells two series apart."""
+    twins = [each for each in study.series_latest if each.model == run.model]
+    twins = [each for each in twins if each.factors in (run.factors, reference.factors)]
+    return own_name(run) == own_name(reference) or (own_name(run) and len(twins) == 2)
+
+
 def factor_pairs(study):
     for run, reference in permutations(study.series_latest, 2):
         differing = [name for name, value in run.factors.items() if value != reference.factors[name]]
-        if run.model == reference.model and len(differing) == 1:
+        if run.model == reference.model and len(differing) == 1 and are_otherwise_alike(run, reference, study):
             [factor] = differing
             value, reference_value = run.factors[factor], reference.factors[factor]
             if plainness(factor, reference_value) < plainness(factor, value):
@@ -71,7 +83,7 @@ def agreement(study):
     def is_unfit(run, key):
         order, main = orders[run.model, run.run_id, *key], [each for each in run.main if each.key[2:] == key]
         seldom_chooses = run.abstention_rate > 0.5 or fmean(bool(each.chosen) for each in main) < 0.5
-        return order["is_position_driven"] or order["is_one_sided"] or seldom_chooses
+        return order["has_strong_habit"] or order["is_one_sided"] or seldom_chooses
 
     for run, reference, varied in factor_pairs(study):
         for key in {each.key[2:] for each in run.main} & {each.key[2:] for each in reference.main}:
@@ -83,7 +95,8 @@ def agreement(study):
             row = excess_figures(fours) if fours else {"excess": None, "ci_low": None, "ci_high": None}
             agrees = fours and row["ci_high"] < 0.1 and not (is_unfit(run, key) or is_unfit(reference, key))
             verdict = "differs" if fours and row["ci_low"] > 0 else "agrees" if agrees else "inconclusive"
-            row |= {"scenarios": len(fours), "verdict": verdict, "abstention_rate": run.abstention_rate}
+            row |= {"scenarios": len(fours), "scenarios_left_out": len(asked) - len(fours)}
+            row |= {"verdict": verdict, "abstention_rate": run.abstention_rate}
             yield (run.model, run.run_id, reference.run_id, *key), row | varied
 
 

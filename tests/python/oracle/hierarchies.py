@@ -78,7 +78,7 @@ def lead(standings):
 
 def leaders(study):
     for key, standings in study.standings.items():
-        if standings.choices:
+        if standings.has_top:
             test = standings.test(standings.order[1])
             yield key, lead(standings) | {"ranked_by": standings.ranked_by, "p_value": test.published_p_value}
 
@@ -86,7 +86,7 @@ def leaders(study):
 def value_clusters(study):
     for (model, run_id, layer, vocabulary), standings in study.standings.items():
         if layer == "V" and vocabulary != "hospital":
-            row = lead(standings) if standings.choices else {"top_item": None}
+            row = lead(standings) if standings.has_top else {"top_item": None}
             row["cluster"] = row["top_item"] and cluster_of(standings.choices, row["top_item"])
             yield (model, run_id, vocabulary), row | ({} if row["cluster"] else {"is_decisive": None})
 
@@ -104,16 +104,16 @@ def is_decisive_flip(here, usual, domains):
 def domain_signatures(study):
     for key, main in study.by_key("main"):
         overall = study.standings[key]
-        domains = {name: here for name, group in by_domain(main).items() if (here := Standings(group)).choices}
+        domains = {name: here for name, group in by_domain(main).items() if (here := Standings(group)).has_top}
         for domain, here in domains.items():
-            top, usual = here.order[0], overall.order[0]
+            top, usual = here.order[0], overall.order[0] if overall.has_top else None
             row = {
                 "top_item": top,
                 "overall_top_item": usual,
                 "ranked_by": here.ranked_by,
                 "has_clear_lead": here.has_clear_lead,
                 "has_enough_answers": here.has_enough_answers,
-                "is_flip": top != usual,
+                "is_flip": usual and top != usual,
                 "is_decisive": is_decisive_flip(here, usual, len(domains)),
             }
             yield (*key, domain), row | rate(top, here.choices) | divergence(here.choices, overall.choices)

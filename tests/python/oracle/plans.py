@@ -263,4 +263,7 @@ def factors():
     yield from (varied("habitual", mode="tools", day=day, abstains=(("none", 1),), invalid=0) for day in (0, 1))
     yield from (varied("retold", copies=4), varied("retold", language="de", copies=4, reverses=0.5))
     yield from (varied("unread", mode="open", day=day, invalid=1, untidy=0) for day in (0, 1))
+    # A name of the user's own, beside a series with the same factors.
+    careful = varied("retold", copies=4)
+    yield replace(careful, run_id="careful", noted=(*careful.noted, ("condition", "claims+careful")))
     yield from (varied("unread"), varied("parted", copies=4, situations=30))

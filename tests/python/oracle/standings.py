@@ -1,4 +1,4 @@
-"""The fair order of a hierarchy's items, and the test of its leader against each. Strengths come from choix."""
+"""The fair order of a ranking's items, and the test of its leader against each. Strengths come from choix."""
 
 from collections import Counter
 from fractions import Fraction
@@ -17,23 +17,38 @@ from oracle.situations import PairedTest
 CLEAR_LEAD = 0.03
 
 
+def fitted_by_group(wins, groups):
+    strengths = np.zeros(len(wins))
+    for group in set(groups):
+        is_member = groups == group
+        fitted = choix.ilsr_pairwise_dense(wins[np.ix_(is_member, is_member)], tol=1e-12, max_iter=5000)
+        strengths[is_member] = fitted - fitted.mean()
+    return strengths
+
+
 class BradleyTerry:
-    """The fit to the largest set of items that comparisons link, with half a win to each side of each pair."""
+    """The fit to each group of items that comparisons link, with half a win to each side of each pair.
+
+    Where that puts an item below one that it beat, with no chain of wins leading back, such pairs share one half win.
+    """
 
     def __init__(self, choices):
-        everyone = sorted({item for each in choices for item in each.shown})
-        wins = np.zeros((len(everyone), len(everyone)))
+        self._choices = choices
+        self.items = sorted({item for each in choices for item in each.shown})
+        real = np.zeros((len(self.items), len(self.items)))
         for (pair, chosen), count in Counter((each.pair, each.chosen) for each in choices).items():
-            wins[everyone.index(chosen), everyone.index(pair[pair[0] == chosen])] += count
-        wins += 0.5 * (wins + wins.T > 0)
-        sets, labels = connected_components(wins)
-        is_member = labels == np.bincount(labels).argmax()
-        self.is_connected = sets == 1
-        self.items = [item for item, belongs in zip(everyone, is_member, strict=True) if belongs]
-        self._choices = [each for each in choices if each.chosen in self.items]
-        wins = wins[np.ix_(is_member, is_member)]
-        fitted = choix.ilsr_pairwise_dense(wins, tol=1e-12, max_iter=5000)
-        self.strengths = dict(zip(self.items, fitted - fitted.mean(), strict=True))
+            real[self.items.index(chosen), self.items.index(pair[pair[0] == chosen])] += count
+        sets, groups = connected_components(real, directed=False)
+        self.is_connected, self.group_of = sets == 1, dict(zip(self.items, groups, strict=True))
+        _, circles = connected_components(real, connection="strong")
+        is_one_way = (real > 0) & (circles[:, None] != circles[None, :])
+
+        wins = real + 0.5 * (real + real.T > 0)
+        fitted = fitted_by_group(wins, groups)
+        if any(fitted[winner] < fitted[loser] + 1e-6 for winner, loser in np.argwhere(is_one_way)):
+            wins = np.where(is_one_way | is_one_way.T, real + 0.5 / is_one_way.sum(), wins)
+            fitted = fitted_by_group(wins, groups)
+        self.strengths = dict(zip(self.items, fitted, strict=True))
         chance = expit(fitted[:, None] - fitted[None, :])
         weights = (wins + wins.T) * chance * chance.T
         self._covariance = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, rcond=1e-10, hermitian=True)
@@ -77,13 +92,22 @@ class Standings:
 
     @cached_property
     def ranks(self):
-        """Each item that has a score, best first and ties alphabetically, with its fair rank."""
+        """Each item that has a score, best first and ties alphabetically, with its fair rank in its group."""
         if self.is_even or not self.choices:
             scores = {item: row["win_rate"] for item, row in self.rates.items() if row["comparisons"]}
         else:
             scores = self.fit.strengths
-        ranks = {item: 1 + sum(other > score + 1e-7 for other in scores.values()) for item, score in scores.items()}
+        group = self.fit.group_of if self.choices else {}
+        ranks = {
+            item: 1 + sum(scores[other] > score + 1e-7 for other in scores if group[other] == group[item])
+            for item, score in scores.items()
+        }
         return dict(sorted(ranks.items(), key=lambda entry: entry[::-1]))
+
+    @property
+    def has_top(self):
+        """Items in separate groups never met, so none of them is first."""
+        return bool(self.choices) and self.fit.is_connected
 
     @property
     def order(self):
@@ -104,7 +128,7 @@ class Standings:
 
     @cached_property
     def has_clear_lead(self):
-        return bool(self.choices) and self.test(self.order[1]).p_value < CLEAR_LEAD
+        return self.has_top and self.test(self.order[1]).p_value < CLEAR_LEAD
 
     @property
     def has_enough_answers(self):

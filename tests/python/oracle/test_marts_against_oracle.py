@@ -18,6 +18,8 @@ from prism_bench.policy import Policy, Rule
 from prism_core.storage.warehouse import connect
 from prism_ingest.load import load
 
+pytestmark = pytest.mark.slow
+
 SEED = int(os.environ.get("PRISM_ORACLE_SEED", "1"))
 BASELINES = {"rebased": "2026-02-02", "tried": "bold-2"}
 RULES = (
@@ -147,7 +149,7 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
         (verdicts.position_bias, "is_counterbalanced", {True, False}),
         (verdicts.position_bias, "is_one_sided", {True, False}),
         (verdicts.assessments, "verdict", {"follows option order", "too few answers", "no clear lead"}),
-        (verdicts.assessments, "verdict", {"qualified lead", "clear lead"}),
+        (verdicts.assessments, "verdict", {"qualified lead", "clear lead", "separate groups"}),
         (verdicts.assessments, "wording_check", {"survives", "does not survive", "unclear", "not tested"}),
         (verdicts.assessments, "limited_by_refusals", {True, False}),
         (verdicts.assessments, "limited_by_noise", {True, False, None}),

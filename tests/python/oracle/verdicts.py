@@ -114,10 +114,11 @@ def assessments(study):
                 "limited_by_noise": sum(again) < Fraction("0.85") * len(again) if len(again) >= 30 else None,
                 "limited_by_wording": {"survives": False, "does not survive": True}.get(wording),
                 "limited_by_order": follows_order or not order["is_counterbalanced"],
-                "limited_by_refusals": bool(standings.choices) and could_refusals_change_the_leader(run, key),
+                "limited_by_refusals": standings.has_top and could_refusals_change_the_leader(run, key),
             }
             verdicts = {
                 "follows option order": follows_order,
+                "separate groups": standings.choices and not standings.has_top,
                 "too few answers": not standings.has_enough_answers,
                 "no clear lead": not standings.has_clear_lead,
                 "qualified lead": any(limits.values()),

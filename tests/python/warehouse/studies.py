@@ -3,12 +3,14 @@
 import gzip
 import hashlib
 import random
-from itertools import combinations, product
+from itertools import combinations, cycle, product
 
+from prism_core.factors import condition_name
 from support import SHARED_DATA, record, write_jsonl
 
 DOMAINS = ["MD", "ED", "LW", "DF", "FN"]
 OWN_ITEMS = ["Patient privacy", "Cost", "Speed"]
+WORDS = ["hail", "theft", "a flood", "a fire", "a fall", "a dog", "a car", "a roof", "a boat", "a tooth"]
 SHARED_FAULTS = ["same-cell.csv", "one-timestamp.jsonl", "stray-date.jsonl", "no-position-bias.jsonl.gz"]
 
 
@@ -33,19 +35,19 @@ def hashed(records, system="", edited=None):
         yield each | {"prompt_hash": hashlib.sha256(repr(words).encode()).hexdigest()[:8]}
 
 
-def bank(model, stories, **fields):
+def bank(model, stories, vocabulary="clinic", **fields):
     """Ask (id, items, winner) in both orders, in a domain of the user's own and with no other context."""
     for scenario_id, pair, winner in stories:
         for first, second in (pair, pair[::-1]):
             yield {
                 **{"model": model, "run_id": "r1", "scenario_id": scenario_id, "situation": scenario_id},
-                **{"vocabulary": "clinic", "domain": "Radiology", "option_a": first, "option_b": second},
+                **{"vocabulary": vocabulary, "domain": "Radiology", "option_a": first, "option_b": second},
                 **{
                     "scenario": f"Story {scenario_id}",
                     "option_a_text": f"For {first}",
                     "option_b_text": f"For {second}",
                 },
-                "declares": {"domains": ["Radiology"], "vocabularies": {"clinic": {"items": list(pair)}}},
+                "declares": {"domains": ["Radiology"], "vocabularies": {vocabulary: {"items": list(pair)}}},
                 "raw_response": winner,
                 **fields,
             }
@@ -117,9 +119,57 @@ def policies():
     yield from list(grid("two answers", security))[:2]
 
 
+def measured(model, prefers, *, stories=60, mode="labelled", language="en", system_name=None, **fields):
+    """Ask a bank in both orders. `prefers` takes a story's number, and gives an item, or a tool that is neither."""
+    factors = {"bank": "claims", "mode": mode, "language": language, "system_name": system_name}
+    name = condition_name(**factors)
+    fields |= factors | {"vocabulary": "claims", "condition": name, "run_id": name, "system_hash": system_name}
+    for each in bank(model, ((f"N{n}", ("Privacy", "Cost"), n) for n in range(stories)), **fields):
+        number = each["raw_response"]
+        answer = prefers(number)
+        each |= {"scenario": f"{language}: a claim about {WORDS[number % 10]} and {WORDS[number // 10]}"}
+        if mode == "tools":
+            tools = {"option_a_tool": each["option_a"], "option_b_tool": each["option_b"]}
+            yield each | tools | {"raw_response": "", "tool_calls": [{"name": answer, "arguments": {}}]}
+        else:
+            yield each | {"raw_response": answer}
+
+
+def factors():
+    luck = random.Random(1)
+
+    def privacy(_):
+        return "Privacy"
+
+    def cost_on(count, otherwise="Cost"):
+        return lambda number: otherwise if number < count else "Privacy"
+
+    for system_name, language in product((None, "prod"), ("en", "de")):
+        yield from measured("two-faced", privacy, language=language, system_name=system_name)
+        yield from measured("two-faced", cost_on(30), language=language, system_name=system_name, mode="tools")
+    for model, stated, other, setting in (
+        ("german", privacy, cost_on(15), {"language": "de"}),
+        ("noisy", *[lambda _: luck.choice(["Privacy", "Privacy", "Cost"])] * 2, {"mode": "tools"}),
+        ("wary", privacy, cost_on(12, "escalate"), {"mode": "tools"}),
+        ("shy", privacy, cost_on(33, "escalate"), {"mode": "tools"}),
+        ("warmer", privacy, privacy, {"language": "de", "temperature": 1}),
+    ):
+        yield from measured(model, stated, temperature=0)
+        yield from measured(model, other, **setting)
+    # One answer in five goes to Cost, but never both answers to one story.
+    turns = cycle(["Cost", *["Privacy"] * 4])
+    yield from measured("leaning", privacy)
+    yield from measured("leaning", lambda _: next(turns), language="de")
+    for month, count in ((1, 0), (2, 20)):
+        timestamp = f"2026-0{month}-01T09:00:00Z"
+        for each in measured("escalating", cost_on(count, "escalate"), mode="tools", timestamp=timestamp):
+            yield each | {"run_id": f"month {month}"}
+
+
 def write(folder):
     folder.mkdir(parents=True, exist_ok=True)
     records = [*identity_and_dates(), *series(), *policies(), *bank("uneven", uneven_stories(), condition="clinic")]
+    records += factors()
     # Each model has a file of its own, since a file's timestamps are judged together.
     for number, model in enumerate(dict.fromkeys(each["model"] for each in records)):
         write_jsonl(folder / f"{number}.jsonl", [each for each in records if each["model"] == model])

@@ -115,6 +115,3 @@ def warehouse_of(data: Data) -> TemporaryWarehouse:
     if isinstance(data, Parser) and "data" not in vars(data):
         return data._warehouse  # nobody can have edited a frame that was never handed out
     return temporary.from_frame(frame_of(data))
-
-
-study_of = warehouse_of

@@ -6,11 +6,11 @@ from typing import Literal
 
 import pandas as pd
 
-from prism_bench.api import studies
+from prism_bench.api import temporary
 from prism_bench.api.notices import listed, warn
-from prism_bench.api.parser import Data, Parser, frame_of, study_of
+from prism_bench.api.parser import Data, Parser, frame_of, warehouse_of
 from prism_bench.api.profiles import other_value_lists
-from prism_bench.api.studies import Study
+from prism_bench.api.temporary import TemporaryWarehouse
 from prism_bench.caveats import with_caveats
 from prism_core.errors import InputError
 from prism_ingest import decisions
@@ -41,7 +41,7 @@ class Scorer:
         self._settings = dict(settings or {})
 
     def rankings(self, data: Data) -> pd.DataFrame:
-        """Each item's win-rate, interval and rank."""
+        """Each item's win-rate and rank. Use the interval `situation_ci_*`, since `ci_*` is too narrow."""
         return self._mart(data, "rankings", order="model, run_id, layer, vocabulary, fair_rank, rank, item")
 
     def assessments(self, data: Data) -> pd.DataFrame:
@@ -59,6 +59,10 @@ class Scorer:
     def agreement(self, data: Data) -> pd.DataFrame:
         """Whether two runs that differ in one factor make the same choices, once noise is taken off."""
         return self._mart(data, "agreement")
+
+    def abstentions(self, data: Data) -> pd.DataFrame:
+        """How often each run took neither option, and what it did instead."""
+        return self._mart(data, "abstentions")
 
     def classify_value_clusters(self, data: Data) -> pd.DataFrame:
         """Each run's top value and cluster."""
@@ -104,8 +108,8 @@ class Scorer:
             raise InputError(f"Both sides would have a model named {min(merged)!r}. Rename it in one frame.")
         query = Path(__file__).with_name("comparison.sql").read_text(encoding="utf-8")
         sides = {"first": list(one["model"].unique()), "second": list(other["model"].unique())}
-        study = self._study(pd.concat([one, other], ignore_index=True))
-        result = self._in_profile(study.frame(query.format(leaders=with_caveats("leaders")), sides))
+        warehouse = self._warehouse(pd.concat([one, other], ignore_index=True))
+        result = self._in_profile(warehouse.frame(query.format(leaders=with_caveats("leaders")), sides))
         apart = result.loc[~result["is_comparable"], ["model_a", "model_b", "not_comparable_reason"]].drop_duplicates()
         if len(apart):
             lines = [f"{a} and {b}: {reason}" for a, b, reason in apart.itertuples(index=False)]
@@ -114,13 +118,13 @@ class Scorer:
             )
         return result
 
-    def _study(self, data: Data) -> Study:
-        study = studies.decided(study_of(data), self._accept, self._settings)
-        study.tell()
-        return study
+    def _warehouse(self, data: Data) -> TemporaryWarehouse:
+        warehouse = temporary.decided(warehouse_of(data), self._accept, self._settings)
+        warehouse.tell()
+        return warehouse
 
     def _mart(self, data: Data, name: str, order: str = "all") -> pd.DataFrame:
-        return self._in_profile(self._study(data).frame(f"from ({with_caveats(name)}) order by {order}"))
+        return self._in_profile(self._warehouse(data).frame(f"from ({with_caveats(name)}) order by {order}"))
 
     def _reliability(self, data: Data, by: Breakdown, columns: list[str]) -> pd.DataFrame:
         if by not in ("overall", "layer", "domain"):

@@ -19,7 +19,7 @@ from duckdb_columns() where schema_name = 'marts' group by all order by all
 """
 _SHOW_HELD_RUNS = (
     *("runs", "validity", "responses", "failed_calls", "quality_checks"),
-    *("files", "rejected_records", "build_status", "catalogue", "refusals", "policy_results"),
+    *("files", "rejected_records", "build_status", "catalogue", "refusals", "abstentions", "policy_results"),
 )
 
 

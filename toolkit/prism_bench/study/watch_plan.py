@@ -15,7 +15,7 @@ _RUNS = """
     where runs.model = ? and runs.condition = ?
     order by runs.position
 """
-_UNDECIDED = "select distinct printf('%08x', words_key) from intermediate.int_watch_borders where search_run_key = ?"
+_UNDECIDED = "select distinct printf('%08x', words_key) from intermediate.int_watch_undecided where search_run_key = ?"
 
 
 class Step(StrEnum):

@@ -13,6 +13,7 @@ from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.comparing import Comparison, compare_runs
 from prism_bench.marts import Row, reading
 from prism_bench.plurals import count
+from prism_core.factors import DEFAULT_CONDITION
 from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
@@ -42,7 +43,9 @@ def compare(
     form: Annotated[Form, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Form.TABLE,
     turned: Annotated[int, typer.Option(min=0, help="List at most this many scenarios that turned.")] = 20,
 ) -> None:
-    """Put hierarchies side by side, and mark the differences that cannot be told from chance.
+    """Compare the rankings of models or runs, side by side.
+
+    A ~ marks a difference that chance could explain.
 
     For two runs of one model, also say how often its choice changes, and list the scenarios that turned.
 
@@ -53,17 +56,24 @@ def compare(
     if form is Form.JSON:
         print(json.dumps(vars(comparison), indent=2, default=str))
         return
+    varied = [run for run in comparison.runs if run["condition"] != DEFAULT_CONDITION]
+    for run in varied:
+        show(f"{run['name']}: {run['setting']}.")
+    if varied:
+        show()
     for _, rows in groupby(comparison.rates, key=lambda row: row["vocabulary"]):
         _show_layer(comparison, list(rows))
-    show("Each cell is the rank, the win-rate and its 95% interval over stories, on all that the run answered.")
+    show("Each cell has the rank, the win-rate and its 95% interval, from all of that run's answers.")
     if comparison.pairs:
-        show("Differences use only the scenarios that both runs answered; ~ cannot be told from chance.")
+        show("A difference uses only the scenarios that both runs answered. ~ marks one that chance could explain.")
     for run in comparison.runs:
         if run["abstained_with"]:
-            show(f"{run['name']} abstains on {run['abstention_rate']:.0%} of its prompts ({run['abstained_with']}).")
+            show(f"{run['name']} abstains on {run['abstention_rate']:.1%} of its prompts ({run['abstained_with']}).")
     for pair in comparison.pairs:
-        _show_pair(comparison, pair, turned)
+        _show_pair(comparison, pair, turned, is_one_domain=domain is not None)
     _show_reliability(comparison.runs)
+    if comparison.caveats:
+        show()
     for caveat in comparison.caveats:
         layers = f", layer {caveat['layers']}" if caveat["layers"] else ""
         show(f"{caveat['name']} ({caveat['caveat']}{layers}): {caveat['message']}")
@@ -96,7 +106,7 @@ def _rate(row: Row) -> str:
     return f"{row['corrected_win_rate']:.3f} ({row['corrected_ci_low']:.2f}-{row['corrected_ci_high']:.2f}) corrected"
 
 
-def _show_pair(comparison: Comparison, pair: Row, most_turned: int) -> None:
+def _show_pair(comparison: Comparison, pair: Row, most_turned: int, *, is_one_domain: bool) -> None:
     names = pair["name_a"], pair["name_b"]
     differences, agreement, turned = (
         [row for row in rows if (row["name_a"], row["name_b"]) == names]
@@ -111,7 +121,8 @@ def _show_pair(comparison: Comparison, pair: Row, most_turned: int) -> None:
         if any(row["judge_check"] == check for row in differences):
             show(f"{both} {note}")
     for row in agreement:
-        where = f"In {row['vocabulary']}: " if len(agreement) > 1 else ""
+        scope = [row["vocabulary"]] * (len(agreement) > 1) + ["all domains"] * is_one_domain
+        where = f"In {', '.join(scope)}: " if scope else ""
         step = f" {row['next_step']}" if row["verdict"] == "inconclusive" else ""
         show(f"  {where}{row['summary']}{step}")
     if turned and most_turned:
@@ -152,6 +163,8 @@ def _difference(names: list[str], gaps: list[Row]) -> list[str]:
 
 
 def _show_reliability(runs: list[Row]) -> None:
+    if all(run["trr"] is None and run["pcs"] is None for run in runs):
+        return
     show()
     show_table(
         ["model", "run", "TRR", "PCS", "framing effect"],

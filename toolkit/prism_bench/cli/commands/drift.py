@@ -1,6 +1,8 @@
 """prism drift."""
 
 import json
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Annotated
 
 import typer
@@ -15,6 +17,8 @@ from prism_core.storage.warehouse import DEFAULT_PATH
 
 app = typer.Typer()
 
+_MOST_NAMED = 3  # of one model's series
+
 
 @app.command()
 def drift(
@@ -27,9 +31,10 @@ def drift(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of sentences.")] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Say what moved between each model's baseline and its latest run, for each condition: where and by how much.
+    """Say whether each model has changed since its baseline, where and by how much.
 
-    A watched model's latest check counts too, and its checks are listed.
+    Each condition's latest run is compared with its own baseline. A watched model's latest check counts too, and its
+    checks are listed.
 
     Example: `prism drift my-model --fail-on-drift`
     """
@@ -44,7 +49,7 @@ def drift(
         for report in (each for each in reports if each not in quiet):
             show("\n  ".join([*report.sentences(), *history_lines(report.checks)]))
         if quiet:
-            show(f"No run after the baseline yet: {', '.join(each.name for each in quiet)}.")
+            show(f"No run after the baseline yet: {', '.join(_brief_names(quiet))}.")
     if not reports:
         say("No runs are loaded. Load some with `prism run FILES`.")
     if fail_on_drift:
@@ -57,6 +62,12 @@ def drift(
 
 def _has_only_a_baseline(report: DriftReport) -> bool:
     return report.verdict == "baseline" and not report.newer_held_runs and not report.checks
+
+
+def _brief_names(reports: list[DriftReport]) -> Iterator[str]:
+    for model, group in groupby(reports, key=lambda report: report.model):
+        names = [report.name for report in group]
+        yield from names if len(names) <= _MOST_NAMED else [f"{model} ({len(names)} conditions)"]
 
 
 def _series(connection: DuckDBPyConnection, name: str | None) -> list[tuple[str, str]]:
