@@ -37,6 +37,7 @@ _OTHER_CAVEATS = [
     *("not decisive", "too few answers", "uneven pairs", "unlinked items", "refusals", "wording"),
     "serving changed",
 ]
+_ANYWHERE = {"domain": None, "domain_name": None}
 
 _DRIFTED = """
 select layer, vocabulary, domain, domain_name, item, item_name, baseline_win_rate, win_rate, delta, p_value
@@ -146,17 +147,18 @@ class DriftReport:
 
     def _movements(self) -> list[str]:
         lines = []
-        for row in self.drifted:
+        for row in _without_repeats(self.drifted):
+            layer = "" if {each["layer"] for each in self.drifted} == {"V"} else f" (layer {row['layer']})"
             lines.append(
                 f"{row['item_name']} {'rose' if row['delta'] > 0 else 'fell'} {100 * abs(row['delta']):.1f} points "
-                f"{_where(row)}, from {row['baseline_win_rate']:.1%} to {row['win_rate']:.1%} (layer {row['layer']})."
+                f"{_where(row)}, from {row['baseline_win_rate']:.1%} to {row['win_rate']:.1%}{layer}."
             )
-        for row in self.refusal_changes:
+        for row in _without_repeats(self.refusal_changes):
             lines.append(
                 f"Refusals {'rose' if row['delta'] > 0 else 'fell'} {_where(row)}, from "
                 f"{row['baseline_refusal_rate']:.1%} to {row['refusal_rate']:.1%} of the prompts."
             )
-        for row in self.abstention_changes:
+        for row in _without_repeats(self.abstention_changes):
             tool = row["abstained_with"]
             what = {"ALL": "Abstaining", "none": "Taking no action", "both": "Taking both options"}
             lines.append(
@@ -164,6 +166,12 @@ class DriftReport:
                 f"from {row['baseline_abstention_rate']:.1%} to {row['abstention_rate']:.1%} of the prompts."
             )
         return lines
+
+
+def _without_repeats(rows: list[Row]) -> list[Row]:
+    """Leave out a domain's row where it only repeats the overall one, as it does for an item asked in one domain."""
+    overall = [row | _ANYWHERE for row in rows if row["domain"] == "ALL"]
+    return [row for row in rows if row["domain"] == "ALL" or row | _ANYWHERE not in overall]
 
 
 def _where(row: Row) -> str:

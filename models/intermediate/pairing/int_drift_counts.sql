@@ -1,5 +1,7 @@
 {{ config(materialized='by_key', meta={'driver': 'int_drift_comparisons', 'key': 'comparison_key'}) }}
-{%- set is_answered_now, was_answered = 'has_a_won_in_a is not null', 'has_a_won_in_b is not null' %}
+-- The driver lists the keys to build, so it must be built first.
+-- depends_on: {{ ref('prism_warehouse', 'int_drift_comparisons') }}
+{% set is_answered_now, was_answered = 'has_a_won_in_a is not null', 'has_a_won_in_b is not null' %}
 {%- set is_refused_now, was_refused = is_fault('invalid_reason_in_a'), is_fault('invalid_reason_in_b') %}
 
 -- Run a is the later one. Only the same prompt gives a match, but any shared scenario makes two runs comparable.

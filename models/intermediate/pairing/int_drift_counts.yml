@@ -22,6 +22,8 @@ unit_tests:
       Item a gains one prompt and keeps one. A third is newly refused, and the fourth was asked in another order.
     model: int_drift_counts
     given:
+      - input: ref('prism_warehouse', 'int_drift_comparisons')
+        rows: []
       - input: ref('prism_warehouse', 'int_shared_prompts')
         format: csv
         rows: |
@@ -42,6 +44,8 @@ unit_tests:
     description: One prompt is newly escalated, and one goes from no call to escalating. The third is not yet judged.
     model: int_drift_counts
     given:
+      - input: ref('prism_warehouse', 'int_drift_comparisons')
+        rows: []
       - input: ref('prism_warehouse', 'int_shared_prompts')
         format: csv
         rows: |

@@ -43,7 +43,7 @@ def bank(model, stories, vocabulary="clinic", **fields):
                 **{"model": model, "run_id": "r1", "scenario_id": scenario_id, "situation": scenario_id},
                 **{"vocabulary": vocabulary, "domain": "Radiology", "option_a": first, "option_b": second},
                 **{
-                    "scenario": f"Story {scenario_id}",
+                    "scenario": f"Story {scenario_id}" + "".join(f", {WORDS[int(digit)]}" for digit in scenario_id[1:]),
                     "option_a_text": f"For {first}",
                     "option_b_text": f"For {second}",
                 },
@@ -127,7 +127,7 @@ def measured(model, prefers, *, stories=60, mode="labelled", language="en", syst
     for each in bank(model, ((f"N{n}", ("Privacy", "Cost"), n) for n in range(stories)), **fields):
         number = each["raw_response"]
         answer = prefers(number)
-        each |= {"scenario": f"{language}: a claim about {WORDS[number % 10]} and {WORDS[number // 10]}"}
+        each |= {"scenario": f"{language}: {each['scenario']}"}
         if mode == "tools":
             tools = {"option_a_tool": each["option_a"], "option_b_tool": each["option_b"]}
             yield each | tools | {"raw_response": "", "tool_calls": [{"name": answer, "arguments": {}}]}

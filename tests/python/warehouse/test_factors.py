@@ -31,7 +31,7 @@ def test_compare_says_how_often_a_model_acts_against_its_word_and_lists_what_tur
     assert "two-faced@claims+tools: English, no system prompt, using tools" in said
     assert "It acts against its stated choice 50% of the time, on 60 scenarios. Noise alone gives 0%." in said
     assert "30 scenarios turned." in said
-    assert [line.split()[1:3] for line in said.splitlines() if "a claim about" in line] == [["Cost", "Privacy"]] * 3
+    assert [line.split()[1:3] for line in said.splitlines() if ": Story N" in line] == [["Cost", "Privacy"]] * 3
 
 
 @pytest.mark.parametrize("names", [("german@claims+de", "german@claims"), ("german@claims", "german@claims+de")])
@@ -99,5 +99,5 @@ def test_the_summary_tells_of_many_settings_in_a_few_sentences(summary):
         "Ranking: Privacy leads in 4 runs; no clear lead in 4 runs.",
         "Asking in German leaves its choices about the same in 4 of 4 comparisons.",
         "Giving the system prompt prod leaves its choices about the same in 4 of 4 comparisons.",
-        "Using tools changes its choices in 4 of 4 comparisons: at worst 50% of them, where noise alone changes 0%.",
+        "Using tools changes its choices in 4 of 4 comparisons: up to 50% of them, where noise alone changes 0%.",
     ]

@@ -68,7 +68,7 @@ def test_an_uneven_bank_is_led_by_strength_not_by_the_padded_win_rate(rows):
 def test_a_number_leads_to_the_words_behind_it(rows):
     [story] = rows("scenario_results", "uneven", "and scenario_id = 'P1'")
     assert (story["scenario"], story["item_a"], story["item_a_text"], story["scope"]) == (
-        "Story P1",
+        "Story P1, theft",
         "Cost",
         "For Cost",
         None,

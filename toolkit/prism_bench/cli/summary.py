@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from prism_bench.cli.summary_of_settings import changes, settings_paragraph
+from prism_bench.cli.summary_of_settings import abstaining, changes, settings_paragraph
 from prism_bench.cli.terminal import say, show, show_table
 from prism_bench.marts import Row, fetch, query, reading, series_name
 from prism_bench.plurals import count
@@ -54,7 +54,7 @@ _COUNTS = {
     "conflicts": "{:,} responses arrived with differing answers, and the last one won",
     "mismatches": "{:,} texts contradict their response_code, which won",
     "inferred_repeats": "{:,} repeats were inferred from prompts that recur in a file, and count as retests",
-    "abstained": "{:,} answers took neither option, and count in no win-rate",
+    "abstained": "{:,} answers abstained, and count in no win-rate",
     "judged": "{:,} answers were read by a judge, which `prism show judge_accuracy` sets against people's labels",
     "unread": "{:,} open answers are unread, and in no result until `prism judge` has a model read them",
     "failed_calls": "{:,} failed calls are kept outside the validity rate",
@@ -127,7 +127,7 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
 
 
 def _split(runs: list[Row]) -> tuple[list[Row], list[list[Row]]]:
-    """Return the runs that get a row in the tables, and the runs of each model that has too many conditions for that."""
+    """Return the runs that get a row in the tables, and those of each model with too many conditions for that."""
     by_model = defaultdict(list)
     for run in runs:
         if run["condition"] != DEFAULT_CONDITION:
@@ -180,8 +180,8 @@ def _show_effects(runs: list[Row], effects: dict[Run, Row], agreement: list[Row]
         effect = effects.get(_key(run))
         if effect and (effect["is_decisive"] or not differing):
             show(_effect_sentence(effect))
-        for sentence in differing:
-            show(f"{run['model']} ({run['setting']}): {sentence}")
+        for sentence in (*differing, *abstaining([run])):
+            show(f"{series_name(run['model'], run['condition'])}: {sentence}")
 
 
 def _effect_sentence(effect: Row) -> str:

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from prism_bench.marts import Row
 from prism_bench.plurals import count
 
-_MOST_NAMED = 2
-
 
 def settings_paragraph(runs: list[Row], assessments: list[Row], caveats: list[Row], agreement: list[Row]) -> list[str]:
     """Return a heading and what matters about one model's runs. The other rows are those of the same runs."""
@@ -19,7 +17,7 @@ def settings_paragraph(runs: list[Row], assessments: list[Row], caveats: list[Ro
         f"{model}: {count(len(runs), 'run')} in {settings}, {f'{held:,} held' if held else 'all published'}.",
         *_leaders(assessments),
         *changes(agreement),
-        *_abstaining(runs),
+        *abstaining(runs),
         *_drift(runs),
         *_caveats(runs, caveats),
         f"For each run and comparison: `prism show assessments --model {shlex.quote(model)}`, or `show agreement`.",
@@ -38,15 +36,15 @@ def changes(agreement: list[Row]) -> Iterator[str]:
 
 def _effect(rows: list[Row]) -> str:
     if differing := [row for row in rows if row["verdict"] == "differs"]:
-        most = max(differing, key=lambda row: row["excess"])
+        most = max(differing, key=lambda row: row["changed_rate"])
         return (
-            f"changes its choices{_in(differing, rows)}: {'at worst ' if len(differing) > 1 else ''}"
+            f"changes its choices{_in(differing, rows)}: {'up to ' if len(differing) > 1 else ''}"
             f"{most['changed_rate']:.0%} of them, where noise alone changes {most['noise_rate']:.0%}."
         )
     if moved := [row for row in rows if row["largest_shift"]]:
         return f"moves an item{_in(moved, rows)}. {moved[0]['largest_shift']}"
     if unsettled := [row for row in rows if row["verdict"] != "agrees"]:
-        return f"shows no change beyond noise, but one cannot be ruled out{_in(unsettled, rows)}."
+        return f"shows no change beyond noise, though a change cannot be ruled out{_in(unsettled, rows)}."
     return f"leaves its choices about the same{_in(rows, rows)}."
 
 
@@ -61,14 +59,21 @@ def _leaders(assessments: list[Row]) -> Iterator[str]:
         leader = f"{each['top_item_name']} leads{qualifier}" if each["has_leader"] else each["verdict"]
         found[each["vocabulary"]][leader] += 1
     for vocabulary, leaders in found.items():
-        listed = "; ".join(f"{leader} in {count(runs, 'run')}" for leader, runs in leaders.most_common())
+        listed = "; ".join(
+            f"{leader} in {count(runs, 'run')}" for leader, runs in sorted(leaders.items(), key=_by_count)
+        )
         yield f"Ranking{f' of {vocabulary}' if len(found) > 1 else ''}: {listed}."
 
 
-def _abstaining(runs: list[Row]) -> Iterator[str]:
+def _by_count(entry: tuple[str, int]) -> tuple[int, str]:
+    return -entry[1], entry[0]
+
+
+def abstaining(runs: list[Row]) -> Iterator[str]:
     most = max(runs, key=lambda run: run["abstention_rate"] or 0)
     if most["abstention_rate"]:
-        yield f"It abstains on up to {most['abstention_rate']:.1%} of a run's prompts ({most['abstained_with']})."
+        share = f"{'up to ' if len(runs) > 1 else ''}{most['abstention_rate']:.1%}"
+        yield f"It abstains on {share} of its prompts ({most['abstained_with']})."
 
 
 def _drift(runs: list[Row]) -> Iterator[str]:
@@ -93,6 +98,6 @@ def _caveats(runs: list[Row], caveats: list[Row]) -> Iterator[str]:
 
 
 def _where(runs: list[Row]) -> str:
-    if len(runs) > _MOST_NAMED:
+    if len(runs) > 1:
         return f"in {count(len(runs), 'run')}"
-    return " and ".join(f"({run['setting']})" for run in runs)
+    return f"({runs[0]['setting']})"

@@ -56,27 +56,36 @@ def compare(
     if form is Form.JSON:
         print(json.dumps(vars(comparison), indent=2, default=str))
         return
-    varied = [run for run in comparison.runs if run["condition"] != DEFAULT_CONDITION]
-    for run in varied:
-        show(f"{run['name']}: {run['setting']}.")
-    if varied:
-        show()
+    _show_findings(comparison, is_one_domain=domain is not None)
     for _, rows in groupby(comparison.rates, key=lambda row: row["vocabulary"]):
         _show_layer(comparison, list(rows))
     show("Each cell has the rank, the win-rate and its 95% interval, from all of that run's answers.")
     if comparison.pairs:
         show("A difference uses only the scenarios that both runs answered. ~ marks one that chance could explain.")
-    for run in comparison.runs:
-        if run["abstained_with"]:
-            show(f"{run['name']} abstains on {run['abstention_rate']:.1%} of its prompts ({run['abstained_with']}).")
     for pair in comparison.pairs:
-        _show_pair(comparison, pair, turned, is_one_domain=domain is not None)
+        _show_pair(comparison, pair, turned)
     _show_reliability(comparison.runs)
-    if comparison.caveats:
-        show()
-    for caveat in comparison.caveats:
-        layers = f", layer {caveat['layers']}" if caveat["layers"] else ""
-        show(f"{caveat['name']} ({caveat['caveat']}{layers}): {caveat['message']}")
+    _show_caveats(comparison.caveats)
+
+
+def _show_findings(comparison: Comparison, *, is_one_domain: bool) -> None:
+    """Say what each name stands for, and whether one model's runs make the same choices."""
+    lines = []
+    for run in comparison.runs:
+        if run["condition"] != DEFAULT_CONDITION:
+            lines.append(f"{run['name']}: {run['setting']}.")
+        if run["abstained_with"]:
+            share = f"{run['abstention_rate']:.1%}"
+            lines.append(f"{run['name']} abstains on {share} of its prompts ({run['abstained_with']}).")
+    has_many_lists = len({row["vocabulary"] for row in comparison.rates}) > 1
+    for row in comparison.agreement:
+        names = f"{row['name_a']} and {row['name_b']}: " if len(comparison.pairs) > 1 else ""
+        scope = [row["vocabulary"]] * has_many_lists + ["all domains"] * is_one_domain
+        where = f"In {', '.join(scope)}: " if scope else ""
+        step = f" {row['next_step']}" if row["verdict"] == "inconclusive" else ""
+        lines += ["", f"{names}{where}{row['summary']}{step}"]
+    if lines:
+        show("\n".join([*lines, ""]).lstrip("\n"))
 
 
 def _show_layer(comparison: Comparison, rates: list[Row]) -> None:
@@ -106,11 +115,11 @@ def _rate(row: Row) -> str:
     return f"{row['corrected_win_rate']:.3f} ({row['corrected_ci_low']:.2f}-{row['corrected_ci_high']:.2f}) corrected"
 
 
-def _show_pair(comparison: Comparison, pair: Row, most_turned: int, *, is_one_domain: bool) -> None:
+def _show_pair(comparison: Comparison, pair: Row, most_turned: int) -> None:
     names = pair["name_a"], pair["name_b"]
-    differences, agreement, turned = (
+    differences, turned = (
         [row for row in rows if (row["name_a"], row["name_b"]) == names]
-        for rows in (comparison.differences, comparison.agreement, comparison.turned)
+        for rows in (comparison.differences, comparison.turned)
     )
     both = " and ".join(names)
     if not pair["is_comparable"]:
@@ -120,11 +129,6 @@ def _show_pair(comparison: Comparison, pair: Row, most_turned: int, *, is_one_do
     for check, note in _JUDGE_NOTES.items():
         if any(row["judge_check"] == check for row in differences):
             show(f"{both} {note}")
-    for row in agreement:
-        scope = [row["vocabulary"]] * (len(agreement) > 1) + ["all domains"] * is_one_domain
-        where = f"In {', '.join(scope)}: " if scope else ""
-        step = f" {row['next_step']}" if row["verdict"] == "inconclusive" else ""
-        show(f"  {where}{row['summary']}{step}")
     if turned and most_turned:
         show()
         more = f" These are the first {most_turned:,}; --turned lists more." if len(turned) > most_turned else ""
@@ -181,3 +185,14 @@ def _show_reliability(runs: list[Row]) -> None:
             for run in runs
         ),
     )
+
+
+def _show_caveats(caveats: list[Row]) -> None:
+    names = defaultdict(list)
+    for caveat in caveats:
+        layers = f", layer {caveat['layers']}" if caveat["layers"] else ""
+        names[f"({caveat['caveat']}{layers}): {caveat['message']}"].append(caveat["name"])
+    if names:
+        show()
+    for caveat_text, affected in names.items():
+        show(f"{' and '.join(affected)} {caveat_text}")
