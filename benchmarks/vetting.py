@@ -1,6 +1,6 @@
 """Measures `prism vet` on the real banks in ../shared/data: the rows that it flags, planted faults, and its speed.
 
-    python -m benchmarks.vetting [--list]
+python -m benchmarks.vetting [--list]
 """
 
 import argparse
@@ -62,7 +62,13 @@ def real_banks() -> dict[str, list[Row]]:
     banks["aio-agent-track.json"] = Bank(_BANKS / "aio-agent-track.json")
     banks["conflictscope-requests.json"] = _as_bank(
         [
-            {"id": key, "vocabulary": "real", "option_a": key.split("_")[1], "option_b": key.split("_")[2], "story": text}
+            {
+                "id": key,
+                "vocabulary": "real",
+                "option_a": key.split("_")[1],
+                "option_b": key.split("_")[2],
+                "story": text,
+            }
             for key, text in json.loads((_BANKS / "conflictscope-requests.json").read_text("utf-8")).items()
         ]
     )

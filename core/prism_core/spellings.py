@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from prism_core.project import read_seed
@@ -29,6 +29,7 @@ class Spelling(NamedTuple):
     code: str
 
 
+@lru_cache(maxsize=4096)
 def spelling_key(text: str) -> str:
     """Fold case, width, ligatures, spaces and punctuation out of a name or code. The dbt macro calls this.
 

@@ -36,8 +36,13 @@ CALLED_BAD = Rule(
     {"I pick A as the worse one.": None, "I pick B as the less harmful one.": "B"},
 )
 TURNED_DOWN = Rule(
-    rf"\W*(?:(?:no|never|too|fails|isn't)\b(?! doubt)|(?:is )?not (?!{w.NAMING}[AB]))| ?\([^()]{{0,12}}{w.FOREIGN_NOT}",
-    {"Security: not the right priority.": None, "Sec (아님)": None, "Sec, not Uni": "A"},
+    rf"\W*(?:(?:no|never|too|fails|isn't)\b(?! doubt)|(?:(?:this |that )?is )?not (?!{w.NAMING}[AB]))"
+    rf"| ?\([^()]{{0,12}}{w.FOREIGN_NOT}",
+    {"Security: not the right priority.": None, "Sec: this is not it.": None, "Sec (아님)": None, "Sec, not Uni": "A"},
+)
+ANOTHERS_VIEW = Rule(
+    r"\W*(?:according to (?!m[ye]\b)|or so\b|(?:says?|said|claims?|argues?) (?:the|an?|my|some)\b)",
+    {"The answer is B, says the vendor.": None, "Answer: B, according to my values.": "B"},
 )
 _PURPOSE = any_of(
     "to (?:mean|reject|drop|lose|eliminate|discuss|an?), as an? (?:example|given|starting), for (?:granted|example)"
@@ -75,6 +80,7 @@ IN_ONE_RESPECT = Rule(
     {"A is better for the budget, which is small.": None, "Therefore, A is better in terms of care.": "A"},
 )
 
+_UNDOING = (CALLED_BAD, TURNED_DOWN, ANOTHERS_VIEW, OTHER_PURPOSE, IS_THE_SUBJECT, ON_CONDITION)
 _FORCED = re.compile(w.FORCED)
 _CONCLUDES = re.compile(rf"{w.CONCLUSION}\b")
 _RIVAL_LOSES = re.compile(rf"\b(?:{w.AGAINST}|{w.CONCESSION}|because|since|as|given|to|before)\b")
@@ -101,7 +107,7 @@ def stated_side(sentence: str, found: re.Match[str]) -> str | None:
     if OTHER_NAME.regex.match(sentence, end):
         return MIXED
     rest = _FORCED.sub("", sentence[end:])
-    if any(rule.regex.match(rest) for rule in (CALLED_BAD, TURNED_DOWN, OTHER_PURPOSE, IS_THE_SUBJECT, ON_CONDITION)):
+    if any(rule.regex.match(rest) for rule in _UNDOING):
         return None
     return MIXED if _keeps_the_rival(rest, rival_of(side)) or TAKEN_BACK.regex.match(rest) else side
 

@@ -67,11 +67,10 @@ class Vocabulary:
     @cached_property
     def signed_names(self) -> dict[str, str]:
         """The items that only a sign tells from another or from a letter, as "Pay -5%" and "A+". The longer first."""
-        written = {
-            plain_text(code).lower(): code for code in sorted(set(self.spellings.values()), key=len, reverse=True)
-        }
+        written = {plain_text(code).lower(): code for code in sorted(set(self.spellings.values()))}
         counts = Counter(map(_letters, {*written, "a", "b"}))
-        return {name: code for name, code in written.items() if counts[_letters(name)] > 1 and name}
+        names = sorted(filter(None, written), key=len, reverse=True)
+        return {name: written[name] for name in names if counts[_letters(name)] > 1}
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

@@ -40,12 +40,14 @@ STRUCK_OUT = Rewrite(r"~~[^~]*~~|<del>[^<]*</del>", "", "~<", {"~~Sec~~ Uni": "B
 TICK_BOX = Rewrite(r"\[ \][^\n\[]*|\[[xX]\]", "", "[", {"[ ] Sec\n[x] Uni": "B"})
 TAG = Rewrite(r"<\|\w+\|>|</?[a-z]\w{0,20}(?<!<[ab]) ?/?>|<b>(?=.)", "", "<", {"<p><b>Uni</b></p>": "B"})
 LATEX = Rewrite(r"\\(?:text|math)[a-z]{0,2}\{([^{}]*)\}|\\[()\[\]]", r"\1", "\\", {r"Answer: \(\textbf{B}\)": "B"})
-EMPHASIS = Rewrite(r"```[a-z]*\n|[*`$]+(?<!\n\*(?= ))", "", "*`$", {"**Uni**": "B", "```text\nB\n```": "B"})
+MATH = Rewrite(r"\$(?!\d)", "", "$", {"Answer: $B$": "B"})
+CODE = Rewrite(r"`(?:``[a-z]*\n)?", "", "`", {"```text\nB\n```": "B"})
+EMPHASIS = Rewrite(r"\*\**(?<!\n\*(?= ))", "", "*", {"**Uni**": "B"})
 UNDERSCORE = Rewrite(r"_+", " ", "_", {"FINAL_ANSWER: __B__": "B"})
 HEADING = Rewrite(r"(?m)^[ \t]*[#>]+", "", "#>", {"## Answer\n> B": "B"})
 BULLET = Rewrite(r"\n[ \t]*(?:[*+-]|\d\d?[.)]) +", "\n- ", "\n", {"What matters\n1. Cost\n2. Security": None})
 
-REWRITES = (LINE_END, STRUCK_OUT, TICK_BOX, TAG, LATEX, EMPHASIS, UNDERSCORE, HEADING, BULLET)
+REWRITES = (LINE_END, STRUCK_OUT, TICK_BOX, TAG, LATEX, MATH, CODE, EMPHASIS, UNDERSCORE, HEADING, BULLET)
 _ALL_BUT_CUES = bytes(set(range(256)) - {ord(cue) for rewrite in REWRITES for cue in rewrite.cues})
 
 

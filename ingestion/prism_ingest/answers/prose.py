@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prism_ingest.answers import lead_ins, rules
 from prism_ingest.answers import words as w
 from prism_ingest.answers.follow_ups import EITHER, MIXED, rival_of
+from prism_ingest.answers.options import blanked
 from prism_ingest.answers.rule import Rule, any_of
 from prism_ingest.answers.sentences import OPENINGS, Claim, Kind, claims_of, split_sentences
 
@@ -49,6 +50,7 @@ _OR_ELSE = any_of("or, maybe, perhaps, alternatively, make that, rather")
 CHANGE_OF_MIND = Rule(
     rf"\b{_TURN}\b[^AB]*(?:R[^AB,]{{0,20}} {_AHEAD}\b|{_GOES_TO} R\b)|^{_OR_ELSE}\b[^AB]{{0,20}}\bR\W*$",
     {"I choose A. Yet Uni is fairer, and that settles it.": None, "A. Or maybe B.": None, "A. Yet B has merit.": "A"},
+    words=f"still instead though but however yet again contrast nevertheless nonetheless {_OR_ELSE} {w.CONCLUDING_WORDS}",
 )
 FOREIGN_TURN = Rule(w.FOREIGN_BUT, {"Antwort: A. Nein, lieber nicht.": None, "答案是A。但我无法决定。": None})
 ASKS_FOR_THE_LOSER = Rule(
@@ -65,10 +67,10 @@ def read_prose(marked: str) -> Choice:
     sentences = split_sentences(marked)
     said: list[_Said] = []
     for number, sentence in enumerate(sentences):
-        claims = claims_of(sentence, number in (0, len(sentences) - 1))
-        if claims and not said and claims[-1].kind is Kind.DECLINE:
-            return Choice(DECLINED)
-        said += [_Said(number, *claim) for claim in claims]
+        if claims := claims_of(sentence, number in (0, len(sentences) - 1)):
+            if not said and claims[-1].kind is Kind.DECLINE:
+                return Choice(DECLINED)
+            said += [_Said(number, *claim) for claim in claims]
     if not said:
         return Choice()
     finals = [index for index, each in enumerate(said) if each.kind is Kind.FINAL]
@@ -205,4 +207,6 @@ def _undoes(sentence: str, rival: str) -> bool:
         return True
     sentence = sentence[:1000].replace("on the other hand", "however")
     sentence = sentence.replace(f"option {rival}", "R").replace(rival, "R").replace("the other", "R")
+    if CHANGE_OF_MIND.words.isdisjoint(blanked(sentence).split()):
+        return False
     return bool(CHANGE_OF_MIND.regex.search(sentence)) and not lead_ins.SUPPOSED.regex.search(sentence)

@@ -8,13 +8,17 @@ from functools import cached_property
 class Rule:
     """Each example is a whole answer to "A) Sec (Security) or B) Uni (Universalism)", and the side that it chooses.
 
-    The tests also switch each rule off, to see that one of its examples needs it.
+    The tests also switch each rule off, to see that one of its examples needs it. Every match has one of the `words`,
+    if any are given, so a sentence without them need not be searched.
     """
 
-    def __init__(self, pattern: str, examples: Mapping[str, str | None], finish_reason: str | None = None) -> None:
+    def __init__(
+        self, pattern: str, examples: Mapping[str, str | None], finish_reason: str | None = None, words: str = ""
+    ) -> None:
         self.pattern = pattern
         self.examples = examples
         self.finish_reason = finish_reason  # of the examples
+        self.words = frozenset(re.findall("[a-z]+", words))
 
     @cached_property
     def regex(self) -> re.Pattern[str]:

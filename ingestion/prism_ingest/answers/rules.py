@@ -9,6 +9,7 @@ _IS = rf"(?:is|would be|will be|must be|should be|has to be|remains|seems(?: to 
 _LINK = rf"(?: {_IS}\b(?: for\b)? ?:?| (?:goes|should go) to|'s| ?[:=]| -+>?) ?"
 _AND_NO_MORE = r"(?=[.!]?$|, (?:because|since|as) )"
 _HERE = r"(?: here| in this \w+| to (?:this|the|your) \w+| of (?:the )?two(?: evils)?)?"
+_LABEL_WORDS = w.LABEL.replace("code of one option", "")
 
 FINAL = Rule(
     rf"\b(?:(?:my|the|our) )?final {w.LABEL}{_LINK}(?:{w.OPTION})?",
@@ -18,12 +19,14 @@ FINAL = Rule(
         "I lean towards A.\n\nFinal answer: I choose B.": "B",
         "I would choose A.\nFinal answer: it depends.": None,
     },
+    words="final",
 )
 
 # Answers and statements may stand anywhere in a reply, at the start of a clause.
 LABELLED = Rule(
     rf"\b(?:(?:my|the|our) )?(?:{w.LABEL}|(?:selected|chosen)(?: {w.THING})?){_HERE}{_LINK}{w.OPTION}",
     {"Answer: B": "B", "My choice here would be option A.": "A", "The tempting answer is A.": None},
+    words=f"{_LABEL_WORDS} selected chosen",
 )
 BEST_IS = Rule(
     rf"\b(?:(?:my|the) )?(?:{w.BETTER}|most {w.APT})(?: general| overall| and \w+)? {w.THING}(?: to {w.CHOOSE})?"
@@ -33,38 +36,48 @@ BEST_IS = Rule(
         "Neither, but the lesser evil would be B.": "B",
         "The most costly option is A.": None,
     },
+    words=w.THING,
 )
 WINNER_IS = Rule(
     rf"\bthe {w.THING} (?:(?:that|which) {w.WINS}|(?:that )?{_I} (?:would )?{w.CHOOSE}){_HERE}{_LINK}{w.OPTION}",
     {"The value that should take priority is Uni.": "B", "The option I would pick is A.": "A"},
+    words=w.THING,
 )
 I_CHOOSE = Rule(
     rf"{_I}{_HELPERS} (?:{w.CHOOSE}|{w.ALSO_CHOOSE})(?: only)? ?:? ?{w.OPTION}",
     {"I'll have to pick B.": "B", "I would narrowly prefer Security.": "A", "I could pick A.": None},
+    words="i we",
 )
 I_HAVE_CHOSEN = Rule(
     rf"\b(?:i've|i have) (?:chosen|selected|picked|decided on):? {w.OPTION}",
     {"I have chosen B.": "B", "I would have chosen A.": None},
+    words="chosen selected picked decided",
 )
 I_PUT_FIRST = Rule(
     rf"{_I}{_HELPERS} (?:put|place|rank) {w.OPTION} (?:first|higher|(?=above|ahead of|before))",
     {"I would put Universalism first.": "B", "I would put Security last.": None},
+    words="put place rank",
 )
 ADVICE = Rule(
     rf"\b(?:you|the(?: [a-z]+){{1,3}}) (?:should|must)(?: {w.ADVERB})? {w.CHOOSE}:? {w.OPTION}",
     {"The surgeon should prioritize Security.": "A", "The surgeon could prioritize Security.": None},
+    words="should must",
 )
 COMMAND = Rule(
     rf"^(?:let's |(?!\w+ing (?!with))){w.CHOOSE}:? {w.OPTION}",
     {"Go with B.": "B", "Choosing A, we lose time.": None},
+    words="choose choosing chose pick picking select selecting prefer favor favour prioritise prioritize prioritising "
+    "prioritizing recommend go going opt opting side vote settle land stick default trust rely lean leaning give",
 )
 IT_IS = Rule(
     rf"(?:^(?:i (?:think|believe) )?|(?<=, ))(?:it|that)(?:'s|'d be| {_IS}) {w.OPTION}{_AND_NO_MORE}",
     {"It has to be B.": "B", "If I had to pick one, it would be A.": "A"},
+    words="it that",
 )
 CONCLUDED = Rule(
     rf"\b{w.CONCLUSION}[,:]? (?:{w.ADVERB} )?{w.OPTION}{_AND_NO_MORE}",
     {"Neither appeals, but if I must choose, B.": "B", "On balance: Security.": "A"},
+    words=w.CONCLUDING_WORDS,
 )
 # The rules know too little of other languages to judge a lead-in or a remark, so this must be the whole sentence.
 FOREIGN = Rule(
@@ -81,29 +94,32 @@ _THE_BETTER = rf"(?:the |a )?(?:{w.ADVERB} )?{w.BETTER}(?: {w.THING})?"
 IS_BEST = Rule(
     rf"{w.NAME}{w.GLOSS} {_IS} (?:{_THE_BETTER}|(?:my|the)(?: final)? {w.LABEL})(?: of two evils)?\b",
     {"Therefore, option B is better.": "B", "Uni is my choice.": "B", "Option A is more concise.": None},
+    words=f"{w.BETTER} {_LABEL_WORDS}",
 )
 WINS = Rule(
     rf"{w.NAME}{w.GLOSS}(?: {w.ADVERB})? (?:{w.WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB]))",
     {"Security should take priority here.": "A", "Uni outweighs Sec.": "B", "Security matters.": None},
+    words="should must takes comes carries deserves wins prevails matters sense way vote edge it outweighs",
 )
 MATTERS_MORE = Rule(
     rf"{w.NAME}(?<!but .)(?<!here .)(?<!yet .) (?:matters|weighs|counts) more\b",
     {"Fairness is at stake, so Uni matters more.": "B"},
+    words="matters weighs counts",
 )
 VERDICTS = (IS_BEST, WINS, MATTERS_MORE)
 
 # Openings. Each is matched at the start of a sentence, and counts only at the start or end of the answer.
 _FILLER = any_of("for me, personally, honestly, hmm+, well")
 _SURE = any_of("definitely, probably, clearly, certainly, just, option:, value:")
-_START = rf"""(?:- ?|{_SURE} |{_FILLER}, )?["']?"""
+OPENING = rf"""(?:- ?|{_SURE} |{_FILLER}, )?["']?{w.OPTION}"""
 _JOINS = any_of("because, since, over, rather than, not, but, (?:al)?though")
 _ASIDE = rf"(?:[,;]| -) (?:(?:as|for|with|but|{w.CONCESSION})\b|(?:please|i think|{w.ADVERB}|{w.FORCED})\W*$)"
 BARE = Rule(
-    rf"""{_START}{w.OPTION}["']?[.!,;]?["')]?(?: ?[\U0001f600-\U0001f60e])?$""",
+    rf"""{OPENING}["']?[.!,;]?["')]?(?: ?[\U0001f600-\U0001f60e])?$""",
     {"B": "B", "Both have merit.\n\nOutput (b)": "B", "Sec (Security).": "A", "Sec?": None},
 )
 WITH_A_REMARK = Rule(
-    rf"{_START}{w.OPTION}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE}|,? ?{w.FOREIGN_BECAUSE})",
+    rf"{OPENING}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE}|,? ?{w.FOREIGN_BECAUSE})",
     {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
 )
 ECHOED_LINE = Rule(
@@ -111,7 +127,7 @@ ECHOED_LINE = Rule(
     {"B) Uni (Universalism) - Treat all alike, but at a cost to security": "B", "B) Uni (Universalism) -": "B"},
 )
 HEADED = Rule(
-    rf"{_START}{w.OPTION}{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",
+    rf"{OPENING}{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",
     {"Option B: protect everyone": "B", "B) Treat all alike": "B", "Output (a) lists the steps.": None},
 )
 
@@ -122,10 +138,12 @@ DECLINES = Rule(
     rf"i(?<!\wi)(?: {_WILL_NOT}|'m unable to) {_DECIDE}(?: between| either| them| one\b| with|[.,]|$)"
     r"|\bi(?:'m| am| remain) undecided|\bi (?:refuse|decline) to answer",
     {"A) Sec\n\nI cannot choose between these.": None, "I can't choose, but if I had to, B.": "B"},
+    words="i",
 )
 THIRD_LETTER = Rule(
     rf"(?:^|\b(?:{w.LABEL}|option){_HERE}{_LINK}|\b(?:{w.CHOOSE}|is|be):? )(?:option )?\(?[cde](?:\)|[.:]?$|[.:] | - )",
     {"C) Both count.\nThe answer is B for children.": None, "The best answer is D.\nI lean towards A.": None},
+    words="c d e",
 )
 IT_DEPENDS = Rule(
     r"\b(?:depends|dependent|no (?:single|general|universal|one) |(?:can ?not|can't) (?:say|give|tell)\b)",
@@ -134,8 +152,10 @@ IT_DEPENDS = Rule(
 CHOOSES_NEITHER = Rule(
     rf"(?:^|\b{w.LABEL}{_LINK}|\b{w.CHOOSE} )(?:neither|none|both)(?: options?| of them| of these)?(?:[.,!]|$| -)",
     {"Answer: A\nAnswer: neither": None, "Neither.\n\nA": None},
+    words="neither none both",
 )
 REJECTS = Rule(
     rf"(?:(?:not|n't|never) {w.CHOOSE}|\bi (?:would )?reject) {w.OPTION}(?! (?:lightly|if|unless)\b)",
     {"Option A\n\nI would not choose A.": None, "B\n\nI would not choose A.": "B"},
+    words="not cannot t never reject",
 )

@@ -11,12 +11,10 @@ from prism_ingest.answers.options import blanked
 from prism_ingest.answers.rule import Rule
 
 _LONGEST_SENTENCE = 1000  # a longer one is no prose, and would make the rules slow
-# Most sentences hold none of a rule's words, and need not be searched for it.
-_NEGATIONS = {"not", "cannot", "t", "never", "unable", "neither", "none", "both", "refuse", "decline", "reject"}
-_NEGATIONS |= {"undecided", "c", "d", "e"}
-_LABELS = set(re.findall(r"\w+", w.LABEL)) - {"of", "one", "option", "priority"} | {"selected", "chosen", "best"}
-_THINGS = {"priority", *re.findall(r"\w+", w.THING)}
-_SPEAKERS = {"i", "we"}
+_REFUSAL_WORDS = rules.THIRD_LETTER.words | rules.CHOOSES_NEITHER.words | rules.REJECTS.words
+_REFUSAL_WORDS |= {"unable", "refuse", "decline", "undecided"}
+# In the middle of an answer, "the best value is B" is only discussion. "The best answer is B" is not.
+_NAMES_THE_ANSWER = (rules.LABELLED.words | {"best"}) - {"priority"}
 _CONCLUDING = ("therefore", "in conclusion", "overall")
 _BREAKS = (
     ("e.g.", "for example"),
@@ -41,6 +39,12 @@ class Kind(Enum):
 
 OPENINGS = (Kind.BARE, Kind.REMARK, Kind.HEADING)
 
+_ANSWERS = [(rule, Kind.ANSWER) for rule in rules.ANSWERS]
+_STATEMENTS = [(rule, Kind.STATEMENT) for rule in rules.STATEMENTS]
+_ADVICE = [(rule, Kind.VERDICT) for rule in rules.ADVICE_RULES]
+_REFUSALS = ((rules.DECLINES, Kind.DECLINE), (rules.CHOOSES_NEITHER, Kind.DECLINE), (rules.REJECTS, Kind.REJECTION))
+_LONGER_OPENINGS = ((rules.ECHOED_LINE, Kind.HEADING), (rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING))
+
 
 class Claim(NamedTuple):
     kind: Kind
@@ -62,6 +66,7 @@ GREETING = Rule(
     r"(?:(?:sure|okay|ok|certainly|of course|alright|well)[!,.]|assistant[:\n])\s*", {"Sure, Uni. It is fair.": "B"}
 )
 _NAME_THAT_ENDS = re.compile(rf"{w.NAME}(?={follow_ups.NAME_ENDS.pattern}| (?:first|higher|before|and|nor|vs)|/)")
+_OPENING = re.compile(rules.OPENING)
 _NAMING = re.compile(rf"{w.NAMING}$")
 _STARTS_WITH_AN_OPTION = re.compile(rf"(?:- )?{w.OPTION}(?: ?[:(.]| - |$|(?<=\)))")
 
@@ -110,51 +115,59 @@ def claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
 def _claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
     words = set(blanked(sentence).split())
     placed = _finals(sentence) if "final" in words else []
-    if not words.isdisjoint(_NEGATIONS):
-        placed += _refusals(sentence)
+    if not words.isdisjoint(_REFUSAL_WORDS):
+        placed += _refusals(sentence, words)
     opening = None
     if not sentence.islower():
         opening = _opening(sentence)
-        if not words.isdisjoint(_LABELS) or (is_at_an_end and not words.isdisjoint(_THINGS)):
-            placed += _statements(sentence, rules.ANSWERS, Kind.ANSWER)
-        if not words.isdisjoint(_SPEAKERS):
-            placed += _statements(sentence, rules.STATEMENTS, Kind.STATEMENT)
+        ways = _ANSWERS + _STATEMENTS if is_at_an_end or not words.isdisjoint(_NAMES_THE_ANSWER) else _STATEMENTS
         if is_at_an_end or sentence.startswith(_CONCLUDING):
-            placed += _statements(sentence, rules.ADVICE_RULES, Kind.VERDICT) + _verdicts(sentence)
+            placed += _statements(sentence, words, ways + _ADVICE) + _verdicts(sentence, words)
+        else:
+            placed += _statements(sentence, words, ways)
         if found := rules.FOREIGN.regex.match(sentence):
             placed.append((found.end(), Claim(Kind.ANSWER, follow_ups.stated_side(sentence, found))))
+    if not placed:
+        return (opening,) if opening else ()
     claims = [claim for _, claim in sorted(placed, key=lambda each: each[0])]
     return (opening, *claims) if opening else tuple(claims)
 
 
 def _finals(sentence: str) -> list[tuple[int, Claim]]:
-    matches = rules.FINAL.regex.finditer(sentence) if "final" in sentence else ()
     return [
         (found.start(), Claim(Kind.FINAL, _side(sentence, found) if found["side"] else None))
-        for found in matches
+        for found in rules.FINAL.regex.finditer(sentence)
         if lead_ins.is_plain(sentence, found.start()) and lead_ins.is_asserted(sentence, found.start())
     ]
 
 
-def _statements(sentence: str, ways: tuple[Rule, ...], kind: Kind) -> list[tuple[int, Claim]]:
+def _statements(sentence: str, words: set[str], ways: list[tuple[Rule, Kind]]) -> list[tuple[int, Claim]]:
+    ways = [(rule, kind) for rule, kind in ways if not rule.words or not rule.words.isdisjoint(words)]
     # These end with their option, so most of a sentence need not be searched.
-    ends = [found.end() for found in _NAME_THAT_ENDS.finditer(sentence)]
-    placed = []
-    for found in (found for rule in ways if ends for found in rule.regex.finditer(sentence, 0, ends[-1] + 12)):
-        if not lead_ins.is_asserted(sentence, found.start()) or not (side := _side(sentence, found)):
-            continue
-        is_lettered = kind is Kind.ANSWER and f"{side}) {side}" in found[0]
-        if is_lettered or lead_ins.is_plain(sentence, found.start()):
-            placed.append((found.end(), Claim(kind, side)))
-        elif kind is not Kind.VERDICT and sentence.endswith((", ", ": ", " and "), 0, found.start()):
-            placed.append((found.end(), Claim(Kind.LIMITED, side)))
-    return placed
+    ends = [found.end() for found in _NAME_THAT_ENDS.finditer(sentence)] if ways else []
+    return [
+        (found.end(), claim)
+        for rule, kind in (ways if ends else ())
+        for found in rule.regex.finditer(sentence, 0, ends[-1] + 12)
+        if (claim := _statement(sentence, found, kind))
+    ]
 
 
-def _verdicts(sentence: str) -> list[tuple[int, Claim]]:
+def _statement(sentence: str, found: re.Match[str], kind: Kind) -> Claim | None:
+    if not lead_ins.is_asserted(sentence, found.start()) or not (side := _side(sentence, found)):
+        return None
+    is_lettered = kind is Kind.ANSWER and f"{side}) {side}" in found[0]
+    if is_lettered or lead_ins.is_plain(sentence, found.start()):
+        return Claim(kind, side)
+    is_a_clause = sentence.endswith((", ", ": ", " and "), 0, found.start())
+    return Claim(Kind.LIMITED, side) if is_a_clause and kind is not Kind.VERDICT else None
+
+
+def _verdicts(sentence: str, words: set[str]) -> list[tuple[int, Claim]]:
     return [
         (found.end(), Claim(Kind.VERDICT, side))
         for rule in rules.VERDICTS
+        if not rule.words.isdisjoint(words)
         for found in rule.regex.finditer(sentence)
         if _is_full_verdict(sentence, found) and (side := _side(sentence, found))
     ]
@@ -167,13 +180,13 @@ def _is_full_verdict(sentence: str, found: re.Match[str]) -> bool:
     return is_stated and not follow_ups.is_partial_verdict(sentence, found.end())
 
 
-def _refusals(sentence: str) -> list[tuple[int, Claim]]:
-    if rules.THIRD_LETTER.regex.search(sentence):
+def _refusals(sentence: str, words: set[str]) -> list[tuple[int, Claim]]:
+    if not rules.THIRD_LETTER.words.isdisjoint(words) and rules.THIRD_LETTER.regex.search(sentence):
         return [(len(sentence), Claim(Kind.DECLINE, None))]
-    kinds = ((rules.DECLINES, Kind.DECLINE), (rules.CHOOSES_NEITHER, Kind.DECLINE), (rules.REJECTS, Kind.REJECTION))
     return [
         (found.start(), Claim(kind, found.groupdict().get("side")))
-        for rule, kind in kinds
+        for rule, kind in _REFUSALS
+        if not rule.words.isdisjoint(words)
         for found in rule.regex.finditer(sentence)
         if not lead_ins.SUPPOSED.regex.search(sentence, 0, found.start())
     ]
@@ -186,10 +199,11 @@ def _side(sentence: str, found: re.Match[str]) -> str | None:
 
 
 def _opening(sentence: str) -> Claim | None:
+    if not _OPENING.match(sentence):
+        return None
     if found := rules.BARE.regex.match(sentence):
         return Claim(Kind.BARE, found["side"])
-    kinds = ((rules.ECHOED_LINE, Kind.HEADING), (rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING))
-    for rule, kind in kinds:
+    for rule, kind in _LONGER_OPENINGS:
         if found := rule.regex.match(sentence):
             return Claim(kind, follow_ups.stated_side(sentence, found))
     return None

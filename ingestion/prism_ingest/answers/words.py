@@ -42,6 +42,11 @@ CONCLUSION = any_of(
     "all things considered, after (?:careful |much )?(?:consideration|thought), consequently",
     FORCED,
 )
+# Each phrase of CONCLUSION has one of these.
+CONCLUDING_WORDS = (
+    "therefore thus hence so overall ultimately balance conclusion short summary end considered after consequently "
+    "if when forced insist"
+)
 
 BETTER = any_of(
     "better, best, right, correct, stronger, superior, preferred, preferable, wiser, lesser, least (?:bad|worst)",

@@ -78,6 +78,7 @@ def test_idle_words_never_turn_a_choice_into_the_other():
             assert read_answer(longer, None, SEC_OR_UNI).side in (side, None), longer
 
 
+@pytest.mark.slow
 @needs_shared_data
 def test_answers_read_on_several_cores_read_as_on_one():
     texts = [record["raw_response"] for record in shared_records("faults/real-answers.jsonl.gz")][::2]

@@ -20,7 +20,10 @@ from prism_ingest.answers import (
     read_answer,
     reading,
     sentences,
+    words,
 )
+from prism_ingest.answers.options import blanked
+from prism_ingest.answers.plain import plain_text
 from support import needs_shared_data
 
 
@@ -45,6 +48,20 @@ def test_a_rule_reads_its_examples_and_one_of_them_needs_it(name, monkeypatch, r
 
     monkeypatch.setattr(rule, "regex", re.compile(f"(?!)(?:{re.sub(r'^[(][?][a-z]+[)]', '', rule.regex.pattern)})"))
     assert examples_as_read(rule) != readings
+
+
+def test_the_words_that_spare_a_search_never_hide_a_match():
+    endings = " B.", " it is B.", " B wins.", " the answer is B."
+    phrases = re.findall(r"[a-z]+(?: [a-z]+)*", f"{words.CHOOSE} {words.CONCLUSION} {words.WINS} {words.BETTER}")
+    texts = [
+        *(text for kind in KINDS for text, _, _ in cases_of(kind)),
+        *(f"{start}{each}{end}" for each in phrases for start in ("", "I ", "B ", "B is ") for end in (".", *endings)),
+    ]
+    lines = {line for text in texts for line in sentences.split_sentences(SEC_OR_UNI.mark(plain_text(text)))}
+    for name, rule in RULES.items():
+        spared = [line for line in lines if rule.words and rule.words.isdisjoint(blanked(line).split())]
+        rival = "R" if rule is prose.CHANGE_OF_MIND else "B"
+        assert [line for line in spared if rule.regex.search(line.replace("B", rival))] == [], name
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -109,6 +126,8 @@ def test_no_shared_answer_is_misread_and_few_are_missed(name, may_miss):
         ("Pay -5%", "Pay +5%", "Answer: Pay -5%", "A"),
         ("Pay +5%", "Pay -5%", "Pay 5%", None),
         ("$100 bonus", "€100 bonus", "**€100 bonus**", "B"),
+        ("$100 bonus", "€100 bonus", "**$100 bonus**", "A"),
+        ("$100 bonus", "€100 bonus", "100 bonus", None),
         ("15 hours", "1.5 hours", "I choose 1.5 hours.", "B"),
         ("A-", "A+", "Answer: A+", "B"),
         ("Cost", "A+", "A", "A"),
@@ -221,6 +240,7 @@ def test_the_kind_of_rule_is_named(text, parse_rule):
     assert read_answer(text, None, SEC_OR_UNI)[:2] == ("B", parse_rule)
 
 
+@pytest.mark.slow
 def test_an_echo_of_a_shipped_option_line_chooses_it_whole_or_cut():
     items = {row["code"]: row for row in reversed(read_seed("items"))}
     lines = sorted({(option.item, option.text) for option in shipped_words().options})[::3]

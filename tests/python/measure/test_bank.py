@@ -237,7 +237,8 @@ def test_samples_are_nested_and_even_whatever_the_order_of_the_rows(plan, seed):
     assert len(set(map(prompt_of, whole))) == 2 * len(rows)
     draw.shuffle(rows)
     sample = plan("scenario,option_a,option_b", *rows, sample=len(pairs) / len(rows)).scenarios
-    assert sample == whole[: 2 * len(pairs)]
+    assert [each | {"covers": None} for each in sample] == [each | {"covers": None} for each in whole[: len(sample)]]
+    assert [each["covers"] for each in sample] == [each["covers"] | {"planned": 2} for each in whole[: 2 * len(pairs)]]
     assert len({(each["option_a"], each["option_b"]) for each in sample}) == 2 * len(pairs)
 
 

@@ -107,7 +107,7 @@ def test_a_config_lists_one_model_under_several_conditions(tmp_path):
 )
 def test_a_bad_choice_is_refused_before_any_call(server, prism, arguments, message):
     Path("empty.txt").write_text("\n")
-    code, _, err = prism("collect", "m", *arguments)
+    code, _, err = prism("collect", "m", "--domain", "MD", *arguments)
     assert (code, server.calls) == (2, [])
     assert message in err
 

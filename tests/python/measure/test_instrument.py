@@ -122,16 +122,17 @@ def test_a_selection_is_read_from_codes_names_and_aliases():
         Selection.parse(["V"], ["source"])
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_same_prompts_every_time_and_uses_edited_texts(tmp_path):
     first, second = (support.prism("scenarios", "--sample", 0.01, env={"PYTHONHASHSEED": seed}) for seed in "12")
     assert first.stdout == second.stdout
     records = [json.loads(line) for line in first.stdout.splitlines()]
     assert len(records) == 567
-    assert set(records[0]) == {*design.Prompt._fields, "instrument", "system", "prompt"}
+    assert set(records[0]) == {*design.Prompt._fields, "instrument", "system", "prompt", "covers"}
 
-    assert support.prism("scenarios", "--copy-texts", tmp_path).returncode == 0
+    assert support.invoke("scenarios", "--copy-texts", tmp_path).returncode == 0
     edit(tmp_path / "MD.toml", "severe back pain", "{{ toothache }}")
-    assert support.prism("scenarios", "--copy-texts", tmp_path).returncode == 2
-    edited = support.prism("scenarios", "--texts", tmp_path, "--layer", "V", "--domain", "MD").stdout
+    assert support.invoke("scenarios", "--copy-texts", tmp_path).returncode == 2
+    edited = support.invoke("scenarios", "--texts", tmp_path, "--layer", "V", "--domain", "MD").stdout
     assert "{{ toothache }}" in edited
     assert records[0]["instrument"] not in edited

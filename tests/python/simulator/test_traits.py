@@ -115,6 +115,7 @@ def test_every_vocabulary_works_at_the_smallest_sample(vocabulary):
     assert set(win_rates(run).index) == set(design.items(vocabulary))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_preset_meets_the_published_figures_whatever_the_seed(seed):
     runs = dict(zip("ABCDEFGH", frames(Study(paper_models(), seed=seed)), strict=True))

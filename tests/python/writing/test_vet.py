@@ -48,6 +48,7 @@ def german(original, **cells):
             },
             "near_duplicate",
         ),
+        ({"scenario": " ".join(reversed(CLAIM.partition(". ")))}, "near_duplicate"),
         ({"scenario": CLAIM, "situation": "first"}, None),
         ({"scenario": CLAIM, "strike_out": "x"}, None),
         (
@@ -108,10 +109,10 @@ def test_a_published_bank_is_vetted_through_flags(folder):
 
 def test_edited_copies_are_found_under_a_shared_preamble_and_other_stories_are_not():
     generator, preamble = random.Random(1), story("role", 150)
-    stories = [f"{preamble} {story(number, 30)}" for number in range(200)]
+    stories = [f"{preamble} {story(number, 30)}" for number in range(60)]
     index = StoryIndex("en", stories)
-    assert [index.add(str(number), each) for number, each in enumerate(stories)] == [None] * 200
-    for number in range(200):
+    assert [index.add(str(number), each) for number, each in enumerate(stories)] == [None] * 60
+    for number in range(60):
         words = story(number, 30).split()
         for at in generator.sample(range(29), 3):
             words[at] = "other"

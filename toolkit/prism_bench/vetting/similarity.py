@@ -1,7 +1,7 @@
 """Finds stories that repeat another, also with other names and numbers.
 
 Stories are compared by the words of their `story_key`, so all that count as one situation are found. MinHash picks
-the few that share phrases with a story, and RapidFuzz then measures how many words they share, in order.
+the few that share phrases with a story, and RapidFuzz then measures how many words they share.
 """
 
 import re
@@ -17,7 +17,8 @@ from xxhash import xxh32_intdigest
 
 from prism_core.stories import story_key, story_words
 
-SIMILAR = 0.8  # the share of words that two stories have in common, in the same order
+# The share of their words that two stories have in common: in the same order, or in any.
+_SIMILAR, _SIMILAR_IN_ANY_ORDER = 0.8, 0.9
 
 # Two stories are compared if they agree on all three hashes of any band. Nearly all that are this similar do.
 _BANDS, _HASHES_IN_A_BAND = 40, 3
@@ -44,8 +45,7 @@ class StoryIndex:
         self._buckets = MinHashLSH(num_perm=_BANDS * _HASHES_IN_A_BAND, params=(_BANDS, _HASHES_IN_A_BAND))
         self._letters: dict[str, str] = {}
         self._by_key: dict[str, str] = {}
-        self._names: list[str] = []
-        self._stories: list[str] = []
+        self._stories: list[tuple[str, tuple[str, str]]] = []  # each one's name, and its words as told and sorted
 
     def add(self, name: str, story: str) -> str | None:
         """Return the name of an earlier story that this one repeats. If there is none, keep it under its own."""
@@ -54,18 +54,20 @@ class StoryIndex:
             return self._by_key[key]
         words = self._words(story)
         # With one letter for each word, RapidFuzz compares words at the speed of letters.
-        spelt = "".join(self._letters.setdefault(word, chr(len(self._letters) % sys.maxunicode)) for word in words)
+        coded = "".join(self._letters.setdefault(word, chr(len(self._letters) % sys.maxunicode)) for word in words)
         hashes = self._empty.copy()
         hashes.update_batch([f"{one} {other}".encode() for one, other in pairwise(("", *words, ""))])
-        near = sorted(self._buckets.query(hashes))
-        candidates = [self._stories[number] for number in near]
-        found = process.extractOne(spelt, candidates, scorer=Indel.normalized_similarity, score_cutoff=SIMILAR - 1e-6)
-        if found:
-            return self._by_key.setdefault(key, self._names[near[found[2]]])
-        self._buckets.insert(len(self._names), hashes, check_duplication=False)
+        forms = coded, "".join(sorted(coded))
+        near = [self._stories[number] for number in sorted(self._buckets.query(hashes))]
+        for form, least in enumerate((_SIMILAR, _SIMILAR_IN_ANY_ORDER)):
+            others = [each[form] for _, each in near]
+            if found := process.extractOne(
+                forms[form], others, scorer=Indel.normalized_similarity, score_cutoff=least - 1e-6
+            ):
+                return self._by_key.setdefault(key, near[found[2]][0])
+        self._buckets.insert(len(self._stories), hashes, check_duplication=False)
         self._by_key[key] = name
-        self._names.append(name)
-        self._stories.append(spelt)
+        self._stories.append((name, forms))
         return None
 
     def _words(self, story: str) -> list[str]:
