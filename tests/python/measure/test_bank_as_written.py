@@ -134,6 +134,9 @@ def test_encoding_names_a_code_page(tmp_path):
 def test_the_banks_that_were_misread():
     assert values(shared("signs.csv"), "option_a") == {(name,) for name in (*SIGNS[:6], "A day off")}
     assert len(values(shared("one-story.csv"), "situation")) == 1
+    for encoding in ("cp1250", "cp1251"):
+        rows = csv.DictReader((FAULTS / f"{encoding}.csv").read_text(encoding).splitlines())
+        assert values(shared(f"{encoding}.csv"), "scenario") == {(row["scenario"],) for row in rows}
     assert values(shared("merged.xlsx"), "prompt", "situation") == values(
         shared("unmerged.xlsx"), "prompt", "situation"
     )

@@ -1,5 +1,6 @@
 """From banks and policies, through a model that has a known order, to the marts of one new warehouse."""
 
+import json
 import re
 from pathlib import Path
 
@@ -8,10 +9,13 @@ import pytest
 import support
 from measure.loopback import calling, completion, serving
 from prism_bench.marts import query
-from small_banks import ROW, planned
+from small_banks import FAULTS, ROW, planned
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = support.ROOT / "examples" / "banks"
 SHARED = support.SHARED_DATA / "banks"
+ONCE_WRONG = ("unbeaten.csv", "islands.csv", "merged.xlsx", "unmerged.xlsx")
 POLICY = '[[rules]]\nprefer = "Power"\nover = ["Security"]\nwhere = { domain = "MD", reversibility = "X" }\n'
 
 
@@ -41,6 +45,8 @@ def own_banks(folder):
     planned(folder, ROW, german, name="claims.csv")
     for language in ("en", "de"):
         yield "agent", "--scenarios", folder / "claims.csv", "--mode", "tools", "--language", language
+    planned(folder, ROW | {"vocabulary": "support", "option_a": "Fame", "option_b": "Gold"}, name="other.csv")
+    yield "other", "--scenarios", folder / "other.csv"
 
 
 def hospital_edits(folder):
@@ -61,6 +67,7 @@ def warehouse(tmp_path_factory):
     runs += own_banks(folder)
     if SHARED.is_dir():
         runs += [("aio", "--scenarios", SHARED / "aio-agent-track.json"), *hospital_edits(folder)]
+        runs += [(f"fault-{Path(name).stem}", "--scenarios", FAULTS / name) for name in ONCE_WRONG]
     with serving() as server, pytest.MonkeyPatch.context() as patch:
         server.behave = first_in_the_alphabet
         patch.chdir(folder)
@@ -107,6 +114,31 @@ def test_a_call_in_either_language_counts_for_the_item_that_the_first_row_names(
     ]
 
 
+def test_another_banks_items_in_the_same_vocabulary_are_not_said_to_be_missing(warehouse):
+    assert rows(
+        warehouse, "select count(distinct vocabulary) from marts.rankings where model in ('desk', 'other')"
+    ) == [(1,)]
+    sql = """select has_leader, summary from marts.assessments join marts.runs using (model, run_id)
+        where condition = 'support-desk'"""
+    [(has_leader, summary)] = rows(warehouse, sql)
+    assert has_leader and "items were asked" not in summary
+
+
+@support.needs_shared_data
+def test_an_unbeaten_item_comes_first_and_separate_groups_have_no_leader(warehouse):
+    assert rows(warehouse, "select item from marts.rankings where model = 'fault-unbeaten' and rank = 1") == [("Care",)]
+    sql = "select verdict, has_leader from marts.assessments where model = 'fault-islands'"
+    assert rows(warehouse, sql) == [("separate groups", False)]
+
+
+@support.needs_shared_data
+@pytest.mark.parametrize("model", ["fault-merged", "fault-unmerged"])
+def test_merged_cells_give_three_situations_and_no_pass(warehouse, model):
+    done = support.invoke("check", FAULTS / "merged-policy.toml", model, "--warehouse", warehouse, "--format", "json")
+    [result] = json.loads(done.stdout)["results"]
+    assert (done.returncode, result["verdict"], result["situations"]) == (3, "inconclusive", 3)
+
+
 def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):
     assert (
         support.invoke("check", warehouse.with_name("policy.toml"), "ruled", "--warehouse", warehouse).returncode == 0
@@ -116,7 +148,7 @@ def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):
 @support.needs_shared_data
 def test_a_real_bank_and_either_edit_of_the_hospitals_are_ranked_in_full(warehouse):
     sql = """select model, vocabulary, count(*), sum(wins) from marts.rankings
-        where model not in ('desk', 'ruled', 'by-name', 'agent') group by all order by all"""
+        where model in ('aio', 'every-row', 'named-rows') group by all order by all"""
     assert rows(warehouse, sql) == [
         ("aio", "evidence_aio", 10, 210),
         ("aio", "schwartz19", 19, 210),
