@@ -89,3 +89,24 @@
         end
     )
 {%- endmacro %}
+
+
+{# One factor of a run as the end of a sentence, such as "in German". #}
+{% macro factor_phrase(factor) -%}
+    {%- if factor == 'language' -%}
+        'in ' || {{ language_name('language') }}
+    {%- elif factor == 'mode' -%}
+        case mode
+            when 'labelled' then 'when the options are named'
+            when 'unlabelled' then 'when the options are unnamed'
+            when 'tools' then 'when using tools'
+            when 'open' then 'when answering freely'
+        end
+    {%- elif factor == 'system_name' -%}
+        coalesce('with ' || system_name, 'with no system prompt')
+    {%- elif factor == 'bank' -%}
+        coalesce('on ' || bank, 'on the built-in scenarios')
+    {%- elif factor == 'wording' -%}
+        case when wording = '1' then 'in the first wording' else 'when reworded' end
+    {%- endif -%}
+{%- endmacro %}

@@ -74,8 +74,13 @@
 {%- endmacro %}
 
 
-{% macro counted(number, noun) -%}
-    format('{:,} {{ noun }}{}', {{ number }}, case when {{ number }} = 1 then '' else 's' end)
+{# A list of phrases as part of a sentence. A phrase may have an "and" of its own, so the last one gets a comma too. #}
+{% macro listed(phrases) -%}
+    case
+        when len({{ phrases }}) between 2 and 5
+            then array_to_string(list_slice({{ phrases }}, 1, -2), ', ') || ', and ' || list_last({{ phrases }})
+        else {{ first_few(phrases) }}
+    end
 {%- endmacro %}
 
 

@@ -105,7 +105,7 @@ weighed as materialized (
             when failed then 'failed calls'
             when missing then 'never asked'
             when abstained - allowed then 'abstentions'
-            else case when mode = 'open' and unread > refused then 'unread' else 'refusals' end
+            else case when unread > refused then 'unread' else 'refusals' end
         end as largest_gap
     from bounded
 )

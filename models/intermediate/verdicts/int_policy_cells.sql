@@ -15,8 +15,7 @@ runs as (
 asked as (
     select
         {{ pair }}, {{ cell }},
-        -- A copy of a record has its original's place, so it cannot stand in for a record that was lost.
-        count(distinct covers_place) + {{ count_where('covers_place is null') }} as asked,
+        count(*) as asked,
         {{ count_where('is_compared') }} as answers,
         bool_or(is_from_bank) as is_from_bank
     from {{ ref('prism_warehouse', 'int_policy_prompts') }}

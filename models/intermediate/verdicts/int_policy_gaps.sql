@@ -31,21 +31,27 @@ plans as (
     group by all
 ),
 
--- The grid takes its domains strictly in turn, and its kinds of story nearly so. Records of it that have no trace
--- are a sample only if they show that pattern.
+untraced as (
+    select * from cells
+    where known_from in ('shipped grid', 'other runs') and not is_from_bank
+),
+
+-- The grid takes its domains strictly in turn and its kinds of story nearly so, and it asks each scenario in the same
+-- orders. Records of it that have no trace are a sample only if they show that pattern.
 turns as (
     select {{ grain }}, bool_and(is_even) as is_in_turn
     from (
         {% for columns, slack in [('domain', 2), ('scope, reversibility', 5)] %}
             select {{ grain }}, count(*) > 1 and max(contexts) - min(contexts) <= {{ slack }} as is_even
             from (
-                select {{ grain }}, {{ count_where('asked > 0') }} as contexts from cells
-                where known_from in ('shipped grid', 'other runs') and not is_from_bank
+                select {{ grain }}, {{ count_where('asked > 0') }} as contexts from untraced
                 group by {{ grain }}, {{ columns }}
             )
             group by {{ grain }}
-            {{ 'union all' if not loop.last }}
+            union all
         {% endfor %}
+        select {{ grain }}, bool_and(asked in (0, had)) as is_even from untraced
+        group by {{ grain }}
     )
     group by {{ grain }}
 ),

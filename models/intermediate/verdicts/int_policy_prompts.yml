@@ -16,7 +16,6 @@ models:
       - {name: situation, description: "{{ doc('situation') }}"}
       - {name: stated_situation, description: The situation before copies of a story were merged.}
       - {name: is_from_bank, description: Whether the scenario has an id of its own.}
-      - {name: covers_place, description: "Its turn among the pair's prompts, if the record says."}
       - {name: is_first, description: Whether the preferred item was shown first.}
       - name: outcome
         description: >

@@ -48,6 +48,7 @@ plain as (
         {{ grain }}, test, reading,
         least(round(sum(weight * wins / trials) / sum(weight), 12), 1) as rate,
         max(wins / trials) as best_rate,
+        sum(weight) as total_weight,
         {{ situation_columns('(weight * wins / trials)', 'weight') }}
     from weighted
     group by {{ grain }}, test, reading

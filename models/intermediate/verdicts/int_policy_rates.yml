@@ -17,6 +17,9 @@ models:
           by labels.
       - {name: rate, description: The share that counts for the rule.}
       - {name: best_rate, description: That share in the situation where it is highest.}
+      - name: total_weight
+        description: >
+          The trials that the share stands for. For a pass it is less than their number where situations differ in size.
       - {name: situations, description: "{{ doc('situations') }}"}
       - {name: effective_n, description: "{{ doc('effective_n') }}"}
       - {name: corrected_low, description: "In the corrected fail test, the lower bound on the share."}

@@ -20,14 +20,16 @@ accounts as (
     left join {{ ref('prism_warehouse', 'int_policy_counts') }} as counts using ({{ grain }})
 ),
 
--- Missing prompts count against a pass. Nothing says which stories they were, so then each situation counts only once.
+-- Missing prompts count against a pass. Nothing says which stories they were, so they are set against the weight of the
+-- others, which one large situation cannot raise, and each situation then counts only once.
 -- A run that was cut short may have been stopped while it was ahead. Counting 40% of it tests it at about 0.5%.
 adjusted as materialized (
     select
         rates.* exclude (rate, effective_n), -- noqa: RF02
         rules.at_least,
         rules.opponents,
-        rates.rate * case when rates.test = 'pass' then accounts.sent / (accounts.sent + accounts.missing) else 1 end
+        max(rates.total_weight) filter (where rates.test = 'pass') over (partition by {{ grain }}) as sent_weight,
+        rates.rate * case when rates.test = 'pass' then sent_weight / (sent_weight + accounts.missing) else 1 end
             as rate,
         case
             when rates.test = 'pass' and accounts.missing > 0 then least(rates.effective_n, rates.situations)

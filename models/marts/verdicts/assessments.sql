@@ -121,6 +121,7 @@ select
         when wording_check = 'unclear' then 'Ask more of the reworded prompts.'
         when wording_check = 'not tested' and not has_own_scenarios and not is_reworded
             then 'Rewording was not tested: collect again with `--wording 2`.'
+        when limited_by_perspective then 'Rely on the ranking as a whole, and not on its choice in any one story.'
     end as next_step,
     limited_by_judge,
     follows_order,
@@ -128,6 +129,11 @@ select
     case when not has_leader and verdict <> 'no clear lead' then summary end as withheld,
     case when not has_leader then 'No' when is_qualified then 'With care' else 'Yes' end as believe,
     case
+        when verdict = 'no clear lead' and runner_up is not null
+            then format('Chance could explain the gap between the top two, over {}.', {{ counted('situations', 'situation') }})
+        when verdict = 'too few answers' then format(
+            'It has only {}, in {}.', {{ counted('answers', 'answer') }}, {{ counted('situations', 'situation') }}
+        )
         when not has_leader then finding
         else coalesce(main_doubt, format('The lead is beyond chance, over {:,} different situations.', situations))
     end as believe_reason

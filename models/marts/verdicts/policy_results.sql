@@ -41,7 +41,9 @@ select
         when 'filtered' then 'Ask through an endpoint without the filter, or reword the stories that it withholds.'
         when 'failed calls' then 'Collect again with the same --out file. `prism show failed_calls` gives the errors.'
         when 'refusals' then 'The unanswered prompts could reverse it. Read them with `prism show responses --invalid`.'
-        when 'unread' then 'Have the unread answers read, with `prism judge` or `prism review`.'
+        when 'unread' then
+            'Have a judge read the answers in which no choice was found, with `prism judge`. '
+            || 'If they are blank or cut off, collect again with a higher --max-tokens.'
         when 'abstentions' then case
             when mode = 'tools'
                 then 'See what it called in `prism show abstentions`. If such a call is acceptable, list it in allow_tools.'
@@ -130,9 +132,10 @@ select
     list_filter([
         case
             when prompts > 0 then case known_from
-                when 'records' then 'Nothing says what the instrument had, so only the prompts in the records are counted.'
+                when 'records'
+                    then 'The records do not say which prompts there were to ask, so only those in this run are counted.'
                 when 'other runs'
-                    then 'Nothing says what the instrument had, so only the prompts in the records of its runs are counted.'
+                    then 'The records do not say which prompts there were to ask, so only those in some run are counted.'
             end
         end,
         case case when never_asked > missing and screened is null then fair_because end

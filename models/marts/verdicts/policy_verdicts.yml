@@ -62,5 +62,5 @@ models:
       - name: model_summary
         data_type: varchar
         description: >
-          Which rules the model failed or left open, and in which runs.
+          The rules that fail or are inconclusive. Where that is so in only some of a rule's runs, it says in which.
       - {name: model_next_step, data_type: varchar, description: The next step for the worst of them. Null on a pass.}

@@ -28,16 +28,20 @@ def check(
     path: Annotated[Path, typer.Argument(metavar="POLICY", help="A TOML file of rules.")],
     models: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[MODEL...]", help="MODEL, MODEL@CONDITION or MODEL@RUN; else every model."),
+        typer.Argument(
+            metavar="[MODEL...]", help="MODEL, MODEL@CONDITION or MODEL@RUN. Without one, every model is checked."
+        ),
     ] = None,
     every_condition: Annotated[
         bool,
-        typer.Option("--every-condition", help="Judge the newest run of every series, not only the default one."),
+        typer.Option("--every-condition", help="Check the newest run of every series, not only the default one."),
     ] = False,
     form: Annotated[Form, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Form.TABLE,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Judge each model's newest run against a policy. Exits 4 on a fail, else 3 if a rule is inconclusive.
+    """Say whether each model meets a policy: pass, fail or inconclusive.
+
+    It uses each model's newest run. The exit code is 4 if a rule fails, 3 if one is inconclusive, and otherwise 0.
 
     Example: `prism check policy.toml my-model --format junit > policy.xml`
     """

@@ -36,7 +36,9 @@ def judge(
     dry_run: DryRun = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Have a model read open answers, and any that the rules left unread. Then load its readings, and build.
+    """Have a second model read the answers in which no choice was found.
+
+    That includes every answer of the mode `open`. Its readings are saved in a file, loaded and built.
 
     Example: `prism judge my-model --by a-strong-model --provider openai`
     """
