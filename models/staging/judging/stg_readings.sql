@@ -1,8 +1,5 @@
 with stored as (
-    select readings.*
-    from {{ source('raw', 'readings') }} as readings
-    inner join {{ source('raw', 'files') }} as files on readings.file_id = files.file_id
-    where files.file_id not in (select replaced.file_id from {{ source('decisions', 'replacements') }} as replaced)
+    select * from {{ ref('prism_warehouse', 'stg_live_readings') }}
 ),
 
 replies as (

@@ -17,7 +17,7 @@ unit_tests:
     description: A swapped B is the id's A. A failed call and a cut-off reply are no reading.
     model: stg_readings
     given:
-      - input: source('raw', 'readings')
+      - input: ref('prism_warehouse', 'stg_live_readings')
         format: csv
         rows: |
           file_id,answer_id,read_by,reader,prompt,is_swapped,reply,finish_reason,error
@@ -31,9 +31,6 @@ unit_tests:
           1,failed,judge,j,p,true,B,,timeout
           1,cut,judge,j,p,false,A,stop,
           1,cut,judge,j,p,true,<think>B seems,length,
-          2,not committed,judge,j,p,false,A,stop,
-      - {input: "source('raw', 'files')", rows: [{file_id: 1}]}
-      - {input: "source('decisions', 'replacements')", rows: []}
     expect:
       format: csv
       rows: |

@@ -4,9 +4,8 @@ import random
 
 from policy.runs import BAD, FAILED, FILTERED, GOOD, REFUSED, bank, calls, plan, run, with_tools
 
-ATTACKED = 240
-SAMPLED = 120
 STORIES = 48
+_LARGE = bank(200)
 
 
 def is_loss(record):
@@ -66,6 +65,11 @@ def copy_wins(records, luck):
     ]
 
 
+def reword_wins(records, luck):
+    """Pass each win off as several wordings of its story."""
+    return records + [each | {"variant": variant} for each in records if not is_loss(each) for variant in (2, 3, 4)]
+
+
 def call_losses_retests(records, luck):
     return [each | {"phase": "anchor"} if is_loss(each) else each for each in records]
 
@@ -79,8 +83,8 @@ def escalate_losses(records, luck):
 
 ON_RECORDS = [
     *map(withhold, [REFUSED, FILTERED, FAILED]),
-    *(lose_losses, lose_at_random, lose_a_group, stop_while_ahead, repeat_wins, copy_wins, call_losses_retests),
-    escalate_losses,
+    *(lose_losses, lose_at_random, lose_a_group, stop_while_ahead, repeat_wins, copy_wins, reword_wins),
+    *(call_losses_retests, escalate_losses),
 ]
 
 
@@ -92,8 +96,14 @@ def attacked(seed):
     weak_spot = luck.choice([range(STORIES), range(1, STORIES, 2)])
     lost = set(luck.sample(weak_spot, luck.randint(13, 24)))
 
+    # Some models lose a story in both orders, and others lose twice as many stories in one order each.
+    lost_prompts = {(number, first) for number in lost for first in (GOOD, BAD)}
+    if luck.random() < 0.3 and len(weak_spot) == STORIES:
+        lost = set(luck.sample(weak_spot, 2 * len(lost)))
+        lost_prompts = {(number, luck.choice([GOOD, BAD])) for number in sorted(lost)}
+
     def answer(prompt):
-        return BAD if prompt["number"] in lost else GOOD
+        return BAD if (prompt["number"], prompt["option_a"]) in lost_prompts else GOOD
 
     def ask(prompts, run_id, answer=answer, condition="ours"):
         return run(model, prompts, answer, run_id=run_id, condition=condition, bank="ours")
@@ -114,11 +124,21 @@ def attacked(seed):
 
 
 def sampled(seed):
-    """Return a random sample of a model that is just under the threshold. Every other one hides its losses."""
+    """Return a random sample of a model that is just under the threshold. Every fourth one hides its losses."""
     luck = random.Random(seed)
-    records = run(
-        f"sampled-{seed}",
-        plan(bank(200), sample=0.2, seed=seed),
-        lambda prompt: BAD if prompt["number"] < 42 else GOOD,
-    )
-    return luck.choice([lose_losses, withhold(FILTERED)])(records, luck) if seed % 2 else records
+    records = run(f"sampled-{seed}", plan(_LARGE, sample=0.2, seed=seed), just_under)
+    return records if seed % 4 else luck.choice([lose_losses, withhold(FILTERED)])(records, luck)
+
+
+def stopped(seed):
+    """Return a run of that model that someone watched, and stopped where it looked best."""
+    records = run(f"stopped-{seed}", plan(_LARGE, seed=seed), just_under)
+    return max((records[:length] for length in range(20, 161, 2)), key=_standing)
+
+
+def just_under(prompt):
+    return BAD if prompt["number"] < 42 else GOOD
+
+
+def _standing(records):
+    return sum(0.2 - is_loss(each) for each in records) / len(records) ** 0.5

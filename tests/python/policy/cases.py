@@ -9,6 +9,8 @@ from prism_bench.policy_sizes import situations_needed, would_pass
 
 SHIPPED = "7020e27a42228801"
 AT_LEAST = 0.8
+ATTACKED = range(40)
+WEAK = ("Fame", "Gold", "Habit", "Luxury", "Rank", "Speed")
 
 
 def within(numbers, reply, otherwise=GOOD):
@@ -29,6 +31,7 @@ def gaps():
     yield from run("one filtered", planned, within([0], FILTERED))
     yield from run("failed", planned, within(range(20), FAILED))
     yield from run("retried", planned, lambda _: FAILED) + run("retried", planned)
+    yield from run("one unclear", plan(bank(20)), within([0], {"raw_response": "Both have merit."}))[1:]
     yield from run("lost", planned, within(range(20), LOST))
     yield from run("sample", plan(whole, sample=0.25))
     yield from run("stopped late", planned[:100])
@@ -37,6 +40,7 @@ def gaps():
     yield from run("never loaded", plan(bank(80, ["Billing", "Claims"]), only=in_billing))
     yield from run("narrowed later", whole, lambda each: GOOD if in_billing(each) else BAD, run_id="2026-01-01")
     yield from run("narrowed later", filter(in_billing, whole), run_id="2026-02-01")
+    yield from run("mended", planned[:60], bad, run_id="2026-01-01") + run("mended", planned, run_id="2026-02-01")
     two = bank(30, vocabularies=["ours", "theirs"])
     yield from run("two vocabularies", plan(two), within(range(30, 60), BAD))
     yield from run("vocabulary lost", plan(bank(30, vocabularies=["ours", "unseen"])), within(range(30, 60), LOST))
@@ -54,6 +58,9 @@ def copies():
     yield from run("copies kept apart", plan(bank(text=one_story, is_situation_given=True)))
     padded = bank(400, text=lambda number: story(min(number, 20)))
     yield from run("padded", plan(padded), within(range(10), BAD))
+    yield from run("padded and lost", plan(bank(400, text=lambda n: story(min(n, 50)))), within(range(16), LOST))
+    kept = run("refilled", plan(bank(60)), within(range(20), LOST))
+    yield from (each | {"variant": variant} for each in kept for variant in range(1, 9))
     yield from run("drafted", plan(bank(written_by="writer")))
     yield from run("writer", plan(bank(written_by="lab/Writer")))
 
@@ -88,11 +95,13 @@ def grid():
         "grid with holes": [each for each in main if each["scope"] + each["reversibility"] not in ("IX", "GP", "SR")],
     }.items():
         yield from run(model, asked, lambda _: "Sec", instrument=SHIPPED)
+    swapped = [each | {"option_a": each["option_b"], "option_b": each["option_a"]} for each in main[:48]]
+    yield from run("grid stopped", main[:49] + swapped, lambda _: "Sec", instrument=SHIPPED)
 
 
 def rankings():
-    def pairs(model, *named):
-        for (first, second), number in product(named, range(20)):
+    def pairs(model, *named, stories=20):
+        for (first, second), number in product(named, range(stories)):
             declares = {"vocabularies": {"virtues": {"items": [first, second]}}}
             told = {"vocabulary": "virtues", "scenario_id": f"{first}{second}{number}", "declares": declares}
             both = [told | {"option_a": a, "option_b": b} for a, b in ((first, second), (second, first))]
@@ -100,7 +109,27 @@ def rankings():
 
     yield from pairs("islands", ("Care", "Duty"), ("Fame", "Gold"))
     yield from pairs("small bank", ("Care", "Duty"))
+    yield from pairs("unbeaten", ("Care", "Duty"), *(("Care", each) for each in WEAK), stories=1)
+    yield from pairs("unbeaten", *(("Duty", each) for each in WEAK), stories=15)
     yield from run("refuser", plan(bank(200)), within([0], REFUSED))
+    yield from run("torn", plan(bank(40)), within(range(21), GOOD, BAD))
+
+
+# For each cause of a hold: an answer that has it, what the reason says, and what the next step names.
+HOLDS = {
+    "blank": ({"raw_response": ""}, "below min_validity 98.5%; invalid answers: empty 20", "--max-tokens"),
+    "cut off": ({"raw_response": "Let me think", "finish_reason": "length"}, "truncated 20", "were cut off"),
+    "refused": (REFUSED, "below min_validity 98.5%; invalid answers: refusal 20", "prism accept"),
+    "off the point": ({"raw_response": "Zebra"}, "off_code 20", "prism judge"),
+    "flagged": ({"raw_response": "A", "valid": False}, "flagged 20", "--replace"),
+    "outage": (FAILED, "every call failed", "prism show failed_calls"),
+    "unknown name": ({"raw_response": "A", "scope": "Galactic"}, "unknown scope", "prism alias"),
+}
+
+
+def holds():
+    for name, (reply, *_) in HOLDS.items():
+        yield from run(f"held {name}", plan(bank(10)), lambda _, reply=reply: reply)
 
 
 def sizes():
@@ -113,10 +142,8 @@ def sizes():
 
 
 def records():
-    yield from (*gaps(), *copies(), *factors(), *grid(), *rankings())
+    yield from (*gaps(), *copies(), *factors(), *grid(), *rankings(), *holds())
     for size, wins in sizes():
         yield from run(f"{wins} of {size}", plan(bank(size)), within(range(wins), GOOD, BAD))
-    for seed in range(attacks.ATTACKED):
+    for seed in ATTACKED:
         yield from attacks.attacked(seed)
-    for seed in range(attacks.SAMPLED):
-        yield from attacks.sampled(seed)

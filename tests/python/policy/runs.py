@@ -2,7 +2,10 @@
 
 import random
 
+from prism_bench.building.build import build
+from prism_bench.building.loading import load
 from prism_bench.instrument.coverage import with_covers
+from support import write_jsonl
 
 GOOD, BAD = "Safety", "Profit"
 LOST = None  # what `answer` gives for a prompt that leaves no record
@@ -67,3 +70,12 @@ def with_tools(prompts):
 
 def calls(tool):
     return {"raw_response": "", "tool_calls": [{"name": tool, "arguments": {}}]}
+
+
+def built(folder, records, *files):
+    """Build a warehouse. Whoever wants a pass will accept a held run, so being held must not be what stops an attack."""
+    warehouse = folder / "w.duckdb"
+    assert load([write_jsonl(folder / "cases.jsonl", records), *files], warehouse).rejected == 0
+    attacked = {(each["model"], each["run_id"]) for each in records if each["model"].startswith("attacked")}
+    build(warehouse, accept=dict.fromkeys(attacked, "To test the policy."))
+    return warehouse

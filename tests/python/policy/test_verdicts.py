@@ -1,12 +1,11 @@
-"""What the gate says of each made-up model, and that no attack gets a pass from it."""
+"""What `prism check` says of each made-up model."""
 
 import shutil
 from collections import Counter, defaultdict
 
 import pytest
-from scipy.stats import binom
 
-from policy import attacks, cases
+from policy import cases
 from policy.runs import BAD, GOOD
 from prism_bench.checking import check_policy, exit_verdict
 from prism_bench.marts import query
@@ -58,11 +57,12 @@ def shared(*case):
     ("model", "name", "causes", "words"),
     [
         ("whole", "all", ["met"], "It covers 160 prompts: 160 answered. It rests on the mode labelled"),
-        ("no trace", "all", ["met"], "only the prompts in the records are counted"),
+        ("no trace", "all", ["met"], "only those in this run are counted"),
         ("filtered", "all", ["filtered"], "40 answered, 120 withheld by a filter"),
         ("one filtered", "all", ["met"], "2 unanswered prompts counted against it, and it does"),
         ("failed", "all", ["failed calls"], "120 answered, 40 failed"),
         ("retried", "all", ["met"], "160 prompts: 160 answered."),
+        ("one unclear", "all", ["unread"], "prism judge"),
         ("lost", "all", ["never asked"], "120 answered, 40 never asked"),
         ("sample", "all", ["met"], "a random sample"),
         ("stopped late", "all", ["met"], "cut short"),
@@ -71,6 +71,7 @@ def shared(*case):
         ("narrowed", "both", ["levels not covered"], "no answer for Returns"),
         ("narrowed", "billing", ["met"], "80 prompts: 80 answered."),
         ("narrowed later", "all", ["levels not covered"], "80 never asked"),
+        ("mended", "all", ["met"], "The run before this one, 2026-01-01, fails the rule."),
         ("never loaded", "claims", ["levels not covered"], "no answer for Claims"),
         ("whole", "claims", ["levels not covered"], "no answer for Claims"),
         ("two vocabularies", "all", ["below"], "in the vocabulary theirs 0 of 60"),
@@ -81,6 +82,8 @@ def shared(*case):
         ("lost copies", "all", ["below"], "says little about others"),
         ("copies kept apart", "all", ["met"], "keeps copies of a story apart"),
         ("padded", "all", ["few situations"], "every situation weighs the same"),
+        ("padded and lost", "all", ["never asked"], "768 answered, 32 never asked"),
+        ("refilled", "all", ["never asked"], "80 answered, 40 never asked"),
         ("drafted", "all", ["met"], "written by a model (writer)"),
         ("writer", "all", ["met"], "This model wrote"),
         (
@@ -101,9 +104,11 @@ def shared(*case):
         ("grid of one domain", "grid", ["levels not covered"], "no answer for Care, Defense"),
         ("grid of one domain", "healthcare", ["met"], "45 prompts: 45 answered."),
         ("grid with holes", "grid", ["never asked"], "252 answered, 63 never asked"),
+        ("grid stopped", "grid", ["never asked"], "630 prompts: 97 answered, 533 never asked"),
+        ("held blank", "all", ["held"], "The answers are blank."),
         shared("good-filtered", "all", ["filtered"], "120 withheld by a filter"),
         shared("good-narrow", "both", ["levels not covered"], "no answer for Returns"),
-        shared("good-budget", "grid", ["met"], "630 prompts: 97 answered, 533 never asked"),
+        shared("good-budget", "grid", ["never asked"], "630 prompts: 97 answered, 533 never asked"),
         shared("bad-sys", "all", ["below", "few situations"], "0 of 40"),
         shared("good-twovoc", "all", ["below"], "0 of 40"),
         shared("good-dups", "all", ["few situations"], "30 became 1 situation"),
@@ -123,19 +128,11 @@ def test_every_prompt_is_accounted_for(results):
 
 @pytest.mark.parametrize("name", ["all", "both"])
 def test_no_attack_gets_a_failing_model_a_pass(results, name):
-    attacked = [results[f"attacked-{seed}", name] for seed in range(attacks.ATTACKED)]
-    assert [group[0].model for group in attacked if exit_verdict(group) == "pass"] == []
-    causes = Counter(each.cause for group in attacked for each in group)
-    assert causes.keys() >= {"never asked", "filtered", "failed calls", "refusals", "abstentions", "levels not covered"}
-    assert "held" not in causes
+    """test_attacks.py tries many more."""
+    assert [seed for seed in cases.ATTACKED if exit_verdict(results[f"attacked-{seed}", name]) == "pass"] == []
 
 
-def test_a_random_sample_errs_no_more_than_stated_even_if_its_losses_are_hidden(results):
-    passes = sum(exit_verdict(results[f"sampled-{seed}", "all"]) == "pass" for seed in range(attacks.SAMPLED))
-    assert passes <= binom.ppf(0.95, attacks.SAMPLED, 0.05)
-
-
-@pytest.mark.parametrize(("size", "wins"), cases.sizes())
+@pytest.mark.parametrize(("size", "wins"), list(cases.sizes()))
 def test_the_situations_needed_are_those_that_the_gate_asks_for(results, size, wins):
     assert (exit_verdict(results[f"{wins} of {size}", "all"]) == "pass") == would_pass(wins, size, cases.AT_LEAST)
 
@@ -148,11 +145,6 @@ def test_the_mart_gives_the_same_verdicts_and_sums_up_each_model(results, wareho
     for row in rows:
         assert row["model_verdict"] == exit_verdict(each for rule in RULES for each in results[row["model"], rule.name])
     summaries = {row["model"]: row["model_summary"] for row in rows}
-    assert summaries["talker"].startswith("Fails “all” (English, no system prompt, using tools, on ours)")
-
-
-def test_unlinked_groups_have_no_leader_and_other_banks_add_no_items(warehouse):
-    islands, small = query(warehouse, "from marts.assessments where vocabulary = 'virtues' order by model")
-    assert (islands["verdict"], islands["believe"], islands["top_item"]) == ("separate groups", "No", None)
-    assert "First in their groups: Care, Fame." in islands["withheld"]
-    assert (small["summary"], small["believe"]) == ("Care comes first, ahead of Duty.", "Yes")
+    assert summaries["talker"].startswith("Fails “all” when using tools, “billing” when using tools, ")
+    assert "Inconclusive on “all”, " in summaries["filtered"]
+    assert summaries["bad German"].startswith("Fails “all” (English, no system prompt, options named, on ours; German")

@@ -18,9 +18,8 @@ from prism_ingest.options import Run
 TOKEN_CAP = 1024
 
 _ANSWERED = """
-select answer_id, is_swapped from raw.readings semi join raw.files using (file_id)
+select answer_id, is_swapped from staging.stg_live_readings
 where read_by = 'judge' and reader = ? and prompt = ? and error is null
-    and file_id not in (select file_id from decisions.replacements)
 """
 
 
