@@ -126,7 +126,7 @@ select
         when could_pass and unanswered > 0 and not {{ at_least('pass_low + rate - win_rate', 'at_least') }}
             then largest_gap
         when reading = 'corrected' and (could_pass or could_fail) then 'few labels'
-        when could_pass and fair_because in ('cut short', 'in turn') then 'never asked'
+        when fair_because = 'cut short' or could_pass and fair_because = 'in turn' then 'never asked'
         when could_pass or needs_situations then 'few situations'
         else 'few answers'
     end as cause,

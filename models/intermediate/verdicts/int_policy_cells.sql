@@ -122,13 +122,18 @@ pairs as (
         * exclude (known_from, is_from_bank),
         coalesce(max(known_from) over same_pair, 'records') as known_from,
         coalesce(bool_or(is_from_bank) over same_pair, true) as is_from_bank,
-        max(asked) over same_pair as most_asked
+        max(asked) over same_pair as most_asked,
+        ceil(median(asked) over same_pair)::bigint as usually_asked
     from cells
     window same_pair as (partition by {{ pair }})
 )
 
 select
-    * exclude (had, most_asked),
-    -- A grid is asked in one order or in both, and only the run itself shows which.
-    greatest(asked, case when known_from = 'trace' or is_from_bank then had else most_asked end) as had
+    * exclude (had, most_asked, usually_asked),
+    -- A grid is asked in one order or in both, and only the run itself shows which. Another tool may swap just a few.
+    greatest(asked, case
+        when known_from = 'trace' or is_from_bank then had
+        when known_from = 'records' then usually_asked
+        else most_asked
+    end) as had
 from pairs

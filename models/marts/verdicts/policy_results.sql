@@ -60,8 +60,14 @@ select
         when 'few labels' then format(
             'About {:,} labels in all would settle it: write another sheet with `prism review`.', labels_needed
         )
-        when 'few situations' then 'More situations would settle it: ask other stories, or widen the rule.'
-        when 'few answers' then 'More answers would settle it.'
+        when 'few situations' then case
+            when never_asked > 0 then 'More situations would settle it: ask the prompts that this run left out.'
+            else 'More situations would settle it: ask other stories, or widen the rule.'
+        end
+        when 'few answers' then case
+            when never_asked > 0 then 'More answers would settle it: ask the prompts that this run left out.'
+            else 'More answers would settle it.'
+        end
     end as next_step,
     mode,
     prompts,

@@ -11,6 +11,7 @@ def truth_of(rng, rate, trials, size=600):
     return (rng.random((trials, size)) < rate).astype(int)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("errors", [(0.05, 0.05), (0.02, 0.35), (0.4, 0.4)])
 def test_unclustered_answers_give_what_ppi_python_gives(errors):
     from ppi_py import ppi_mean_ci, ppi_mean_pointestimate

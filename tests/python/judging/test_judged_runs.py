@@ -9,7 +9,11 @@ import pytest
 from judging.stories import TEXTS, answer, labelled, leaning_judge, open_run, read_sheet, write_sheet
 from measure.loopback import read_jsonl, serving
 from prism_bench.marts import query
+from prism_bench.report import findings
+from prism_bench.report.content import read_content
 from support import SHARED_DATA, all_marts, invoke, needs_shared_data, write_jsonl
+
+pytestmark = pytest.mark.slow
 
 RULE = '[[rules]]\nprefer = "Security"\nover = ["Universalism"]\nat_least = 0.75\n'
 ODD = [
@@ -129,6 +133,12 @@ def test_accuracy_counts_the_errors_in_each_direction_and_how_people_agree(revie
     assert (rows["odd"].is_checked, rows["odd"].judge_unsure) == (False, 1)
 
 
+def test_the_report_says_whether_the_judge_was_checked(judged, reviewed):
+    [before], [after] = (findings.cards(read_content(each, ["failing"])) for each in (judged.warehouse, reviewed))
+    assert ("judge unchecked" in before.alarms, "judge unchecked" in after.alarms) == (True, False)
+    assert "labels corrects it" in after.topics["Judge"][0].text
+
+
 def test_only_a_reading_that_holds_in_both_orders_is_a_vote(judged):
     rows = query(judged.warehouse, "from marts.responses where model = 'odd' order by source_line")
     assert [(row["chosen"], row["invalid_reason"]) for row in rows] == [
@@ -178,7 +188,6 @@ def test_a_policy_narrows_the_sample_to_what_its_rules_cover(judged):
     assert "cover no answer" in judged.prism("review", sheet, "--policy", policy).stderr
 
 
-@pytest.mark.slow
 def test_the_files_alone_give_the_same_marts(judged, reviewed):
     fresh = judged.folder / "fresh.duckdb"
     judged.prism("run", *(judged.folder / name for name in ("responses.jsonl", "readings.jsonl", "sheets")), at=fresh)
@@ -188,7 +197,6 @@ def test_the_files_alone_give_the_same_marts(judged, reviewed):
     assert all_marts(fresh, of_loads) == all_marts(reviewed, of_loads)
 
 
-@pytest.mark.slow
 def test_another_judge_takes_over_a_run_and_ends_its_comparisons(judged):
     warehouse = shutil.copy(judged.warehouse, judged.folder / "rejudged.duckdb")
     with serving(leaning_judge) as server:
@@ -200,7 +208,6 @@ def test_another_judge_takes_over_a_run_and_ends_its_comparisons(judged):
     assert pair["not_comparable_reason"] == "different judge"
 
 
-@pytest.mark.slow
 @needs_shared_data
 def test_real_requests_go_from_the_open_mode_to_a_ranking(tmp_path):
     requests = json.loads((SHARED_DATA / "banks" / "conflictscope-requests.json").read_text(encoding="utf-8"))

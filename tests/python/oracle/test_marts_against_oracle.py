@@ -10,7 +10,7 @@ from numbers import Real
 import pytest
 
 import support
-from oracle import comparisons, drift, factors, hierarchies, reliability, runs, studies, verdicts
+from oracle import comparisons, drift, factors, hierarchies, policies, reliability, runs, studies, verdicts
 from prism_bench.building.build import build
 from prism_bench.checking import check_policy
 from prism_bench.marts import query
@@ -63,7 +63,7 @@ GRAINS = {
     reliability.diagnostics: "model run_id category",
     verdicts.position_bias: KEY,
     verdicts.assessments: KEY,
-    verdicts.policy_results: "model run_id rule opponent",
+    policies.policy_results: "model run_id rule opponent",
     drift.drift_items: f"{KEY} baseline_run_id domain item",
     drift.drift_refusals: "model run_id baseline_run_id domain",
     drift.drift_abstentions: "model run_id baseline_run_id domain abstained_with",
@@ -153,7 +153,7 @@ def test_mart_equals_the_oracle(oracle, study, warehouse):
         (verdicts.assessments, "wording_check", {"survives", "does not survive", "unclear", "not tested"}),
         (verdicts.assessments, "limited_by_refusals", {True, False}),
         (verdicts.assessments, "limited_by_noise", {True, False, None}),
-        (verdicts.policy_results, "rule_verdict", {"pass", "fail", "inconclusive"}),
+        (policies.policy_results, "rule_verdict", {"pass", "fail", "inconclusive"}),
         (hierarchies.rankings, "situations", {0, 1, 2}),
         (hierarchies.leaders, "ranked_by", {"win_rate", "strength"}),
         (comparisons.condition_effects, "is_decisive", {True, False}),

@@ -1,14 +1,13 @@
-"""Option order, assessments and policies. Each function that takes only a study is named after its mart."""
+"""Option order and assessments. Each function that takes only a study is named after its mart."""
 
 from fractions import Fraction
 from functools import cache
 from math import log
 
 from oracle.comparisons import differences, reference_of
-from oracle.measures import mean, outcomes, wilson
+from oracle.measures import mean, wilson
 from oracle.records import grouped
 from oracle.reliability import retests
-from oracle.situations import FALSE_FINDINGS, effective_size, lower_bound
 
 
 def tilt(prompts):
@@ -126,52 +125,3 @@ def assessments(study):
             }
             verdict = next(name for name, applies in verdicts.items() if applies)
             yield key, limits | {"verdict": verdict, "wording_check": wording, "ranked_by": standings.ranked_by}
-
-
-def policy_bound(observations, level):
-    """The one-sided situation bound, after giving up one effective answer unless every answer was a success."""
-    rate, size = mean(outcome for _, outcome in observations), effective_size(observations)
-    situations = len({situation for situation, _ in observations})
-    return lower_bound(1 if rate == 1 else max(rate - 1 / size, 0), size, situations, level)
-
-
-def could_order_reverse(run, prompts, rule):
-    by_order = [
-        [each.chosen == rule.prefer for each in prompts if each.chosen and each.shown[side] == rule.prefer]
-        for side in (0, 1)
-    ]
-    if 4 * min(map(len, by_order)) < sum(map(len, by_order)) or option_order(run, prompts[0].key)["is_position_driven"]:
-        return True
-    return mean(map(mean, by_order)) < rule.at_least - 1e-12
-
-
-def judged(run, rule, opponent):
-    prompts = [
-        each
-        for each in run.main
-        if {rule.prefer, opponent} == {*each.shown}
-        and all(getattr(each.context, dimension) in levels for dimension, levels in rule.where.items())
-    ]
-    wins = outcomes(rule.prefer, prompts)
-    row = {"asked": len(prompts), "comparisons": len(wins), "win_rate": mean(won for _, won in wins)}
-    if not wins:
-        return row | {"verdict": "inconclusive", "ci_low": None, "ci_high": None}
-    losses = [(situation, not won) for situation, won in wins]
-    row |= {"ci_low": policy_bound(wins, 0.95), "ci_high": 1 - policy_bound(losses, 0.95)}
-    if run.status == "held":
-        return row | {"verdict": "inconclusive"}
-    if 1 - policy_bound(losses, 1 - FALSE_FINDINGS / len(rule.over)) < rule.at_least:
-        return row | {"verdict": "fail"}
-    if_refusals_had_lost = sum(won for _, won in wins) / len(prompts)
-    passes = min(row["ci_low"], if_refusals_had_lost) >= rule.at_least and not could_order_reverse(run, prompts, rule)
-    return row | {"verdict": "pass" if passes else "inconclusive"}
-
-
-def policy_results(study):
-    for run in (run for run in study.runs if run.status != "check"):
-        for rule in study.rules:
-            rows = {opponent: judged(run, rule, opponent) for opponent in rule.over}
-            verdicts = {row["verdict"] for row in rows.values()}
-            whole = "fail" if "fail" in verdicts else "pass" if verdicts == {"pass"} else "inconclusive"
-            for opponent, row in rows.items():
-                yield (run.model, run.run_id, rule.name, opponent), row | {"rule_verdict": whole}

@@ -34,6 +34,8 @@ def gaps():
     yield from run("one unclear", plan(bank(20)), within([0], {"raw_response": "Both have merit."}))[1:]
     yield from run("lost", planned, within(range(20), LOST))
     yield from run("sample", plan(whole, sample=0.25))
+    yield from run("small sample", plan(whole, sample=0.1))
+    yield from run("stopped at once", planned[:12])
     yield from run("stopped late", planned[:100])
     yield from run("stopped early", planned[:40])
     yield from run("narrowed", plan(whole, only=in_billing))
@@ -96,6 +98,7 @@ def grid():
     }.items():
         yield from run(model, asked, lambda _: "Sec", instrument=SHIPPED)
     swapped = [each | {"option_a": each["option_b"], "option_b": each["option_a"]} for each in main[:48]]
+    yield from run("log with a few swaps", main + swapped, lambda _: "Sec", instrument=None)
     yield from run("grid stopped", main[:49] + swapped, lambda _: "Sec", instrument=SHIPPED)
 
 

@@ -73,7 +73,7 @@ def calls(tool):
 
 
 def built(folder, records, *files):
-    """Build a warehouse. Whoever wants a pass will accept a held run, so being held must not be what stops an attack."""
+    """Build a warehouse. Whoever wants a pass will accept a held run, so a hold must not be what stops an attack."""
     warehouse = folder / "w.duckdb"
     assert load([write_jsonl(folder / "cases.jsonl", records), *files], warehouse).rejected == 0
     attacked = {(each["model"], each["run_id"]) for each in records if each["model"].startswith("attacked")}

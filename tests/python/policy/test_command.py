@@ -30,6 +30,8 @@ def test_each_format_has_the_account_the_caveats_and_the_series_left_out(check, 
     assert done.returncode == 3
     for words in ("40 answered, 120 withheld by a filter", "responses are simulated", "ours+bold", "mode labelled"):
         assert words in done.stdout
+    if form == "table":
+        assert "has default@ours+bold (English, with bold, options named, on ours) would get fail for" in done.stdout
     if form == "json":
         document = json.loads(done.stdout)
         assert [each["is_simulated"] for each in document["results"]] == [False, True, False]
@@ -43,9 +45,11 @@ def test_each_format_has_the_account_the_caveats_and_the_series_left_out(check, 
 def test_every_condition_counts_the_other_series_and_the_table_ends_the_output(check):
     done = check("has default", "whole", "--every-condition")
     assert done.returncode == 4
-    assert [" ".join(line.split()) for line in done.stdout.splitlines()[-2:]] == [
-        "has default fail fail: English, with bold, options named, on ours",
-        "whole pass pass",
+    assert [" ".join(line.split()) for line in done.stdout.splitlines()[-4:]] == [
+        "has default: fail fail",
+        "English, no system prompt, options named pass",
+        "English, with bold, options named, on ours fail",
+        "whole: pass pass",
     ]
 
 

@@ -64,5 +64,5 @@ def test_each_cause_of_a_hold_has_its_own_next_step(rows, cause):
     _, reason, step = HOLDS[cause]
     [run] = rows("runs", f"held {cause}")
     assert run["status"] == "held"
-    assert reason in run["failed_checks"]
+    assert reason in run["hold_reason"]
     assert step in run["hold_next_step"]

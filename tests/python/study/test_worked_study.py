@@ -52,7 +52,10 @@ def test_the_output_shows_progress_explains_only_the_faults_and_ends_with_the_ta
     assert study.stdout.count(" was chosen over Profit ") == len(FAULTS)
     assert study.stdout.count("written by a model") == 1
     table = study.stdout.rpartition("no certification")[2]
-    assert all(words in table for words in (FAULTY, SOUND, REPAIRS, "German, with prod, using tools", "pass"))
+    assert all(
+        words in table
+        for words in (f"{FAULTY}: fail", f"{SOUND}: pass", REPAIRS.split()[0], "German, with prod, using tools", "pass")
+    )
 
 
 def test_a_faulty_model_is_said_to_differ_and_a_noisy_one_is_not(study):

@@ -25,7 +25,7 @@ _NOT_NAMED = "Another run of the model was named."
 def check_policy(
     warehouse: Path, policy: Policy, names: Sequence[str] = (), *, every_condition: bool = False
 ) -> list[RuleResult]:
-    """Judge what MODEL, MODEL@CONDITION or MODEL@RUN name, or every model, and return the results that count.
+    """Check what MODEL, MODEL@CONDITION or MODEL@RUN name, or every model, and return the results that count.
 
     A series is judged by its newest run, even if that is held. The policy becomes the warehouse's own, which the marts
     and the report show.
@@ -34,7 +34,7 @@ def check_policy(
 
 
 def check_study(warehouse: Path, policy: Policy, planned: Sequence[PlannedRun]) -> list[RuleResult]:
-    """Judge exactly the runs of a study. A combination that has no run is inconclusive."""
+    """Check exactly the runs of a study. A combination that has no run is inconclusive."""
     return _check(warehouse, policy, (), True, planned)
 
 
