@@ -1,4 +1,4 @@
-"""Checks models against a policy. dbt reaches the verdicts; this stores the rules, and reads and presents the results."""
+"""Checks models against a policy. dbt reaches the verdicts; this stores the rules, and presents the results."""
 
 from prism_bench.checking.documents import as_json, as_junit
 from prism_bench.checking.reading import check_policy, check_study

@@ -96,7 +96,7 @@ def _results(connection: DuckDBPyConnection, wanted: _Wanted) -> list[RuleResult
 
 
 def _counts(row: Row, same_rule: list[Row], run_id: str | None) -> bool:
-    """A named run is judged alone. But a rule with `needs` demands all of them, so there it stands in for its series."""
+    """A named run is checked alone. But `needs` demands every run that it lists, so there it stands for its series."""
     if run_id is None:
         return bool(row["counts_for_gate"])
     if not row["has_needs"]:
