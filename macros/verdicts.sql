@@ -84,6 +84,11 @@
 {%- endmacro %}
 
 
+{% macro counted(number, noun) -%}
+    format('{:,} {{ noun }}{}', {{ number }}, case when {{ number }} = 1 then '' else 's' end)
+{%- endmacro %}
+
+
 {# Whether a run has the factors of one combination that a rule needs. A null in `need` asks for nothing. #}
 {% macro meets_need(runs, need) -%}
     (
