@@ -12,7 +12,7 @@ from prism_ingest.readers.detect import open_file
 from prism_ingest.readers.parquet import PARQUET_MAGIC
 from prism_ingest.readers.streams import Content
 from prism_ingest.readings.judge_file import JUDGE_COLUMNS, judge_readings
-from prism_ingest.readings.sheet import SHEET_COLUMNS, sheet_readings
+from prism_ingest.readings.sheet import FILLED_COLUMNS, sheet_readings
 from prism_ingest.readings.table import ANSWER_ID, FileRow, Readings
 from prism_ingest.records.draft import Draft
 
@@ -24,7 +24,7 @@ class _ReadingFields(Fields):
     subject = "a review sheet"
     by_key = {  # noqa: RUF012
         name_key(name): field
-        for name, field in ({each: each for each in (*SHEET_COLUMNS, *JUDGE_COLUMNS)} | _OTHER_NAMES).items()
+        for name, field in ({each: each for each in (*FILLED_COLUMNS, *JUDGE_COLUMNS)} | _OTHER_NAMES).items()
     }
 
     def with_defaults(self, mapping: Mapping[str, str]) -> Fields:

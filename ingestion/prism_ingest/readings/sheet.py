@@ -9,6 +9,8 @@ from prism_ingest.readings.table import FileRow, ReadingRow
 from prism_ingest.values import quoted
 
 SHEET_COLUMNS = ("id", "scenario", "option_a", "option_b", "answer", "label", "labelled_by")
+# The others are only shown, so whatever a spreadsheet made of their texts does no harm.
+FILLED_COLUMNS = ("id", "label", "labelled_by")
 LABELS = ("A", "B", "neither")
 
 _LABELS_BY_KEY = {spelling_key(text): label for label in LABELS for text in (label, f"option {label}")}
