@@ -90,11 +90,12 @@ def test_a_findings_link_opens_its_chart_and_back_returns_to_the_finding(open_re
 def test_each_kind_of_link_leads_to_a_chart_with_something_in_it(open_report, demo_report):
     reader = open_report(demo_report)
     empty = reader.page.evaluate(
-        """() => [...document.querySelectorAll("#launch td a, #firsts td a, #card-4 a, #card-10 a, #differences a")].flatMap((link) => {
+        """(links) => [...document.querySelectorAll(links)].flatMap((link) => {
           link.click();
           const figure = document.getElementById(link.hash.slice(1).split("?")[0]);
           return figure.checkVisibility() && !figure.querySelector(".empty") ? [] : [link.hash];
-        })"""
+        })""",
+        "#launch td a, #firsts td a, #card-4 a, #card-10 a, #differences a",
     )
     assert reader.page.locator("#card-4 a, #card-10 a").count() >= 10
     assert empty == []

@@ -26,7 +26,8 @@ RESULTS = {
                 own.situation_ci_low as ci_low, own.situation_ci_high as ci_high, own.situations, has_clear_lead,
                 is_decisive_flip, own.overall_top_item_name, divergence, noise_floor,
                 withheld, next_step, believe, believe_reason
-            from marts.domain_signatures as own inner join marts.domain_assessments using (model, run_id, vocabulary, domain)
+            from marts.domain_signatures as own
+            inner join marts.domain_assessments using (model, run_id, vocabulary, domain)
             {DETAILED}
         )
         where {IN_DOMAIN}
