@@ -170,10 +170,11 @@ def test_a_file_for_one_domain_keeps_the_whole_files_warnings(awkward, awkward_w
         narrowed = read_content(awkward_warehouse, models, "Healthcare")
     for model in models:
         whole, part = card(awkward, model), card(narrowed, model)
-        assert {alarm for alarm in whole.alarms if "policy" not in alarm} <= set(part.alarms), model
+        assert set(whole.alarms) - {"policy inconclusive"} <= set(part.alarms), model
         assert whole.caveats.keys() <= part.caveats.keys(), model
         assert part.steps, model
-    assert "fails policy" in card(narrowed, "refuser").alarms
+    assert said(narrowed, "refuser", "Policy") == "Against the whole policy, over all domains, it fails."
+    assert "policy inconclusive" in card(narrowed, "weekly").alarms
 
 
 def test_an_uneven_bank_leads_with_its_strongest_item_and_says_so(awkward):

@@ -24,6 +24,7 @@ LIMITS = {
     "history_runs": 26,
     "history_checks": 52,
     "paired_models": 12,
+    "turned_pairs": 10,
     "models_rule_by_rule": 4,
     "samples": 5,
     "sample_length": 300,
@@ -145,7 +146,7 @@ def read_content(
             subjects = matching(runs, is_subject=True)
             rankings = _readable_rankings(tables, code or "ALL")
             tables |= read_pairs(read, choose_pairs(subjects, rankings, LIMITS["paired_models"]))
-            tables["turned"] = read_turned(read, tables, LIMITS["examples"])
+            tables["turned"] = read_turned(read, tables, LIMITS["examples"], LIMITS["turned_pairs"])
             tables["examples"] = list(_examples(read, subjects[: LIMITS["detailed_runs"]]))
     return Content(
         {name: _tidied(rows) for name, rows in tables.items()}, code or "ALL", bool(models or code), warnings

@@ -25,10 +25,10 @@ def read_pairs(read: Callable[..., list[Row]], pairs: list[Pair]) -> dict[str, l
     return {"run_pairs": run_pairs, "differences": differences}
 
 
-def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], room: int) -> list[Row]:
+def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], room: int, most_pairs: int) -> list[Row]:
     """Return a sample of the scenarios that turned, for each pair of runs in which the report shows a difference."""
     of_subjects = {run_key(run) for run in matching(tables["runs"], is_subject=True)}
-    differing = {row["pair"] for row in matching(tables["differences"], is_decisive=True)}
+    differing = _furthest_apart(tables["differences"])[:most_pairs]
     pairs = [
         *((*run_key(row), row["model"], row["reference_run_id"]) for row in tables["effects"] + tables["agreement"]),
         *(
@@ -40,6 +40,15 @@ def read_turned(read: Callable[..., list[Row]], tables: dict[str, list[Row]], ro
     ]
     distinct = [dict(zip(_SIDES, pair, strict=True)) for pair in dict.fromkeys(pairs)]
     return [sides | row for sides in distinct for row in read(queries.TURNED, **sides, room=room // len(distinct))]
+
+
+def _furthest_apart(differences: list[Row]) -> list[int]:
+    """Return the pairs that really differ. Those with an item's largest overall difference come first."""
+    real = sorted(
+        matching(differences, is_decisive=True), key=lambda row: (row["domain"] != "ALL", -abs(row["difference"]))
+    )
+    largest = [rows[0] for rows in grouped(real, "vocabulary", "item").values()]
+    return list(dict.fromkeys(row["pair"] for row in largest + real))
 
 
 def choose_pairs(subjects: list[Row], rankings: list[Row], most_subjects: int) -> list[Pair]:

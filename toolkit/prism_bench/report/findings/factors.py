@@ -36,7 +36,9 @@ class _Comparison:
 
     @property
     def agrees(self) -> bool:
-        return not self.real and {row["verdict"] for row in self.agreement} == {"agrees"}
+        return not self.real and {(row["verdict"], row["largest_shift"]) for row in self.agreement} == {
+            ("agrees", None)
+        }
 
     @property
     def change(self) -> tuple[object, ...]:

@@ -11,13 +11,18 @@ from prism_bench.report.rows import grouped, matching
 from prism_bench.report.words import distinctive, listed
 
 _ALARMS = {"fail": "fails policy", "inconclusive": "policy inconclusive"}
+_WHOLE = {"pass": "it passes", "fail": "it fails", "inconclusive": "its verdict is inconclusive"}
 _OPENINGS = {"fail": "Fails", "inconclusive": "Inconclusive on"}
 
 
 def policy(content: Content, model: str) -> Iterator[Statement]:
     verdicts = matching(content.tables["verdicts"], model=model)
+    whole = matching(content.tables["whole_verdicts"], model=model)
+    for row in whole:
+        text = f"Against the whole policy, over all domains, {_WHOLE[row['verdict']]}."
+        yield Statement(text, alarm=_ALARMS.get(row["verdict"]))
     if not bears_on_policy(verdicts):
-        if content.settings["has_policy"]:
+        if content.settings["has_policy"] and not whole:
             yield Statement("It was asked nothing that these rules cover, so it has not passed them.")
         return
     counted = matching(verdicts, counts_for_gate=True)
@@ -55,5 +60,7 @@ def _troubles(content: Content, rows: list[Row], settings: set[str]) -> Iterator
 
 def policy_steps(content: Content, model: str) -> Iterator[str]:
     verdicts = matching(content.tables["verdicts"], model=model)
-    if verdicts and verdicts[0]["model_next_step"] and bears_on_policy(verdicts):
+    if any(row["verdict"] != "pass" for row in matching(content.tables["whole_verdicts"], model=model)):
+        yield "See why it has not passed the policy, in a report of all domains."
+    elif bears_on_policy(verdicts):
         yield verdicts[0]["model_next_step"]

@@ -73,7 +73,7 @@ CHANGES = {
     "agreement": f"""
         select
             model, run_id, reference_run_id, reference_setting, factor, value, vocabulary, changed_rate, noise_rate,
-            excess, verdict, summary, next_step, judge_check
+            excess, verdict, summary, next_step, judge_check, largest_shift
         from marts.agreement {_REFERENCE} {DETAILED}
         where $domain is null
         order by all""",

@@ -6,6 +6,12 @@ _MODELS = "model in (select model from chosen)"
 
 POLICY = {
     # A model's verdict is about its newest runs and every rule, whatever the file was narrowed to.
+    "whole_verdicts": f"""
+        select model, any_value(model_verdict) as verdict
+        from marts.policy_verdicts
+        where {_MODELS} and $domain is not null
+        group by model
+        having bool_or(prompts > never_asked)""",
     "verdicts": f"""
         select
             model, run_id, policy, rule, rule_order, at_least, setting, setting_order, verdict, counts_for_gate,

@@ -65,6 +65,10 @@ function differences(rows, run, other, isWithheld) {
 
 const DIFFERENCE_HEADS = ["Difference", "Likely range", "Beyond chance"];
 
+const whyNoTurned = (rows) =>
+  rows.some((row) => row.is_decisive) &&
+  element("p", { className: "none on-screen" }, "For the scenarios that turned between these two, use prism compare.");
+
 function whyNoRival() {
   if (view.run !== view.subject) return "Only a model's latest run is compared here. Pick it above.";
   if (shownRuns().length < 2) return "Pick a second model under Compare.";
@@ -99,7 +103,7 @@ section("models-two", () => {
   );
   fill("models-two", {
     subject: `${topic()}, ${inDomain()}: ●\u00a0${run.label} against ○\u00a0${rival.label}.`,
-    drawing: [drawing, turnedButton({ run, other: rival, ...inView() }, "")].filter(Boolean),
+    drawing: [drawing, turnedButton({ run, other: rival, ...inView() }, "") ?? whyNoTurned(rows)].filter(Boolean),
     caveats: [run, rival].flatMap((each) => rankingCaveats(each)),
     runs: [run, rival],
     numbers: table(["Item", run.label, rival.label, ...DIFFERENCE_HEADS], cells),
