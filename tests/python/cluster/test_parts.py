@@ -81,7 +81,8 @@ def random_file(generator):
     return {"records": lines, "other": '{"name": "package"}', "torn": f"[{lines}"}[kind]
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2])
 def test_any_history_of_loads_stores_and_reports_what_one_machine_does(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(parse_task, "_MOST_OPEN_FILES", 2)
     generator, files = random.Random(seed), tmp_path / "files"

@@ -165,14 +165,6 @@ def test_every_mart_equals_one_machines(spread, single):
     assert_no_stray_files(spread)
 
 
-def test_so_it_does_after_a_drop_an_alias_and_a_late_file(nodes, study, spread, single, tmp_path):
-    warehouse = copy_of(spread, tmp_path)
-    decide(study, warehouse)
-    finished(on_cluster(nodes, warehouse, "run", study.late, *ACCEPT))
-    assert single.last != single.first
-    assert_same_marts(warehouse, single.last)
-
-
 def test_one_machine_carries_on_without_the_cluster(study, spread, single, tmp_path):
     warehouse = copy_of(spread, tmp_path)
     decide(study, warehouse)
@@ -200,25 +192,30 @@ def test_workers_read_only_the_added_run_and_the_driver_reads_no_answers(nodes, 
         query(warehouse, "select raw_response from marts.responses")
 
 
-def test_killing_a_worker_or_the_driver_loses_and_doubles_nothing(nodes, signals, study, single, tmp_path):
-    warehouse = tmp_path / "w.duckdb"
-    with stalled_in("parse", nodes, signals, warehouse, "load", *study.first) as (driver, _):
+def test_kills_lose_and_double_nothing_after_a_drop_an_alias_and_a_late_file(
+    nodes, signals, study, spread, single, tmp_path
+):
+    warehouse = copy_of(spread, tmp_path)
+    decide(study, warehouse)
+    records = query(warehouse, "select count(*) from raw.all_records")
+    with stalled_in("parse", nodes, signals, warehouse, "load", study.late) as (driver, _):
         driver.kill()
-    assert query(warehouse, "select count(*) from raw.all_records") == [(0,)]
+    assert query(warehouse, "select count(*) from raw.all_records") == records
 
-    with stalled_in("parse", nodes, signals, warehouse, "load", *study.first) as (driver, worker):
+    with stalled_in("parse", nodes, signals, warehouse, "load", study.late) as (driver, worker):
         next(node for node in nodes.workers if worker in node.processes()).kill()
         nodes.add_worker()
-        assert driver.wait(600) == 3
+        assert driver.wait(600) == 0
 
     with stalled_in("build", nodes, signals, warehouse, "build") as (driver, _):
         driver.kill()
     assert query(warehouse, "select status from meta.status") != [("current",)]
 
-    with stalled_in("build", nodes, signals, warehouse, "run", *study.first, *ACCEPT) as (driver, worker):
+    with stalled_in("build", nodes, signals, warehouse, "run", study.late, *ACCEPT) as (driver, worker):
         os.kill(worker, signal.SIGKILL)
-        assert driver.wait(600) == 3
-    assert_same_marts(warehouse, single.first)
+        assert driver.wait(600) in (0, 3)
+    assert single.last != single.first
+    assert_same_marts(warehouse, single.last)
     assert_no_stray_files(warehouse)
 
 

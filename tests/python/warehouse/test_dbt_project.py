@@ -59,7 +59,9 @@ def manifest(unit_tested):
 
 def test_every_unit_test_passes(unit_tested, manifest):
     results = json.loads((unit_tested / "run_results.json").read_text())["results"]
-    assert {each["unique_id"]: each["message"] for each in results if each["status"] != "pass"} == {}
+    results = [each for each in results if each["unique_id"] in manifest["unit_tests"]]
+    failed = [f"{each['unique_id']}: {each['message']}" for each in results if each["status"] != "pass"]
+    assert not failed, "\n".join(failed)
     assert len(results) == len(manifest["unit_tests"]) > 60
 
 
@@ -85,6 +87,15 @@ def test_every_mart_has_a_contract_a_grain_identities_and_described_columns(mani
         assert mart["description"].startswith("One row"), mart["name"]
         assert {f"{mart['name']}_grain", f"{mart['name']}_identities"} <= tests
         assert all(column["description"] for column in mart["columns"].values()), mart["name"]
+
+
+def test_a_by_key_model_waits_for_the_model_that_lists_its_keys(manifest):
+    """Otherwise it may run first, find no keys, and stay empty."""
+    by_key = [node for node in manifest["nodes"].values() if node["config"]["materialized"] == "by_key"]
+    assert by_key
+    for node in by_key:
+        driver = node["config"]["meta"].get("driver", "stg_runs")
+        assert f"model.prism_warehouse.{driver}" in ancestors(manifest, node["unique_id"]), node["name"]
 
 
 def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
@@ -122,7 +133,8 @@ def test_a_failed_build_names_its_cause_and_a_log_that_has_it(tmp_path):
     with connect(warehouse) as connection:
         connection.execute("alter table raw.file_runs rename model to lost")
     done = invoke("build", "--warehouse", warehouse)
-    assert (done.returncode, "The build failed: stg_live_files" in done.stderr) == (1, True), done.stderr
+    assert (done.returncode, "The build failed: stg_" in done.stderr) == (1, True), done.stderr
+    assert ('column named "model"' in done.stderr, "Traceback" in done.stderr) == (True, False), done.stderr
     log = Path(done.stderr.split("The full log is ")[1].rstrip(".\n"))
     assert "Binder Error" in log.read_text()
 

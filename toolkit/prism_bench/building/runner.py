@@ -1,6 +1,7 @@
 """Runs dbt on the bundled project, in this process, writing only beside the warehouse and in the user's cache."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # Unless it is given, the log file's level follows the terminal's.
 _QUIET = ["--no-write-json", "--log-level", "none", "--log-level-file", "info"]
+# The frames of a Python model's error, which are indented under their heading. The log keeps them.
+_TRACEBACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(?:\1 .*\n)+", re.MULTILINE)
 
 
 def run_dbt(warehouse: Path, arguments: Sequence[str]) -> "dbtRunnerResult":
@@ -44,7 +47,7 @@ def run_dbt_quietly(warehouse: Path, arguments: Sequence[str]) -> "dbtRunnerResu
 def first_failure(outcome: "dbtRunnerResult") -> str:
     for result in getattr(outcome.result, "results", []):
         if result.status in ("error", "fail"):
-            return f"{result.node.name}: {result.message}"
+            return f"{result.node.name}: {_TRACEBACK.sub('', result.message or '').rstrip()}"
     return str(outcome.exception)
 
 
