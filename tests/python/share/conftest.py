@@ -4,6 +4,7 @@ import pytest
 
 from prism_bench.cli import main
 from share.awkward import make_warehouse
+from share.publishing import FEW_MARTS, only_marts
 from support import made_once
 
 
@@ -18,6 +19,12 @@ def call():
         return ended.value.code
 
     return run
+
+
+@pytest.fixture
+def few_marts():
+    with only_marts(*FEW_MARTS):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -6,16 +6,32 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from unittest import mock
 
 import duckdb
 
+from prism_bench.export.descriptions import mart_descriptions
+
 # Two marts that change together. A reader who gets two different answers has seen a mix.
 EDITION = "select (select max(contexts) = 1000 from marts.runs), (select max(responses) = 1000 from marts.validity)"
 
 OLD, NEW = (False, False), (True, True)
+
+FEW_MARTS = ("build_status", "failed_calls", "rankings", "responses", "runs", "validity")
+
+
+@contextmanager
+def only_marts(*names):
+    """Publish and export only these marts. All of them take seconds, and most tests are about something else."""
+    few = {name: mart_descriptions()[name] for name in sorted(names)}
+    with (
+        mock.patch("prism_bench.publish.publication.mart_descriptions", lambda: few),
+        mock.patch("prism_bench.export.dataset.mart_descriptions", lambda: few),
+    ):
+        yield
 
 
 def second_edition(warehouse, folder):
@@ -51,5 +67,5 @@ if __name__ == "__main__":
             os.kill(os.getpid(), signal.SIGKILL)
         return original(*arguments, **named)
 
-    with mock.patch(name, dying):
+    with only_marts(*FEW_MARTS), mock.patch(name, dying):
         main()

@@ -23,6 +23,7 @@ from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from share.awkward import MARKUP, TEXTS, WARD
+from share.publishing import only_marts
 from support import ROOT
 
 # All that the card says does not load back.
@@ -36,6 +37,7 @@ HISTORY_COLUMNS = [
     "conflicts",
     "inferred_repeats",
 ]
+PAIRED = ("model_differences", "model_distances", "run_differences", "run_pairs", "turned_scenarios")
 STAMPED = {("undated", "x"), ("undated", "y"), ("undated", "z"), ("dated", "pilot")}
 
 
@@ -67,6 +69,7 @@ def mart(warehouse, name):
     return frame.sort_values(list(frame)).reset_index(drop=True)
 
 
+@pytest.mark.slow
 def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tmp_path, monkeypatch):
     card = (exported / "README.md").read_text(encoding="utf-8")
     script = re.search(r"^(`{3,})sh\n(.*?)\n\1$", card, re.DOTALL | re.MULTILINE)[2]
@@ -163,6 +166,7 @@ def test_the_card_labels_the_data_and_keeps_text_as_text(exported):
 
 
 @pytest.mark.parametrize("form", ["parquet", "jsonl", "csv"])
+@pytest.mark.usefixtures("few_marts")
 def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_path, monkeypatch, form):
     assert call("export", "--output", tmp_path, "--format", form, "--warehouse", warehouse) == 0
     assert {path.suffix for path in (tmp_path / "marts").iterdir()} == {f".{form}"}
@@ -171,8 +175,6 @@ def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_pat
     assert not described.metadata.license
     assert described.metadata.date_published
     assert "certify" in described.metadata.data_limitations[0]
-    fields = [field for each in described.metadata.record_sets for field in each.fields]
-    assert all(field.description and "{{" not in field.description for field in fields)
 
     rankings = mart(warehouse, "rankings")
     read = list(described.records("marts_rankings"))
@@ -186,6 +188,12 @@ def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_pat
     with pytest.raises(mlcroissant.GenerationError) as failure:
         list(described.records("responses"))
     assert "Hash of downloaded file" in str(failure.value.__cause__)
+
+
+def test_the_metadata_describes_every_column_of_every_mart(exported):
+    described = mlcroissant.Dataset(exported / "croissant.json").metadata.record_sets
+    assert {each.name for each in described} >= {f"marts_{name}" for name in mart_descriptions()}
+    assert all(field.description and "{{" not in field.description for each in described for field in each.fields)
 
 
 @pytest.mark.parametrize(
@@ -204,11 +212,13 @@ def test_the_card_names_only_licences_that_the_hub_lists(given, listed, name):
     assert (fields["license"], fields.get("license_name")) == (listed, name)
 
 
+@pytest.mark.slow
 def test_the_same_warehouse_gives_the_same_bytes(exported, warehouse, call, tmp_path):
     assert call("export", tmp_path, "--license", "CC-BY-4.0", "--creator", "A Lab", "--warehouse", warehouse) == 0
     assert contents(tmp_path) == contents(exported)
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_only_an_unchanged_export_is_replaced(exported, export, tmp_path, capsys):
     folder = shutil.copytree(exported, tmp_path / "out")
     assert export(folder) == 2
@@ -227,6 +237,7 @@ def test_only_an_unchanged_export_is_replaced(exported, export, tmp_path, capsys
     }
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_failure_leaves_the_folder_as_it_was(exported, export, tmp_path, monkeypatch, capsys):
     def fill_the_disk(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -297,13 +308,13 @@ def test_paper_writes_the_reproduction_scripts_files(warehouse, export, tmp_path
     assert "Simulated data" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
+@only_marts("runs", *PAIRED)
 def test_many_runs_are_paired_only_on_request(export, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("prism_bench.export.contents.FEW", 2)
     assert export(tmp_path) == 0
     assert "--all-pairs adds them" in capsys.readouterr().err
-    assert "Left out" in (tmp_path / "README.md").read_text(encoding="utf-8")
-    left_out = mart_descriptions().keys() - {path.stem for path in (tmp_path / "marts").iterdir()}
-    assert left_out == {"model_differences", "model_distances", "run_differences", "run_pairs", "turned_scenarios"}
+    assert f"runs: {', '.join(PAIRED)}. The commands" in (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert [path.stem for path in (tmp_path / "marts").iterdir()] == ["runs"]
     assert export(tmp_path, "--all-pairs", "--force") == 0
     assert len(pd.read_csv(tmp_path / "marts/run_pairs.csv")) > 0
 

@@ -112,6 +112,7 @@ def test_every_value_and_description_arrives_and_text_only_on_request(awkward_wa
     assert SAID not in str(published)
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_an_open_transaction_keeps_the_old_marts_and_stops_nothing(awkward_warehouse, second, address, reader):
     publish(awkward_warehouse, address)
     reader.execute("create view mine as select * from marts.runs; grant select on marts.runs to public")
@@ -126,6 +127,7 @@ def test_an_open_transaction_keeps_the_old_marts_and_stops_nothing(awkward_wareh
     ).fetchone() == (1000, True)
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_busy_reader_never_waits_or_sees_a_mix(awkward_warehouse, second, address, reader):
     publish(awkward_warehouse, address)
     seen = {reader.execute(EDITION).fetchone()}
@@ -137,6 +139,7 @@ def test_a_busy_reader_never_waits_or_sees_a_mix(awkward_warehouse, second, addr
     assert seen | {reader.execute(EDITION).fetchone()} == {OLD, NEW}
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_killed_publication_leaves_the_old_one(awkward_warehouse, second, address, reader):
     publish(awkward_warehouse, address)
     last_table = len(tables(reader))
@@ -146,6 +149,7 @@ def test_a_killed_publication_leaves_the_old_one(awkward_warehouse, second, addr
     assert reader.execute(EDITION).fetchone() == NEW
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_new_columns_wait_for_a_reader_and_change_nothing_meanwhile(
     awkward_warehouse, second, address, reader, monkeypatch
 ):
@@ -159,6 +163,7 @@ def test_new_columns_wait_for_a_reader_and_change_nothing_meanwhile(
     assert SAID in str(tables(reader)["failed_calls"])
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_users_table_is_left_alone(awkward_warehouse, address, reader):
     reader.execute("create schema marts; create table marts.runs as select 1 as mine")
     assert "left alone" in publish(awkward_warehouse, address, exit_code=2).stderr
@@ -167,6 +172,7 @@ def test_a_users_table_is_left_alone(awkward_warehouse, address, reader):
     assert reader.execute("select status from prism.build_status").fetchall() == [("current",)]
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_refused_login_is_explained_and_pgpassword_serves(awkward_warehouse, address, monkeypatch):
     wrong = address.replace(PASSWORD, f"{PASSWORD}x")
     assert "authentication failed" in publish(awkward_warehouse, wrong, exit_code=1).stderr
@@ -203,6 +209,7 @@ def pooled(address):
                 pooler.kill()
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_publishing_through_a_pooler_leaves_no_lock_behind(awkward_warehouse, second, pooled, reader):
     with psycopg.connect(pooled) as one, psycopg.connect(pooled) as other:  # so that the pool has two connections
         one.execute("select"), other.execute("select")
@@ -212,11 +219,13 @@ def test_publishing_through_a_pooler_leaves_no_lock_behind(awkward_warehouse, se
         assert reader.execute("select from pg_locks where locktype = 'advisory'").fetchall() == []
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_two_publications_do_not_overlap(awkward_warehouse, address, reader):
     reader.execute("select pg_advisory_lock(hashtext('prism_publication marts'))")
     assert "Another command is publishing" in publish(awkward_warehouse, address, exit_code=1).stderr
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_database_that_replicates_all_its_tables_takes_a_second_publication(
     awkward_warehouse, second, address, reader
 ):
@@ -227,6 +236,7 @@ def test_a_database_that_replicates_all_its_tables_takes_a_second_publication(
     assert reader.execute(EDITION).fetchone() == NEW
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_role_that_may_write_but_does_not_own_the_tables_can_publish(awkward_warehouse, second, address, reader):
     publish(awkward_warehouse, address)
     reader.execute(f"create role writer login password '{PASSWORD}'")

@@ -17,7 +17,7 @@ from prism_bench.publish.publication import TEXT_COLUMNS
 from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
 from share.awkward import SAID
-from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, second_edition
+from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, only_marts, second_edition
 from support import invoke
 
 PLACES = ["it's [a] b=c/shared.duckdb", "it's [a] b=c/shared"]
@@ -48,7 +48,7 @@ def second(awkward_warehouse, tmp_path_factory):
     return second_edition(awkward_warehouse, tmp_path_factory.mktemp("second"))
 
 
-@pytest.mark.parametrize("name", PLACES)
+@pytest.mark.parametrize("name", [PLACES[0], pytest.param(PLACES[1], marks=pytest.mark.slow)])
 def test_every_mart_arrives_whole_and_text_only_on_request(awkward_warehouse, tmp_path, name):
     place = tmp_path / name
     publish(awkward_warehouse, place, "--with-responses")
@@ -69,6 +69,7 @@ def test_every_mart_arrives_whole_and_text_only_on_request(awkward_warehouse, tm
     assert not list(place.parent.rglob("responses.parquet"))
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_columns_carry_their_descriptions(awkward_warehouse, tmp_path):
     expected = mart_descriptions()["rankings"]
     publish(awkward_warehouse, tmp_path / "marts.duckdb")  # named like its schema, which DuckDB finds ambiguous
@@ -83,6 +84,7 @@ def test_columns_carry_their_descriptions(awkward_warehouse, tmp_path):
     assert json.loads((tmp_path / "folder/descriptions.json").read_text())["rankings"]["description"] == expected.table
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_reader_who_locks_the_file_keeps_the_old_marts_and_stops_nothing(awkward_warehouse, second, tmp_path):
     place, link = tmp_path / "shared.duckdb", tmp_path / "link.duckdb"
     link.symlink_to(place)
@@ -98,6 +100,7 @@ def test_a_reader_who_locks_the_file_keeps_the_old_marts_and_stops_nothing(awkwa
     assert link.is_symlink()
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_a_folder_that_a_reader_resolved_outlasts_one_publication(awkward_warehouse, second, tmp_path):
     link = tmp_path / "link"
     link.symlink_to("elsewhere/shared")
@@ -111,6 +114,8 @@ def test_a_folder_that_a_reader_resolved_outlasts_one_publication(awkward_wareho
 
 
 @pytest.mark.parametrize("name", ["shared.duckdb", "shared"])
+@pytest.mark.usefixtures("few_marts")
+@pytest.mark.slow
 def test_a_killed_publication_leaves_the_old_one(awkward_warehouse, second, tmp_path, name):
     place = tmp_path / name
     publish(awkward_warehouse, place)
@@ -122,6 +127,7 @@ def test_a_killed_publication_leaves_the_old_one(awkward_warehouse, second, tmp_
     assert len(list(tmp_path.glob(".*.versions/*"))) == (2 if place.is_dir() else 0)
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_what_is_not_a_publication_is_left_alone(awkward_warehouse, tmp_path):
     own = shutil.copy(awkward_warehouse, tmp_path / "own.duckdb")
     (tmp_path / "notes.db").write_text("mine")
@@ -134,6 +140,7 @@ def test_what_is_not_a_publication_is_left_alone(awkward_warehouse, tmp_path):
     assert (tmp_path / "notes.db").read_text() == (tmp_path / "folder/runs.parquet").read_text() == "mine"
 
 
+@pytest.mark.usefixtures("few_marts")
 def test_two_publications_do_not_share_a_place(awkward_warehouse, tmp_path):
     with FileLock(tmp_path / ".shared.lock"):
         done = invoke("publish", tmp_path / "shared", "--warehouse", awkward_warehouse)
@@ -151,6 +158,7 @@ def test_marts_that_are_not_current_are_refused(awkward_warehouse, tmp_path):
     assert not (tmp_path / "shared").exists()
 
 
+@only_marts("model_differences", "runs")
 def test_many_runs_are_paired_only_on_request(awkward_warehouse, tmp_path, monkeypatch):
     monkeypatch.setattr(contents, "FEW", 2)
     assert "--all-pairs" in publish(awkward_warehouse, tmp_path / "shared").stderr

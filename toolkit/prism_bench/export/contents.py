@@ -51,19 +51,25 @@ def hide_folders(connection: DuckDBPyConnection) -> None:
 def mart_query(
     connection: DuckDBPyConnection, name: str, facts: Facts, scratch: Path, without: Iterable[str] = ()
 ) -> str:
-    """Return a query for the mart's rows, in order. A view over prompts is first computed piece by piece."""
+    """Return a query for the mart's rows, in order. A view is computed once, into files, and a large one in pieces."""
     columns = [
         "public_name(source_file) as source_file" if column == "source_file" else f'"{column}"'
-        for column in column_types(connection, f"from marts.{name}")
+        for column in column_types(connection, f"marts.{name}")
         if column not in without
     ]
     select = f"select {', '.join(columns)} from marts.{name}"
-    if not (pieces := _pieces(name, facts)):
+    if _is_table(connection, name):
         return f"{select} order by all"
+    pieces = _pieces(name, facts) or ["true"]
     parts = [scratch / f"{name}-{number}.parquet" for number in range(len(pieces))]
     for piece, part in zip(pieces, parts, strict=True):
         connection.execute(f"copy ({select} where {piece} order by all) to {sql_text(part.absolute())}")
     return f"from {read_parts(parts)}"
+
+
+def _is_table(connection: DuckDBPyConnection, mart: str) -> bool:
+    query = "from duckdb_tables() where schema_name = 'marts' and table_name = ?"
+    return bool(connection.execute(query, [mart]).fetchall())
 
 
 def _pieces(name: str, facts: Facts) -> list[str]:

@@ -58,7 +58,7 @@ def export_dataset(
 @contextmanager
 def _repeatable(connection: DuckDBPyConnection, mart: str) -> Iterator[None]:
     """A view that adds up fractions does so on one thread, since their order changes the last digit."""
-    if mart != "responses" and "DOUBLE" in column_types(connection, f"from marts.{mart}").values():
+    if mart != "responses" and "DOUBLE" in column_types(connection, f"marts.{mart}").values():
         connection.execute("set threads = 1")
     yield
     connection.execute("reset threads")
@@ -66,7 +66,7 @@ def _repeatable(connection: DuckDBPyConnection, mart: str) -> Iterator[None]:
 
 def _mart_query(connection: DuckDBPyConnection, name: str, facts: Facts, runs: SortedRuns, scratch: Path) -> str:
     if name == "responses":  # already read, for the records
-        return runs.responses(list(column_types(connection, "from marts.responses")))
+        return runs.responses(list(column_types(connection, "marts.responses")))
     return mart_query(connection, name, facts, scratch)
 
 

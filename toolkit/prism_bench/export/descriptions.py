@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import yaml
 
@@ -18,6 +19,7 @@ class Description:
     columns: dict[str, str]
 
 
+@cache
 def mart_descriptions() -> dict[str, Description]:
     """Return the project's marts by name. Anything else in the `marts` schema is a user's own, and is not exported."""
     models = project_dir() / "models"

@@ -19,9 +19,7 @@ READINGS_DESCRIPTION = Description(
 )
 
 READINGS = f"""
-select {", ".join(READINGS_DESCRIPTION.columns)} from raw.readings
-semi join raw.files using (file_id)
-anti join decisions.replacements using (file_id)
+select {", ".join(READINGS_DESCRIPTION.columns)} from staging.stg_live_readings
 semi join staging.stg_unread_answers using (answer_id)
 order by file_id, record_number
 """

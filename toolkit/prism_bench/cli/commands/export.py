@@ -17,7 +17,7 @@ app = typer.Typer()
 @app.command()
 def export(
     folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help="A new or empty folder.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Another way to give the folder.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The same as FOLDER.")] = None,
     formats: Annotated[
         list[str] | None,
         typer.Option("--format", metavar="parquet|jsonl|csv", help="Write only this format. Repeatable."),

@@ -67,7 +67,7 @@ def show(
         bool, typer.Option("--invalid", help="Keep the `responses` that chose nothing. A table shows a few, briefly.")
     ] = False,
 ) -> None:
-    """Print a mart.
+    """Print a table of results (a mart).
 
     Example: `prism show context_rankings --model sim-b --layer V --domain DF`
     """
@@ -108,7 +108,7 @@ def sql(
     form: FormatOption = Format.TABLE,
     warehouse: WarehouseOption = DEFAULT_PATH,
 ) -> None:
-    """Run a read-only query.
+    """Query the results with SQL. It changes nothing.
 
     Example: `prism sql "select model, cluster from marts.value_clusters" --format csv`
     """
@@ -173,7 +173,7 @@ def _condition(mart: str, columns: list[str], name: str) -> str:
         return f"{name}_a = ${name}"
     if "dimension" in columns and name in ("layer", "domain"):
         return f"dimension = '{name}' and level = ${name}"
-    hint = " For one domain's hierarchy, show context_rankings." if name == "domain" else ""
+    hint = " For one domain's ranking, show context_rankings." if name == "domain" else ""
     raise InputError(f"{mart} is not broken down by {name}, so leave out --{name.removesuffix('_id')}.{hint}")
 
 
