@@ -63,16 +63,16 @@ def schema_sql() -> str:
     return Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
 
 
-def migrate(connection: duckdb.DuckDBPyConnection, version: int) -> None:
+def migrate(connection: duckdb.DuckDBPyConnection, warehouse: Path) -> None:
     """Add what the file lacks and drop what dbt rebuilds. No record is copied, and a kill leaves the old format."""
     statements = [*_drops(connection), *_additions(connection)]
     connection.begin()
     for statement in statements:
         connection.execute(statement)
-    restore_view(connection)
+    restore_view(connection, warehouse)
     connection.execute("delete from meta.built; delete from meta.last_build")
     connection.execute("insert into meta.last_build values (?, false, 0, '', now())", [_UPGRADE])
-    connection.execute("update meta.format set version = ?", [version])
+    connection.execute("update meta.format set version = ?", [FORMAT_VERSION])
     connection.commit()
     connection.execute("checkpoint")  # frees the dropped tables' space for the next build
 

@@ -104,10 +104,11 @@ def list_parts(connection: DuckDBPyConnection, folder: Path, new: Iterable[Part]
     _define_view(connection, folder, [paths for (paths,) in connection.execute(_PATHS_BY_FORMAT).fetchall()])
 
 
-def restore_view(connection: DuckDBPyConnection) -> None:
-    """Define the view again after a migration has reset it."""
-    if folder := last_folder(connection):
-        list_parts(connection, folder)
+def restore_view(connection: DuckDBPyConnection, warehouse: Path) -> None:
+    """Define the view again after a migration has reset it. The parts may have moved since it was last defined."""
+    if last_folder(connection):
+        require_parts(connection, warehouse)
+        list_parts(connection, find_folder(connection, warehouse))
 
 
 def discard_uncommitted_parts(connection: DuckDBPyConnection, warehouse: Path) -> None:

@@ -108,7 +108,7 @@ def _attach_checked(connection: duckdb.DuckDBPyConnection, path: Path, *, is_wri
     _attach_when_free(connection, path, "read_write")
     if (version := _known_format(connection, path)) < FORMAT_VERSION:
         try:
-            migrate(connection.execute(f"use {CATALOG}"), FORMAT_VERSION)
+            migrate(connection.execute(f"use {CATALOG}"), path)
         except duckdb.Error as error:
             raise PrismError(
                 f"Cannot upgrade {path} from format {version}: {error} Nothing is lost. "

@@ -24,6 +24,7 @@ USERS_DATA = "table_schema in ('raw', 'decisions') or table_name = 'my_notes'"
 # Dies at the nth call on the connection, which is before the commit or between the commit and the checkpoint.
 KILLED_UPGRADE = """
 import os, sys, duckdb
+from pathlib import Path
 from prism_core.storage.migration import migrate
 
 class Doomed:
@@ -36,7 +37,7 @@ class Doomed:
             return getattr(self.connection, name)(*arguments)
         return call
 
-migrate(Doomed(), 3)
+migrate(Doomed(), Path(sys.argv[1]))
 """
 
 
@@ -187,10 +188,25 @@ def test_the_releases_files_are_still_known_and_can_be_replaced(released, monkey
     )
 
 
-@pytest.mark.parametrize("obstacle", ["read-only", "in use"])
-def test_a_file_that_cannot_be_written_is_read_from_a_copy(released, obstacle, monkeypatch, capsys):
+def test_an_upgrade_asks_for_missing_parts_and_changes_nothing(tmp_path):
+    path = unpack(tmp_path, 2)
+    (tmp_path / "prism.duckdb.parts").rename(tmp_path / "elsewhere")
+    done = invoke("build", "--warehouse", path)
+    assert (done.returncode, "Copy or link that folder" in done.stderr) == (2, True), done.stderr
+    assert contents(path, "table_name = 'format'")["meta.format"].version.tolist() == [2]
+
+
+@pytest.mark.parametrize(("obstacle", "version"), [("read-only", 1), ("in use", 2)])
+def test_a_file_that_cannot_be_written_is_read_from_a_copy(tmp_path, obstacle, version, monkeypatch, capsys):
+    released = unpack(tmp_path, version)
     before, built = released.read_bytes(), []
-    monkeypatch.setattr(upgrade, "build", built.append)
+
+    def build(path):
+        built.append(path)
+        with connect(path) as connection:
+            connection.execute("delete from meta.last_build")
+
+    monkeypatch.setattr(upgrade, "build", build)
     if obstacle == "read-only":  # a permission would not stop root
         monkeypatch.setattr(os, "access", lambda *_: False)
     holding = f"held = duckdb.connect({str(released)!r}, read_only=True)" if obstacle == "in use" else "pass"
@@ -199,7 +215,8 @@ def test_a_file_that_cannot_be_written_is_read_from_a_copy(released, obstacle, m
         other.stdout.readline()
         for _ in range(2):
             with upgrade.connect_to_marts(released) as connection:
-                assert connection.execute("select distinct condition from raw.file_runs").fetchall() == [("default",)]
+                found = "select distinct condition from raw.all_records join raw.file_runs using (file_id, run_key)"
+                assert set(connection.execute(found).fetchall()) == {("default",), *[("cautious",)] * (version - 1)}
         other.communicate(b"\n")
     assert (len(built), released in built, released.read_bytes() == before) == (1, False, True)
     assert ["temporary copy" in line for line in capsys.readouterr().err.splitlines()] == [True]

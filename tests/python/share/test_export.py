@@ -174,7 +174,7 @@ def test_mlcroissant_validates_reads_and_checks_offline(warehouse, call, tmp_pat
     described = mlcroissant.Dataset(tmp_path / "croissant.json")
     assert not described.metadata.license
     assert described.metadata.date_published
-    assert "certify" in described.metadata.data_limitations[0]
+    assert "certifies" in described.metadata.data_limitations[0]
 
     rankings = mart(warehouse, "rankings")
     read = list(described.records("marts_rankings"))

@@ -17,6 +17,7 @@ from prism_bench.building.build import build
 from prism_core.errors import PrismError
 from prism_core.storage.kept_open import kept_open, shared_database
 from prism_core.storage.locks import real_path
+from prism_core.storage.parts import own_folder
 from prism_core.storage.warehouse import NeedsUpgradeError, connect, sql_text
 
 
@@ -65,6 +66,8 @@ def _built_copy(path: Path, _modified_at: int) -> Path:
         for part in (file, file.with_name(f"{file.name}.wal")):
             if part.exists():
                 shutil.copyfile(part, folder / part.name)
+        if own_folder(file).is_dir():
+            own_folder(folder / file.name).symlink_to(own_folder(file))
     except OSError as error:
         raise PrismError(f"Cannot copy {path} to {folder}: {error.strerror}. Set TMPDIR to a larger disk.") from error
     copy = folder / file.name
