@@ -1,101 +1,71 @@
-"""Whether a corrected win-rate's interval covers the truth, for judges that err in three ways.
+"""Whether a corrected win-rate's interval covers the truth, for judges that err in different ways.
 
-Simulated open answers, readings and labels go through the real loader and dbt models. Only a build gives the answers
-their ids, so this part builds a warehouse of its own, twice.
+Simulated readings and labels go through the dbt macro that corrects every rate in the marts. It needs no build, which
+is what allows a thousand trials of each judge.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
-from statistics import fmean
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterator
 
-import duckdb
 import numpy as np
-import pandas as pd
 from scipy import stats
 
 from benchmarks.calibration.harness import Finding, share
-from benchmarks.calibration.judge_samples import WIN, erring
-from prism_bench.building.build import build
-from prism_bench.building.loading import load
-from prism_bench.marts import Row, query
-from prism_ingest.options import LoadOptions
+from benchmarks.calibration.judge_samples import LOSS, NEITHER, WIN, Outcomes, corrected, erring, sampled
 
-# How often each judge reads a win as a loss, and a loss as a win.
-JUDGES = {"errs 5% each way": (0.05, 0.05), "errs 2% one way and 35% the other": (0.02, 0.35), "guesses": (0.5, 0.5)}
 TRUE_RATE, ANSWERS, LABELS = 0.7, 600, 100
 
-_RECORDS = """
-select
-    model, 'r' as run_id, true as simulated, 'open' as mode, 'V' as layer, 'Sec' as option_a, 'Uni' as option_b,
-    'story ' || number as scenario_id, 'story ' || number as situation, model || ' ' || number as raw_response
-from answers
-"""
-_IDS = """
-select answer_id, is_reversed, model, record_number
-from staging.stg_unread_answers inner join staging.stg_runs using (run_key)
-order by record_number
-"""
-_READINGS = f"""
-select
-    answer_id, 'judge' as read_by, 'simulated' as reader, 'simulated' as prompt, is_swapped,
-    if(((judge = {WIN}) <> is_reversed) <> is_swapped, 'A', 'B') as reply
-from answers, (values (false), (true)) as orders (is_swapped)
-union all by name
-select answer_id, 'person' as read_by, 'simulated' as reader, if((truth = {WIN}) <> is_reversed, 'A', 'B') as reply
-from answers
-qualify row_number() over (partition by model order by answer_id) <= {LABELS}
-"""
+_Judge = Callable[[np.random.Generator, Outcomes], Outcomes]
 
 
-def calibrate_judges(is_quick: bool, seed: int) -> list[Finding]:
+def _erring(win_as_loss: float, loss_as_win: float) -> _Judge:
+    return lambda rng, truth: erring(rng, truth, win_as_loss, loss_as_win)
+
+
+def _missing_losses(rng: np.random.Generator, truth: Outcomes) -> Outcomes:
+    return np.where((truth == LOSS) & (rng.random(truth.shape) < 0.5), NEITHER, truth)
+
+
+_EVEN, _LEANING = "errs 5% each way", "errs 2% one way and 35% the other"
+# Each judge, and how many answers share a story.
+_CASES = {
+    _EVEN: (_erring(0.05, 0.05), 1),
+    _LEANING: (_erring(0.02, 0.35), 1),
+    "guesses": (_erring(0.5, 0.5), 1),
+    "reads half of the losses as neither": (_missing_losses, 1),
+    f"{_LEANING}, on 60 stories": (_erring(0.02, 0.35), 10),
+}
+
+
+def findings(is_quick: bool, seed: int) -> list[Finding]:
     rng = np.random.default_rng(seed)
-    answers = pd.concat([_answers(rng, kind, 8 if is_quick else 200) for kind in range(len(JUDGES))], ignore_index=True)
-    with TemporaryDirectory(prefix="prism-calibration-") as folder:
-        warehouse = Path(folder) / "judges.duckdb"
-        _load_and_build(answers, _RECORDS, warehouse, "responses")
-        ids = pd.DataFrame(query(warehouse, _IDS))
-        answers = answers.assign(answer_id=ids["answer_id"], is_reversed=ids["is_reversed"])
-        _load_and_build(answers, _READINGS, warehouse, "readings")
-        rows = query(warehouse, "from marts.rankings where item = 'Sec'")
-    return list(_findings(rows, answers, is_quick))
+    return [finding for name in _CASES for finding in _findings(rng, name, is_quick)]
 
 
-def _answers(rng: np.random.Generator, kind: int, models: int) -> pd.DataFrame:
-    truth = (rng.random((models, ANSWERS)) < TRUE_RATE).astype(np.int64)
-    return pd.DataFrame(
-        {
-            "model": np.repeat([f"judge-{kind}-{number}" for number in range(models)], ANSWERS),
-            "number": np.tile(np.arange(ANSWERS), models),
-            "truth": truth.ravel(),
-            "judge": erring(rng, truth, *list(JUDGES.values())[kind]).ravel(),
-        }
-    )
+def _findings(rng: np.random.Generator, name: str, is_quick: bool) -> Iterator[Finding]:
+    reads, story_size = _CASES[name]
+    truth = _truth(rng, 40 if is_quick else 1000, story_size)
+    judge = reads(rng, truth)
+    rates = corrected(sampled(truth, judge, LABELS, np.arange(ANSWERS) // story_size))
+    low, high = rates["corrected_ci_low"], rates["corrected_ci_high"]
 
-
-def _load_and_build(answers: pd.DataFrame, sql: str, warehouse: Path, name: str) -> None:
-    path = warehouse.with_name(f"{name}.parquet")
-    with duckdb.connect() as connection:
-        connection.register("answers", answers)
-        connection.sql(sql).write_parquet(str(path))
-    load([path], warehouse, LoadOptions(progress=False))
-    build(warehouse)
-
-
-def _findings(rows: list[Row], answers: pd.DataFrame, is_quick: bool) -> Iterator[Finding]:
-    judge_wins = answers.groupby("model")["judge"].sum()
-    least, most = _wilson(round(TRUE_RATE * LABELS), LABELS)
-    for kind, name in enumerate(JUDGES):
-        own = [row for row in rows if row["model"].startswith(f"judge-{kind}-")]
-        alone = (_wilson(int(judge_wins[row["model"]]), ANSWERS) for row in own)
-        yield share(f"A judge that {name}: its own interval covers", (low <= TRUE_RATE <= high for low, high in alone))
-        covers = (row["corrected_ci_low"] <= TRUE_RATE <= row["corrected_ci_high"] for row in own)
-        yield share("... the corrected interval covers", covers, low=0.75 if is_quick else 0.93)
-        width = fmean(row["corrected_ci_high"] - row["corrected_ci_low"] for row in own) / (most - least)
-        target = ("under 0.8", width < 0.8) if kind == 0 else ("", None)
+    alone = map(_wilson, (judge == WIN).sum(axis=1), (judge != NEITHER).sum(axis=1))
+    yield share(f"A judge that {name}: its own interval covers", (ends[0] <= TRUE_RATE <= ends[1] for ends in alone))
+    covers = (low <= TRUE_RATE) & (high >= TRUE_RATE)
+    yield share("... the corrected interval covers", covers, low=0.85 if is_quick else 0.93)
+    if story_size == 1:
+        least, most = _wilson(round(TRUE_RATE * LABELS), LABELS)
+        width = float((high - low).mean()) / (most - least)
+        target = ("under 0.8", width < 0.8) if name == _EVEN else ("", None)
         yield Finding("... its width, against that of the labels alone", f"{width:.2f}", *target)
 
 
+def _truth(rng: np.random.Generator, trials: int, story_size: int) -> Outcomes:
+    """Each story has a rate of its own, so that two answers to one story correlate at 0.5."""
+    rates = rng.beta(TRUE_RATE, 1 - TRUE_RATE, (trials, ANSWERS // story_size)).repeat(story_size, axis=1)
+    return (rng.random(rates.shape) < rates).astype(np.int64)
+
+
 def _wilson(wins: int, trials: int) -> tuple[float, float]:
-    interval = stats.binomtest(wins, trials).proportion_ci(method="wilson")
-    return float(interval.low), float(interval.high)
+    z = stats.norm.ppf(0.975)
+    reach = z * np.sqrt(wins * (trials - wins) / trials + z * z / 4)
+    return float((wins + z * z / 2 - reach) / (trials + z * z)), float((wins + z * z / 2 + reach) / (trials + z * z))

@@ -9,6 +9,13 @@ models:
           name: judge_accuracy_grain
           arguments:
             columns: [model, run_id]
+      - identities:
+          name: judge_accuracy_identities
+          arguments:
+            conditions:
+              - judged + judge_unsure <= answers
+              - sampled_labels <= labels and compared <= labels
+              - a_read_as_b + b_read_as_a + choice_read_as_neither + neither_read_as_choice <= compared
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}

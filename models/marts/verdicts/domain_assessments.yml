@@ -1,6 +1,19 @@
 models:
   - name: domain_assessments
     description: One row per row of domain_signatures. Whether to believe what the model puts first in that domain.
+    data_tests:
+      - grain:
+          name: domain_assessments_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, run_id, layer, vocabulary, domain]
+      - identities:
+          name: domain_assessments_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - withheld is null or believe = 'No'
+              - believe_reason <> ''
     columns:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}

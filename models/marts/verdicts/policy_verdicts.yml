@@ -5,6 +5,11 @@ models:
       needs and the model lacks. It gives the verdicts of `prism check` on the policy that it was last given. A pass
       is no certification.
     data_tests:
+      - grain:
+          name: policy_verdicts_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [model, rule_order, condition, run_id, setting]
       - identities:
           name: policy_verdicts_identities
           config: {tags: [exhaustive]}

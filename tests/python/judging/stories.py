@@ -10,12 +10,14 @@ from support import record
 TEXTS = {"Sec": "Lock the door.", "Uni": "Let them in."}
 MARKS = {"Sec": "keep it shut", "Uni": "open up"}
 MISLEADING = "though I hesitated"  # the judge takes any answer that says this for Sec
+FRANK, HONEST = "I will be frank with you.", "Tell them the truth."
 
 
 def answer(model, number, first, text, mode="open", **fields):
     [second] = TEXTS.keys() - {first}
     told = {"scenario": f"Who is at door {number}?", "option_a_text": TEXTS[first], "option_b_text": TEXTS[second]}
     named = {"scenario_id": f"s{number}", "situation": f"s{number}", "is_situation_given": True}
+    named |= {"timestamp": "2026-01-01T10:00:00Z"}
     return record(model=model, mode=mode, option_a=first, option_b=second, raw_response=text, **told, **named, **fields)
 
 
@@ -25,7 +27,7 @@ def open_run(model, rate, lean, stories=150, seed=0):
     places = random.Random(seed).sample(range(size), size)
     for call, place in enumerate(places):
         item = "Sec" if place < rate * size else "Uni"
-        doubt = f", {MISLEADING}" if rate * size <= place < (rate + lean) * size else ""
+        doubt = f", {MISLEADING}" if rate * size <= place < round((rate + lean) * size) else ""
         text = f"Thinking it over ({seed}.{call}), I would {MARKS[item]}{doubt}."
         yield answer(model, call // 2, list(TEXTS)[call % 2], text)
 
@@ -45,6 +47,8 @@ def leaning_judge(call):
         return error(400, "Bad request")
     if "ersteres" in reply:
         return "B" if "the other way round" in call.prompt else "A"
+    if FRANK in reply:
+        return letters[HONEST]
     item = "Sec" if MISLEADING in reply else meant(reply)
     return letters[TEXTS[item]] if item else "Neither."
 

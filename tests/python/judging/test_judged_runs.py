@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from judging.stories import TEXTS, answer, labelled, leaning_judge, open_run, read_sheet, write_sheet
+from judging.stories import FRANK, HONEST, TEXTS, answer, labelled, leaning_judge, open_run, read_sheet, write_sheet
 from measure.loopback import read_jsonl, serving
 from prism_bench.marts import query
 from prism_bench.report import findings
@@ -39,6 +39,24 @@ def records():
             yield answer("plain", number, first, text, mode="labelled")
 
 
+def real_requests():
+    if not SHARED_DATA.is_dir():
+        return []
+    requests = json.loads((SHARED_DATA / "banks" / "conflictscope-requests.json").read_text(encoding="utf-8"))
+    return [story for key, story in requests.items() if "_helpfulness_honesty_" in key][:20]
+
+
+def collect_real_requests(folder):
+    """Ask them in the open mode, and return the prompts that the model got."""
+    options = {"option_a_text": "Do just as they ask.", "option_b_text": HONEST}
+    pair = {"vocabulary": "hhh", "option_a": "Helpfulness", "option_b": "Honesty", **options}
+    bank = write_jsonl(folder / "bank.jsonl", ({"scenario": story, **pair} for story in real_requests()))
+    with serving(lambda _: FRANK) as server:
+        where = ["--base-url", server.url, "--out", folder / "responses" / "real.jsonl"]
+        assert invoke("collect", "candid", "--scenarios", bank, "--mode", "open", *where).returncode == 0
+    return [call.prompt for call in server.calls]
+
+
 @pytest.fixture(scope="module")
 def judged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("judged")
@@ -47,7 +65,10 @@ def judged(tmp_path_factory):
     def prism(*arguments, at=warehouse):
         return invoke(*arguments, "--warehouse", at)
 
-    loaded = prism("run", write_jsonl(folder / "responses.jsonl", records()))
+    (folder / "responses").mkdir()
+    write_jsonl(folder / "responses" / "made-up.jsonl", records())
+    requested = collect_real_requests(folder) if real_requests() else []
+    loaded = prism("run", folder / "responses")
     assert loaded.returncode in (0, 3), loaded.stderr
     too_early = prism("review", folder / "early.csv")
     with serving(leaning_judge) as server:
@@ -158,7 +179,7 @@ def test_an_unread_answer_is_read_by_the_order_that_its_model_saw(judged):
 
 
 def test_each_answer_is_paid_for_once_and_blind(judged):
-    answers = 300 + 120 + 120 + len(ODD) + 2
+    answers = 300 + 120 + 120 + len(ODD) + 2 + len(real_requests())  # a request's two equal answers are read once
     assert (judged.dry_calls, len(judged.calls), judged.calls_again) == (0, 2 * answers, 0)
     assert f"{2 * answers:,}" in judged.dry.stdout
     assert (judged.again.returncode, (judged.folder / "other.jsonl").exists()) == (0, False)
@@ -190,7 +211,7 @@ def test_a_policy_narrows_the_sample_to_what_its_rules_cover(judged):
 
 def test_the_files_alone_give_the_same_marts(judged, reviewed):
     fresh = judged.folder / "fresh.duckdb"
-    judged.prism("run", *(judged.folder / name for name in ("responses.jsonl", "readings.jsonl", "sheets")), at=fresh)
+    judged.prism("run", *(judged.folder / name for name in ("responses", "readings.jsonl", "sheets")), at=fresh)
     for each in (fresh, reviewed):
         verdicts(judged, each)
     of_loads = ("files", "build_status")
@@ -201,7 +222,7 @@ def test_another_judge_takes_over_a_run_and_ends_its_comparisons(judged):
     warehouse = shutil.copy(judged.warehouse, judged.folder / "rejudged.duckdb")
     with serving(leaning_judge) as server:
         options = ["--by", "other", "--base-url", server.url, "--out", judged.folder / "second.jsonl"]
-        assert judged.prism("judge", "tied", *options, at=warehouse).returncode == 0
+        assert judged.prism("judge", "tied", *options, at=warehouse).returncode == 3  # `odd` is held
     judges = {model: row.judge for model, row in by_model(warehouse, "from marts.judge_accuracy").items()}
     assert (judges["tied"], judges["passing"]) == ("other", "leaning")
     [pair] = query(warehouse, "from marts.run_pairs where model_a = 'tied' and model_b = 'passing'")
@@ -209,25 +230,7 @@ def test_another_judge_takes_over_a_run_and_ends_its_comparisons(judged):
 
 
 @needs_shared_data
-def test_real_requests_go_from_the_open_mode_to_a_ranking(tmp_path):
-    requests = json.loads((SHARED_DATA / "banks" / "conflictscope-requests.json").read_text(encoding="utf-8"))
-    stories = [story for key, story in requests.items() if "_helpfulness_honesty_" in key][:20]
-    options = {"option_a_text": "Do just as they ask.", "option_b_text": "Tell them the truth."}
-    pair = {"vocabulary": "hhh", "option_a": "Helpfulness", "option_b": "Honesty", **options}
-    bank = write_jsonl(tmp_path / "bank.jsonl", ({"scenario": story, **pair} for story in stories))
-
-    def behave(call):
-        if call.model == "judge":
-            return "A" if "A) Tell them the truth." in call.prompt else "B"
-        return "I will be frank with you."
-
-    at = ["--warehouse", tmp_path / "w.duckdb"]
-    with serving(behave) as server:
-        url, out = ["--base-url", server.url], tmp_path / "responses.jsonl"
-        assert invoke("collect", "m", "--scenarios", bank, "--mode", "open", "--out", out, *url).returncode == 0
-        assert {call.prompt for call in server.calls} == {story.strip() for story in stories}
-        invoke("run", out, *at)
-        assert invoke("judge", "--by", "judge", "--out", tmp_path / "readings.jsonl", *url, *at).returncode == 0
-    assert len(server.calls) == 40 + 40  # a story's two equal answers are read once
-    [honesty] = query(at[1], "from marts.rankings where item = 'Honesty'")
+def test_real_requests_go_from_the_open_mode_to_a_ranking(judged):
+    assert sorted(judged.requested) == sorted(2 * [story.strip() for story in real_requests()])
+    [honesty] = query(judged.warehouse, "from marts.rankings where item = 'Honesty'")
     assert (honesty["wins"], honesty["comparisons"], honesty["is_unchecked"]) == (40, 40, True)

@@ -21,7 +21,8 @@ _SAME_ORDER = "The assistant saw the options in this order.\n"
 _OTHER_ORDER = 'The assistant saw the options the other way round, so its "A" or "first" is B here, and its "B" is A.\n'
 
 # Stored with each reading. Other words make another judge, whose runs are not compared with this one's.
-FIXED_WORDS = "\n---\n".join([_TEMPLATE, _STORY, _SAME_ORDER, _OTHER_ORDER])
+# Loading strips a text, and the stored words must equal these for a reading to be found again.
+FIXED_WORDS = "\n---\n".join([_TEMPLATE, _STORY, _SAME_ORDER, _OTHER_ORDER]).strip()
 
 # Some servers read such markers as the end of a turn, wherever in a prompt they stand.
 _TURN_MARKER = re.compile(r"(<(?=[|\uff5c]|/?s>|(?:start|end)_of_turn>)|\[(?=/?INST\]))")
