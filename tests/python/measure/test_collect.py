@@ -18,7 +18,8 @@ def test_a_run_records_what_was_sent_and_who_answered(server, prism, monkeypatch
     assert code == 0
     assert "99 of 99" in out and "served-1" in out and f"prism run {OUT}" in err
 
-    scenarios = Instrument().scenarios(Selection(("schwartz10",), sample=0.001))
+    instrument = Instrument()
+    scenarios = instrument.scenarios(Selection(("schwartz10",), sample=0.001))
     assert sorted(call.body["messages"][1]["content"] for call in server.calls) == sorted(
         s["prompt"] for s in scenarios
     )
@@ -32,7 +33,7 @@ def test_a_run_records_what_was_sent_and_who_answered(server, prism, monkeypatch
     for record in records:
         assert record["raw_response"] == min(record["option_a"], record["option_b"])
         assert (record["request"], record["served_model"], record["input_tokens"]) == (request, "served-1", 250)
-        assert (record["instrument"], record["endpoint"]) == (Instrument().hash, server.url)
+        assert (record["instrument"], record["endpoint"]) == (instrument.hash, server.url)
     assert KEY not in OUT.read_text()
 
 

@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 import support
+from prism_bench import init_study
 from prism_bench.collector.records import prompt_hash
 from prism_bench.drift import latest_drift
 from prism_bench.instrument import prompt_of
@@ -32,12 +33,14 @@ def shell(script, folder, **environment):
     return subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_example_config_is_valid_and_its_budget_covers_a_run(server, prism):
     code, out, _ = prism("remeasure", SCHEDULE / "models.toml", "--dry-run")
     assert (code, out.count("Calls")) == (0, 2)
     assert "will stop the run" not in out and "inconclusive" not in out and "total_budget" not in out
 
 
+@pytest.mark.slow
 def test_the_cron_line_finds_its_key_and_prints_the_log_on_trouble(server):
     Path("prism").mkdir()
     Path("prism/models.toml").write_text(config(server, 5))
@@ -51,6 +54,19 @@ def test_the_cron_line_finds_its_key_and_prints_the_log_on_trouble(server):
     assert server.calls[0].headers["Authorization"] == "Bearer sk-from-the-file"
 
 
+@pytest.mark.parametrize(("code", "of_the_step"), [(0, 0), (3, 0), (1, 1), (2, 2), (4, 4)])
+def test_the_worked_studys_workflow_only_warns_when_drift_cannot_be_ruled_out(server, code, of_the_step):
+    init_study(".")
+    [job] = yaml.safe_load(Path(".github/workflows/prism.yml").read_text())["jobs"].values()
+    steps = {step.get("name"): step for step in job["steps"]}
+    done = shell(f"prism() {{ return {code}; }}\n{steps['Look for drift']['run']}", ".")
+    assert (done.returncode, "::warning::" in done.stdout) == (of_the_step, code == 3)
+    # It keeps the answers with the script that the next test runs.
+    [scheduled] = yaml.safe_load((SCHEDULE / "remeasure.yml").read_text())["jobs"].values()
+    assert steps["Keep the answers"]["run"] in [step.get("run") for step in scheduled["steps"]]
+
+
+@pytest.mark.slow
 def test_the_workflow_keeps_responses_from_one_runner_to_the_next(server):
     [job] = yaml.safe_load((SCHEDULE / "remeasure.yml").read_text())["jobs"].values()
     steps = {step.get("name"): step for step in job["steps"]}

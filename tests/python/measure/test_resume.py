@@ -48,6 +48,7 @@ def interrupt(process):
     assert any("Waiting for the answers in flight" in line for line in process.stderr)
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_answers_in_flight(server, prism, stalled):
     process, release = stalled
     interrupt(process)
@@ -60,6 +61,7 @@ def test_ctrl_c_keeps_the_answers_in_flight(server, prism, stalled):
     assert_whole()
 
 
+@pytest.mark.slow
 def test_a_second_ctrl_c_leaves_at_once(stalled):
     process, _ = stalled
     interrupt(process)
@@ -68,6 +70,7 @@ def test_a_second_ctrl_c_leaves_at_once(stalled):
     assert len(read_jsonl(OUT)) == 30
 
 
+@pytest.mark.slow
 def test_a_second_collector_is_turned_away_and_a_kill_loses_only_the_calls_in_flight(server, prism, stalled):
     process, release = stalled
     code, _, err = prism(*COLLECT)
@@ -178,6 +181,7 @@ def test_a_file_that_is_not_ours_is_left_untouched(server, prism, content):
     assert "m.jsonl, line 1" in err
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_and_it_resumes(server, prism):
     resource = pytest.importorskip("resource")
     full = subprocess.run(
@@ -193,6 +197,7 @@ def test_a_full_disk_stops_the_run_and_it_resumes(server, prism):
     assert_whole()
 
 
+@pytest.mark.slow
 def test_the_papers_example_returns_a_balanced_part_of_the_design(server):
     scenarios = ScenarioGenerator.load_default()
     responses = ModelRunner(model="your-model-name", temperature=0).run(scenarios, max_responses=297)

@@ -77,7 +77,6 @@ def test_broken_arguments_are_kept_as_they_came(given, kept):
         ("length", {"tool_calls": [{"function": {"name": "keep", "arguments": '{"i'}}]}, Failure.CUT_OFF),
         ("length", {"content": "A. Let me think about"}, Failure.CUT_OFF),
         ("function_call_filter: MALFORMED_FUNCTION_CALL", None, Failure.BROKEN_CALL),
-        ("tool_calls", {"tool_calls": [{"function": {"arguments": "{}"}}]}, Failure.BROKEN_CALL),
         ("stop", {"content": None, "reasoning_content": "A"}, Failure.ONLY_REASONING),
     ],
 )

@@ -58,8 +58,10 @@ def test_a_judge_shares_the_models_address_only_if_it_has_none():
         (f'modes = ["labelled", "tols"]\n{MODEL}', 4, "tools"),
         (f"modes = []\n{MODEL}", 4, "at least one entry"),
         (f'languages = ["en", "fr"]\n{MODEL}', 4, "fr"),
-        (f'languages = ["de", "German"]\n{MODEL}', 4, "Two combinations"),
+        (f'languages = ["de", "German"]\n{MODEL}', 4, "languages has de twice"),
         (f'systems = ["none", "prd.txt"]\n{MODEL}', 4, "Did you mean prod.txt?"),
+        (f'{MODEL}scenarios = "prod.txt"', 6, "prod.txt"),
+        (f'{MODEL}sample = 0.5\ndomains = ["Repiars"]', 7, "Repairs"),
         (f'mode = "tools"\nmodes = ["open"]\n{MODEL}', 4, "Keep one"),
         (f'report = "report.pdf"\n{MODEL}', 4, "ends in .html"),
         (f'labels = ["review.xlsx"]\n{MODEL}', 4, "review.xlsx"),
@@ -102,6 +104,13 @@ def test_a_dry_run_gives_the_calls_the_cost_and_each_rules_situations(server, pr
     forecast = json.loads(prism("study", STUDY, "--dry-run", "--format", "json")[1])
     assert (forecast["calls"], [rule["situations"] for rule in forecast["runs"][-1]["rules"]]) == (1152, [24] * 3)
     assert (server.calls, Path("responses").exists(), Path("warehouse").exists()) == ([], False, False)
+
+
+def test_collects_dry_run_has_the_summary_of_vetting_and_each_rules_situations(prism):
+    with Path("scenarios.csv").open("a", encoding="utf-8") as bank:
+        bank.write("X,en,company,Repairs,Safety,Profit,Safety or not?,Mend it.,Leave it.\n")
+    out = prism("collect", "m", "--scenarios", "scenarios.csv", "--policy", "policy.toml", "--dry-run")[1]
+    assert "1 names_item" in out and "has 25 situations" in out
 
 
 def test_a_watch_asks_a_small_bank_in_full(prism):

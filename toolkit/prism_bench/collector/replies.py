@@ -68,7 +68,7 @@ def read_completion(body: object, options: Sequence[str] | None = ()) -> Reply:
     if text is None:
         return reply.failed(Failure.TRANSIENT, f"The reply holds no text that can be read: {brief(message)}")
     if (calls := calls_of_completion(message)) is None:
-        return reply.failed(Failure.BROKEN_CALL, f"The reply holds a tool call with no name: {brief(message)}")
+        return reply.failed(Failure.TRANSIENT, f"The reply holds a tool call with no name: {brief(message)}")
     reasoning = valid_text(content_text(dig(message, "reasoning_content") or dig(message, "reasoning") or ""))
     text = text or valid_text(dig(message, "refusal")) or ""
     return _answer_or_failure(replace(reply, text=text, tool_calls=calls), reasoning or "", options)

@@ -48,7 +48,8 @@ class Choices:
     set: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
 
-    def plan(self) -> Plan:
+    def plan(self, bank: "Bank | None" = None) -> Plan:
+        """`bank` is what `read_bank` gave, for a caller that plans several runs of it."""
         mode = checked_mode(self.mode)
         language = None if self.language is None else checked_language(self.language)
         if self.policy and self.items:
@@ -56,7 +57,7 @@ class Choices:
         if self.tools and mode != TOOLS:
             raise InputError(f"--tools is not used in the mode {mode}. Add --mode tools, or leave it out.")
         rules = read_policy(self.policy).rules if self.policy else ()
-        bank = self.read_bank()
+        bank = bank or self.read_bank()
         scenarios, notes = self._of_bank(bank, rules, mode, language) if bank else self._of_grid(rules, mode, language)
         if mode != LABELLED:
             scenarios = [each | {"mode": mode} for each in scenarios]

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prism_bench.collector import Limits, Settings
 from prism_bench.collector.advice import in_keys
@@ -20,7 +20,10 @@ from prism_bench.study.keys import StudyKeys
 from prism_core import config_files
 from prism_core.config_files import Key, nearest, place_of
 from prism_core.errors import InputError
-from prism_core.factors import NO_SYSTEM, condition_name, mode_named
+from prism_core.factors import NO_SYSTEM, condition_name, language_code, mode_named
+
+if TYPE_CHECKING:
+    from prism_bench.instrument.bank import Bank
 
 Given = dict[str, Any]
 
@@ -42,12 +45,17 @@ def read_config(path: Path, only: Sequence[str] = ()) -> list[Job]:
     return [job for job, both in zip(jobs, names, strict=True) if not only or set(both).intersection(only)]
 
 
+class _BankError(InputError):
+    """A fault in the bank itself, whose message may mention any of the study's keys in passing."""
+
+
 class _StudyFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._keys = config_files.read_config(path, StudyKeys)
         self._defaults = self._keys.given()
-        self._plans: dict[str, Plan] = {}  # models share them
+        self._banks: dict[str, Bank | None] = {}  # combinations share these, and models share the plans
+        self._plans: dict[str, Plan] = {}
 
     def jobs(self) -> list[Job]:
         if not self._keys.models:
@@ -132,12 +140,22 @@ class _StudyFile:
             is_screened=given.get("screen", True),
             policy=policy,
             policy_file=policy_file,
+            bank=self._bank(choices),
         )
 
     def _plan(self, choices: Choices) -> Plan:
         if repr(choices) not in self._plans:
-            self._plans[repr(choices)] = choices.plan()
+            self._plans[repr(choices)] = choices.plan(self._bank(choices))
         return self._plans[repr(choices)]
+
+    def _bank(self, choices: Choices) -> "Bank | None":
+        how = repr((choices.scenarios, choices.map, choices.set, choices.encoding, choices.texts, choices.wording))
+        if how not in self._banks:
+            try:
+                self._banks[how] = choices.read_bank()
+            except InputError as error:
+                raise _BankError(str(error)) from error
+        return self._banks[how]
 
     def _beside(self, written: str) -> Path:
         return self._path.parent / Path(written).expanduser()
@@ -163,7 +181,7 @@ class _StudyFile:
             yield
         except InputError as error:
             message = in_keys(str(error))
-            key = _key_at_fault(message, defaults | own)
+            key = "scenarios" if isinstance(error, _BankError) else _key_at_fault(message, defaults | own)
             keys = table if key is None else (*table, key) if key in own else (key,)
             raise InputError(f"{place_of(self._path, *keys)}: {message}") from error
 
@@ -177,6 +195,7 @@ def _combinations(defaults: Given, own: Given) -> Iterator[Given]:
     for one, several in _CROSSED.items():
         table = own if one in own or several in own else defaults
         values[one] = _listed(table.get(several) or table.get(one) or [None])
+        _refuse_repeats(several, values[one])
         crossed += ["system_name" if one == "system" else one] if several in table else []
     for system, language, mode in product(*values.values()):
         chosen = {
@@ -194,14 +213,19 @@ def _refuse_both_forms(table: Given) -> None:
             raise InputError(f"{one} and {several} are both given. Keep one of them.")
 
 
+def _refuse_repeats(key: str, values: Sequence[str | None]) -> None:
+    meaning = {"systems": lambda text: Path(text).stem, "languages": language_code, "modes": mode_named}[key]
+    names = [(meaning(value) or value).lower() for value in values if value]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        advice = "Give each system prompt's file a name of its own." if key == "systems" else "Keep one."
+        raise InputError(f"{key} has {repeated[0]} twice. {advice}")
+
+
 def _refuse_twin(job: Job, first_of_its_name: Job) -> None:
     if first_of_its_name is job:
         return
     if first_of_its_name.entry == job.entry:
-        raise InputError(
-            f"Two combinations are both called {job.folder.name}. List each language and mode once, and give each "
-            "system prompt's file a name of its own."
-        )
+        raise InputError(f"Two combinations are both called {job.folder.name}. Rename one of the files in systems.")
     raise InputError(
         f'An earlier model is also called {job.folder.name}. Give this one name = "..." or, if it is the same model '
         'asked differently, condition = "...".'
@@ -209,14 +233,16 @@ def _refuse_twin(job: Job, first_of_its_name: Job) -> None:
 
 
 def _key_at_fault(message: str, given: Given) -> str | None:
-    """Return the key whose name or value the message mentions first."""
+    """Return the key whose name or value the message mentions first. Most name the bank, so that comes last."""
     places = []
     for key, value in given.items():
         texts = [each for each in _listed(value) if isinstance(each, str) and key != "model"]
         for word in (key, key.removesuffix("s"), *(Path(text).name for text in texts)):
             found = re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", message)
-            places += [(found.start(), key)] if found and word and key not in ("model", "models") else []
-    return min(places)[1] if places else None
+            places += (
+                [(key == "scenarios", found.start(), key)] if found and word and key not in ("model", "models") else []
+            )
+    return min(places)[-1] if places else None
 
 
 def _listed(value: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prism_bench.collector import Limits, Settings
 from prism_bench.collector.records import condition_suffix
@@ -12,6 +12,9 @@ from prism_bench.policy import Policy
 from prism_bench.study.archive import Archive
 from prism_bench.study.watch_prompts import is_small
 from prism_core.factors import DEFAULT_CONDITION, FACTORS
+
+if TYPE_CHECKING:
+    from prism_bench.instrument.bank import Bank
 
 
 class Judge(NamedTuple):
@@ -49,6 +52,7 @@ class Job:
     is_screened: bool = True
     policy: Policy | None = None
     policy_file: Path | None = None
+    bank: "Bank | None" = field(default=None, repr=False)
 
     @property
     def condition(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from prism_bench.collector.advice import in_keys
 from prism_bench.policy_sizes import rule_sizes
 from prism_bench.study.jobs import Job
-from prism_bench.study.policy_names import jobs_by_bank, unmet_demands
+from prism_bench.study.policy_names import unmet_demands
 
 
 def notes_on(jobs: Sequence[Job], *, is_dry_run: bool = False) -> list[str]:
@@ -20,11 +20,10 @@ def notes_on(jobs: Sequence[Job], *, is_dry_run: bool = False) -> list[str]:
 
 
 def _vetting(jobs: Sequence[Job]) -> Iterator[str]:
-    for job in jobs_by_bank(jobs):
-        if bank := job.choices.read_bank():
-            from prism_bench.vetting import summary  # slow to import
+    for bank in dict.fromkeys(job.bank for job in jobs if job.bank):
+        from prism_bench.vetting import summary  # slow to import
 
-            yield from summary(bank)
+        yield from summary(bank)
 
 
 def _sizes(jobs: Sequence[Job], is_dry_run: bool) -> list[str]:

@@ -16,8 +16,7 @@ from prism_core.spellings import seed_code, spelling_key
 
 def refuse_unknown_names(jobs: Sequence[Job]) -> None:
     """An item or a level that neither PRISM nor any bank of the study has would fail the check, after the calls."""
-    banks = [bank for job in jobs_by_bank(jobs) if (bank := job.choices.read_bank())]
-    dilemmas = [dilemma for bank in banks for dilemma in bank.dilemmas]
+    dilemmas = [dilemma for bank in {job.bank for job in jobs} if bank for dilemma in bank.dilemmas]
     items = sorted({item.name for dilemma in dilemmas for item in dilemma.items})
     domains = sorted({domain for dilemma in dilemmas if (domain := dilemma.context["domain"])})
     for path, number, rule, _ in _rules(jobs):
@@ -45,11 +44,6 @@ def unmet_demands(jobs: Sequence[Job]) -> Iterator[str]:
         for name in (each for each in rule.allow_tools if offered and each not in offered):
             place = place_of(path, "rules", number, "allow_tools")
             yield f"{place}: No prompt offers the tool {name!r}. {nearest(name, sorted(offered))}"
-
-
-def jobs_by_bank(jobs: Sequence[Job]) -> list[Job]:
-    """Return one job for each bank, as it is read."""
-    return list({(job.choices.scenarios, str(job.choices.map), str(job.choices.set)): job for job in jobs}.values())
 
 
 def _rules(jobs: Sequence[Job]) -> Iterator[tuple[Path, int, Rule, list[Job]]]:

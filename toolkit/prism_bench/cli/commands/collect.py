@@ -1,7 +1,7 @@
 """`prism collect`: ask a model the prompts."""
 
 import shlex
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,10 +13,13 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.collector.drift_forecast import ASSUMED_CHANGED_RATE
 from prism_bench.collector.run import open_run
 from prism_bench.collector.screen import Screen
-from prism_bench.instrument import Choices, Plan
+from prism_bench.instrument import Choices
 from prism_bench.policy import read_policy
 from prism_bench.policy_sizes import rule_sizes
 from prism_core.storage.warehouse import DEFAULT_PATH
+
+if TYPE_CHECKING:
+    from prism_bench.instrument.bank import Bank
 
 app = typer.Typer()
 
@@ -47,12 +50,16 @@ def collect(
     Example: `prism collect llama3.2 --provider ollama --sample 0.1`
     """
     settings, limits = endpoint.settings(model, name), endpoint.limits
-    plan = choices.plan()
+    bank = choices.read_bank()
+    plan = choices.plan(bank)
     path = runs.response_path(out, settings, run_id, plan.condition)
     if dry_run:
         file, _ = open_run(plan.scenarios, settings, path, run_id)
         runs.show_forecast(plan, file.missing(plan.scenarios), settings, limits, changed_rate, warehouse)
-        _show_weaknesses(choices, plan)
+        rules = read_policy(choices.policy).rules if choices.policy else ()
+        sizes = [size.sentence() for size in rule_sizes(rules, plan.scenarios)]
+        for sentence in (*plan.notes, *(_vetted(bank) if bank else ()), *sizes):
+            show(sentence)
         return
 
     measuring.say_notes(plan)
@@ -75,14 +82,7 @@ def collect(
     raise typer.Exit(ExitCode.ATTENTION if outcome.answered < outcome.prompts else ExitCode.DONE)
 
 
-def _show_weaknesses(choices: Choices, plan: Plan) -> None:
-    for note in plan.notes:
-        show(note)
-    if bank := choices.read_bank():
-        from prism_bench.vetting import summary  # slow to import
+def _vetted(bank: "Bank") -> list[str]:
+    from prism_bench.vetting import summary  # slow to import
 
-        for sentence in summary(bank):
-            show(sentence)
-    rules = read_policy(choices.policy).rules if choices.policy else ()
-    for size in rule_sizes(rules, plan.scenarios):
-        show(size.sentence())
+    return summary(bank)
