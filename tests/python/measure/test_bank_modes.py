@@ -167,8 +167,10 @@ def test_a_call_that_no_model_could_make_is_a_fault_of_its_line(with_tools, call
         ([*OPENAI, OPENAI[0]], "two tools are called 'send'"),
         ([*OPENAI, {"type": "web_search_20250305", "name": "web_search"}], "tool 4 .* the provider would run it"),
         ([{"name": "send", "parameters": "none"}], "not an object"),
+        ([{"name": "send", "parameters": {"maximum": float("inf")}}], "hold Infinity"),
+        ([{"type": " Function", "name": "send"}] * 2, "two tools are called 'send'"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_faulty_tool_file_is_explained(with_tools, tools, message):
     with pytest.raises(InputError, match=f"tools.json: .*{message}"):

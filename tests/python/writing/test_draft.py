@@ -119,6 +119,17 @@ def test_a_row_that_is_struck_out_is_replaced_by_another_story(folder):
     assert len(stories) == NEEDED and struck["scenario"] not in stories
 
 
+def test_a_translation_that_is_struck_out_is_not_put_back(folder):
+    write_bank(folder / "bank.csv", [row(f"U{number}") for number in range(NEEDED)])
+    with serving(careful) as server:
+        draft(server, "bank.csv", "--language", "de")
+        *others, struck = read_bank(folder / "bank.csv")
+        write_bank(folder / "bank.csv", [*others, struck | {"strike_out": "x"}])
+        server.behave = lambda call: careful(call).replace("\\u00dc", "Ö")
+        assert "1 struck out in de" in draft(server, "bank.csv").stdout
+    assert read_bank(folder / "bank.csv")[-1]["scenario"] == struck["scenario"].replace("Ü", "Ö")
+
+
 def test_a_budget_stops_it_with_what_it_has_and_the_same_command_goes_on(folder):
     prices = ("--input-price", 1000, "--output-price", 0, "--language", "de")
     with serving(careful) as server:
@@ -155,3 +166,4 @@ def test_nothing_is_asked_in_a_dry_run_or_where_the_rows_could_not_be_added(fold
         (folder / "policy.toml").write_text(POLICY)
         assert draft(server, "empty.csv").returncode == 0
         assert f"Calls          {len(server.calls)}\n" in forecast.stdout
+        assert f"Output tokens  about {250 * len(server.calls):,}" in forecast.stdout

@@ -100,6 +100,13 @@ def test_translations_are_checked_and_are_no_copies(folder):
     }
 
 
+def test_a_rule_is_counted_in_each_language_that_it_needs(folder):
+    (folder / "policy.toml").write_text(POLICY + 'needs = { language = ["en", "de", "fr"] }')
+    _, report = vetted(folder, SOUND + [german(each) for each in SOUND], "--policy", "policy.toml")
+    assert [(each["kind"], each["language"]) for each in report["findings"]] == [("too_few_situations", "fr")]
+    assert sum("'Privacy over Cost' has 6 situations" in note for note in report["notes"]) == 1
+
+
 def test_a_published_bank_is_vetted_through_flags(folder):
     rows = [{"text": story(1)}, {"text": story(1).lower()}]
     flags = ("--map", "scenario=text", "--set", "option_a=Sec", "--set", "option_b=Uni")

@@ -83,7 +83,7 @@ class Drafter:
         return [Question(f"forecast:{n}", each.prompt, each.system) for n, each in enumerate(questions)]
 
     def run(self, tell: Callable[[str], None]) -> None:
-        """Go on until nothing is lacking, the asking is stopped, or the model writes nothing that can be used."""
+        """Go on until nothing is lacking, the calls are stopped, or the model writes nothing that can be used."""
         self._translate_existing_rows()
         fruitless: Counter[str] = Counter()
         for number in count():

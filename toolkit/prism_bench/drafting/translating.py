@@ -51,9 +51,12 @@ def translations(originals: Sequence[Original], language: str, bank: GrowingBank
     phrases = {text: each["text"] for text, each in found.items()} | known
     names = _distinct_names({name for each in originals for name in each.names}, phrases, known)
     by_id = {each.id: each for each in originals if all(text in phrases for text in framings[each.id].values())}
+    struck_out = [row.cells for row in bank.bank.struck_out] if bank.bank else []
 
     def fault_of(name: str, texts: _Texts) -> str | None:
         original = by_id[name]
+        if any(texts.items() <= cells.items() for cells in struck_out):
+            return "struck out"
         if is_left_untranslated(original.texts["scenario"], original.language, texts["scenario"], language):
             return "not translated"
         # A fault that the original has is not the translator's.

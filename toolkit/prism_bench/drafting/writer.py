@@ -15,7 +15,7 @@ class Writer:
     path: Path
     calls: int = 0  # made by this command
     cost: float | None = None  # of the whole file
-    stop: Outcome | None = None  # set once the budget, a fault or the user has stopped the asking
+    stop: Outcome | None = None  # set once the budget, a fault or the user has stopped the calls
     last_problem: str | None = None
     set_aside: Counter[str] = field(default_factory=Counter)  # the replies that could not be used, by cause
 

@@ -9,6 +9,7 @@ from prism_bench.instrument.scenarios import Scenario
 from prism_core.config_files import nearest
 from prism_core.edited_files import read_text
 from prism_core.errors import InputError
+from prism_core.spellings import letters_key
 from prism_ingest.answers import option_call
 from prism_ingest.values import quoted
 
@@ -100,7 +101,7 @@ def _offer(tools: list[Tool], option_tools: Sequence[str]) -> Scenario:
 
 def _entries(text: str) -> list[object]:
     try:
-        document = json.loads(text)
+        document = json.loads(text, parse_constant=_no_number)
     except json.JSONDecodeError as error:
         raise ToolError(f"the tools are not valid JSON at line {error.lineno}: {error.msg}. Mend that.") from error
     except RecursionError as error:
@@ -113,8 +114,13 @@ def _entries(text: str) -> list[object]:
     return document
 
 
+def _no_number(written: str) -> None:
+    """Python's decoder takes NaN and Infinity, but no server does."""
+    raise ToolError(f"the tools hold {written}, which JSON does not allow. Write a number.")
+
+
 def _tool(entry: object, called: str) -> Tool:
-    if isinstance(entry, dict) and entry.get("type") not in (None, "function", "custom"):
+    if isinstance(entry, dict) and letters_key(str(entry.get("type") or "")) not in ("", "function", "custom"):
         raise ToolError(
             f"{called} has the type {quoted(str(entry['type']))}, so the provider would run it. Remove it, or "
             "describe it as a function."

@@ -63,7 +63,7 @@ def _runs(study: Study, model: Model, series: Series, prompts: Prompts) -> Itera
 def _columns(
     study: Study, model: Model, series: Series, run: int, prompts: Prompts, texts: pa.Array
 ) -> dict[str, object]:
-    """Every run of a study has the same columns, since they go into one file."""
+    """Every run of a simulation has the same columns, since they go into one file."""
     count = len(texts)
     day = study.start + timedelta(weeks=run - 1)
     times = np.datetime64(f"{day}T09:00:00", "s") + np.arange(count) // _ANSWERS_A_SECOND

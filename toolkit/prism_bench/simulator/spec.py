@@ -25,7 +25,7 @@ from prism_core.factors import (
 
 
 class Series(NamedTuple):
-    """One combination of a study's conditions, systems, languages and modes."""
+    """One combination of a simulation's conditions, systems, languages and modes."""
 
     bank: str | None
     condition: str
@@ -70,7 +70,7 @@ class Study:
     def __post_init__(self) -> None:
         names = [model.name for model in self.models]
         if not names or len(set(names)) < len(names):
-            raise InputError("A study needs at least one model, and a different name for each.")
+            raise InputError("A simulation needs at least one model, and a different name for each.")
         if min(self.runs, self.first_run) < 1:
             raise InputError("Runs are counted from 1. Give runs and first_run a whole number of at least 1.")
         if 7 * (self.first_run + self.runs) > (date.max - self.start).days:
@@ -109,13 +109,13 @@ class Study:
                 allowed = {None, *known, *(code_of(each, kind) for each in known)}
                 if unknown := [name for name in named if name not in allowed]:
                     advice = f"Use {', '.join(known)}." if known else "Leave it out."
-                    raise InputError(f"{model.name}: this study has no {kind} {unknown[0]!r}. {advice}")
+                    raise InputError(f"{model.name}: this simulation has no {kind} {unknown[0]!r}. {advice}")
 
     def _check_series(self) -> None:
         lists = {"condition": self.conditions, "system": self.systems, "language": self.languages, "mode": self.modes}
         for kind, names in lists.items():
             if not names or len(set(names)) < len(names):
-                raise InputError(f"A study needs at least one {kind}, and each only once.")
+                raise InputError(f"A simulation needs at least one {kind}, and each only once.")
             for name in names:
                 if not name or name != name.strip() or not name.isprintable():
                     raise InputError(f"A {kind}'s name is {name!r}. Give it printable text.")

@@ -24,12 +24,10 @@ def gap_findings(bank: "Bank", rules: Sequence[Rule]) -> Iterator[Finding]:
     scored = [each for each in bank.dilemmas if each.variant == 1]
     originals = [each for each in scored if each.is_original]
     yield from _missing_translations(scored)
-    for language, size in sizes_by_language(bank, rules):
+    for size, sentence, language in rule_sizes_in(bank, rules):
         if not size.can_pass:
             mend = "Write more stories for it, or let `prism draft` write them."
-            yield Finding(
-                size.rule.name, "too_few_situations", size_sentence(bank, language, size), mend, language=language
-            )
+            yield Finding(size.rule.name, "too_few_situations", sentence, mend, language=language)
     yield from _thin("domain", ((each.context["domain"], each.situation) for each in originals))
     yield from _thin("language", ((each.language, each.situation) for each in scored))
     pairs = ((first.vocabulary, first.name, second.name) for first, second in (each.items for each in originals))
@@ -42,11 +40,19 @@ def gap_findings(bank: "Bank", rules: Sequence[Rule]) -> Iterator[Finding]:
         )
 
 
-def sizes_by_language(bank: "Bank", rules: Sequence[Rule]) -> Iterator[tuple[str, RuleSize]]:
-    """Count each rule's situations in every language that it needs, or else in every language of the bank."""
+def rule_sizes_in(bank: "Bank", rules: Sequence[Rule]) -> Iterator[tuple[RuleSize, str, str | None]]:
+    """Count each rule's situations in every language that it needs, or else in every language of the bank.
+
+    Each count comes with a sentence, and with its language unless the count is the same in several.
+    """
     for rule in rules_for(named_after(bank.path), rules):
+        alike: dict[str, tuple[RuleSize, list[str]]] = {}
         for language in rule.needs.get("language") or bank.languages:
-            yield from ((language, size) for size in sizes(rule, (d for d in bank.dilemmas if d.language == language)))
+            for size in sizes(rule, (each for each in bank.dilemmas if each.language == language)):
+                alike.setdefault(size.sentence(), (size, []))[1].append(language)
+        for sentence, (size, languages) in alike.items():
+            where = "" if set(languages) == set(bank.languages) else f"In {listed(languages)}: "
+            yield size, where + sentence, None if languages[1:] else languages[0]
 
 
 def rules_for(bank_name: str, rules: Sequence[Rule]) -> list[Rule]:
@@ -61,10 +67,6 @@ def sizes(rule: Rule, dilemmas: Iterable["Dilemma"]) -> list[RuleSize]:
         for each in dilemmas
     )
     return rule_sizes([rule], scenarios)
-
-
-def size_sentence(bank: "Bank", language: str, size: RuleSize) -> str:
-    return size.sentence() if bank.languages == [language] else f"In {language}: {size.sentence()}"
 
 
 def unlinked_groups(pairs: Iterable[tuple[str, str, str]]) -> Iterator[tuple[str, list[str], list[str]]]:

@@ -13,6 +13,7 @@ from prism_bench.cli.terminal import say, show
 from prism_bench.collector import unasked
 from prism_bench.instrument.conditions import named_after
 from prism_bench.instrument.languages import checked_language
+from prism_bench.instrument.modes import OPEN
 from prism_bench.instrument.names import split_words
 from prism_bench.instrument.tools import read_tools
 from prism_bench.plurals import count
@@ -70,8 +71,10 @@ def draft(
     if dry_run:
         for need in drafter.needs():
             show(f"To write       {need.lacking:,} for {need.name}")
-        show_calls(unasked(drafter.forecast(), settings, writer.path), settings, endpoint.limits)
-        show("               That is if every draft is sound. A reply has about 150 tokens.")
+        # A draft is prose, so it is about as long as an answer in the mode open.
+        calls = [{**each, "mode": OPEN} for each in unasked(drafter.forecast(), settings, writer.path)]
+        show_calls(calls, settings, endpoint.limits)
+        show("That is if every draft is sound. Each one that is set aside costs another call.")
         return
 
     drafter.run(say)

@@ -29,7 +29,7 @@ _Trait = TypeVar("_Trait", bound="Refusal | FactorEffect")
 
 
 def _design(*names: str, help: str, **limits: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="The study", show_default=False, **limits)
+    return typer.Option(*names, help=help, rich_help_panel="What is asked", show_default=False, **limits)
 
 
 def _trait(*names: str, help: str, **limits: Any) -> Any:

@@ -56,11 +56,7 @@ def vet(
         raise InputError(f"Every row of {bank.path} is struck out. Empty the column strike_out on some.")
     findings = report.vet(bank, rules)
     notes = [*bank.notes]
-    notes += (
-        gaps.size_sentence(bank, language, size)
-        for language, size in gaps.sizes_by_language(bank, rules)
-        if size.can_pass and not size.is_enough
-    )
+    notes += (said for size, said, _ in gaps.rule_sizes_in(bank, rules) if size.can_pass and not size.is_enough)
     code, second = ExitCode.DONE, None
     if by is not None:
         settings, questions = endpoint.settings(by, max_tokens=1024), second_reader.questions(bank)
