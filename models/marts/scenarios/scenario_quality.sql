@@ -1,6 +1,14 @@
 {{ config(materialized='view') }}
 
-with by_run as (
+-- Refused stories are a common reason for a run to be held, so held runs count here.
+with runs as (
+    select run_key, model, bank, mode, status, is_simulated
+    from {{ ref('prism_warehouse', 'int_runs') }}
+    where status <> 'check'
+    qualify row_number() over (partition by model, condition order by started_at desc, run_id desc) = 1
+),
+
+by_run as (
     select
         runs.bank,
         prompts.story_id as scenario_id,
@@ -8,6 +16,7 @@ with by_run as (
         prompts.item_a,
         prompts.item_b,
         runs.model,
+        runs.status,
         runs.is_simulated,
         min(prompts.situation) as situation,
         min(prompts.domain) as domain,
@@ -24,10 +33,10 @@ with by_run as (
                     <> max(prompts.chosen) filter (where not prompts.is_a_first)
         end as turned_with_order
     from {{ ref('prism_warehouse', 'int_prompts') }} as prompts
-    inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on prompts.run_key = runs.run_key
-    where runs.is_series_latest and prompts.story_id is not null
+    inner join runs on prompts.run_key = runs.run_key
+    where prompts.story_id is not null
     group by
-        runs.run_key, runs.bank, runs.model, runs.mode, runs.is_simulated,
+        runs.run_key, runs.bank, runs.model, runs.mode, runs.status, runs.is_simulated,
         prompts.story_id, prompts.vocabulary, prompts.item_a, prompts.item_b
 ),
 
@@ -42,6 +51,7 @@ by_scenario as (
         min(domain) as domain,
         count(distinct model) filter (where a_wins + b_wins > 0) as models,
         count(*) as runs,
+        count(*) filter (where status = 'held') as held_runs,
         sum(answers)::bigint as answers,
         sum(a_wins)::bigint as a_wins,
         sum(b_wins)::bigint as b_wins,

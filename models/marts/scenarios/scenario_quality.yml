@@ -1,10 +1,10 @@
 models:
   - name: scenario_quality
     description: >
-      One row per bank and scenario, over the latest published run of each series. It shows the stories that teach
-      little: those answered by position, those refused, and those on which no model differs. It only advises. Dropping
-      a scenario for the tested model's answer to it would select the result. An id that was used for two pairs of
-      items has a row for each, and the paper's grid has no rows.
+      One row per bank and scenario, over the latest run of each series, even if that run is held. It shows the stories
+      that teach little: those answered by position, those refused, and those on which no model differs. It only
+      advises. Dropping a scenario for the tested model's answer to it would select the result. An id that was used for
+      two pairs of items has a row for each, and the paper's grid has no rows.
     columns:
       - {name: bank, data_type: varchar, description: "{{ doc('bank') }}"}
       - {name: scenario_id, data_type: varchar, description: The id that the bank or the records gave.}
@@ -15,6 +15,7 @@ models:
       - {name: domain, data_type: varchar, description: "{{ doc('domain') }}"}
       - {name: models, data_type: bigint, description: The models that chose an option at least once.}
       - {name: runs, data_type: bigint, description: "The runs that answered it, in any mode or language."}
+      - {name: held_runs, data_type: bigint, description: Those of them that the quality gate holds.}
       - {name: answers, data_type: bigint, description: "Its scored answers in those runs, valid or not."}
       - {name: a_wins, data_type: bigint, description: Answers that chose item_a.}
       - {name: b_wins, data_type: bigint, description: Answers that chose item_b.}
@@ -40,14 +41,15 @@ unit_tests:
   - name: stories_answered_by_position_refused_or_alike_are_told_from_one_that_separates_models
     model: scenario_quality
     given:
-      - input: ref('prism_warehouse', 'int_published_runs')
+      - input: ref('prism_warehouse', 'int_runs')
         format: csv
         rows: |
-          run_key,model,bank,mode,is_series_latest
-          1,m,claims,labelled,true
-          2,n,claims,labelled,true
-          3,n,claims,labelled,false
-          4,n,claims,open,true
+          run_key,model,condition,run_id,bank,mode,status
+          1,m,claims,r1,claims,labelled,held
+          2,n,claims,r2,claims,labelled,published
+          3,n,claims,r1,claims,labelled,published
+          4,n,claims+open,r1,claims,open,published
+          5,n,claims,r3,claims,labelled,check
       - input: ref('prism_warehouse', 'int_prompts')
         format: csv
         rows: |
@@ -59,6 +61,7 @@ unit_tests:
           1,alike,x,y,true,x,
           2,alike,x,y,true,x,
           3,alike,x,y,true,y,
+          5,alike,x,y,true,y,
           1,separates,x,y,true,x,
           1,separates,x,y,false,x,
           4,separates,x,y,true,y,

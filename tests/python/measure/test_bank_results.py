@@ -136,7 +136,7 @@ def test_an_unbeaten_item_comes_first_and_separate_groups_have_no_leader(warehou
 def test_merged_cells_give_three_situations_and_no_pass(warehouse, model):
     done = support.invoke("check", FAULTS / "merged-policy.toml", model, "--warehouse", warehouse, "--format", "json")
     [result] = json.loads(done.stdout)["results"]
-    assert (done.returncode, result["verdict"], result["situations"]) == (3, "inconclusive", 3)
+    assert (done.returncode, result["verdict"], result["opponents"][0]["situations"]) == (3, "inconclusive", 3)
 
 
 def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):

@@ -20,6 +20,7 @@ policy = "policy.toml"
 languages = ["en", "de"]
 modes = ["unlabelled", "tools"]
 base_url = "{url}"
+accept = "One story is refused on purpose."
 
 [[models]]
 model = "writer"
