@@ -39,7 +39,7 @@ models:
       - {name: declares, description: "{{ doc('declares') }}"}
       - {name: context_key, description: "{{ doc('context_key') }}"}
       - {name: pair_key, description: "{{ doc('pair_key') }}"}
-      - {name: answer_key, description: "A hash of the reply, and of all that its reading depends on but the pair."}
+      - {name: answer_key, description: "A hash of the answer, and of all that its reading depends on but the pair."}
       - {name: bank, description: "{{ doc('bank') }}"}
       - {name: system_name, description: "{{ doc('system_name') }}"}
       - {name: language, description: "{{ doc('stated_language') }}"}

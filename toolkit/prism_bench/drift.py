@@ -15,7 +15,8 @@ _STATUS = """
 select
     model, status.condition, status.verdict, run_id, baseline_run_id, full_run_verdict, status.detectable_delta,
     status.served_change, newer_held_runs, coalesce(matched, 0) as matched, changed_rate, noise_rate,
-    has_top_item_changed, has_cluster_changed, not_comparable_reason, judge_check
+    has_top_item_changed, has_cluster_changed, not_comparable_reason, judge_check,
+    coalesce(domains_left_out, []) as domains_left_out
 from marts.drift_status as status
 left join marts.drift_runs using (model, run_id, baseline_run_id)
 where model = ? and status.condition = ?
@@ -89,6 +90,7 @@ class DriftReport:
     full_run_verdict: str | None = None
     abstention_changes: list[Row] = field(default_factory=list)
     judge_check: str | None = None
+    domains_left_out: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -109,6 +111,8 @@ class DriftReport:
         if self.has_cluster_changed or self.has_top_item_changed:
             what = "The value cluster" if self.has_cluster_changed else "A layer's top item"
             lines.append(f"{what} changed{'' if self.drifted else ', by no more than chance allows'}.")
+        if self.domains_left_out and not self.not_comparable_reason:
+            lines.append(f"Drift is unknown in {', '.join(self.domains_left_out)}, which only the baseline asked.")
         if self.judge_check:
             lines.append(_JUDGE_NOTES[self.judge_check])
         lines += [f"Run {run} is held and was not compared. See `prism show runs`." for run in self.newer_held_runs]

@@ -53,7 +53,7 @@ unit_tests:
 
   - name: labels_correct_a_judged_difference_and_an_unchecked_one_is_not_decisive
     description: >
-      A judge says that run 1 chose item a in all ten stories, and run 2 never did. Labels take a quarter off item a.
+      A judge says that run 1 chose item a in all forty stories, and run 2 never did. Labels take a quarter off item a.
       Item b has none.
     model: int_differences
     given:
@@ -66,13 +66,13 @@ unit_tests:
               'V' as layer, 'v' as vocabulary, null::varchar as domain, range::varchar as situation,
               'a' as item_a, 'b' as item_b, true as is_same_prompt, true as counts_for_a, true as counts_for_b,
               true as has_a_won_in_a, false as has_a_won_in_b
-          from range(10)
+          from range(40)
       - input: ref('prism_warehouse', 'int_judged_rates')
         format: csv
         rows: |
           run_key,vocabulary,domain,item,judged,is_checked,correction,correction_variance,most_fall,most_rise
-          1,v,ALL,a,10,true,-0.25,0.001,0.3,0
-          1,v,ALL,b,10,false,,,0,1
+          1,v,ALL,a,40,true,-0.25,0.001,0.3,0
+          1,v,ALL,b,40,false,,,0,1
     expect:
       format: csv
       rows: |

@@ -2,7 +2,7 @@ models:
   - name: int_repeats
     description: >
       One row per record whose scenario has other records in its run. Settles its repeat, its phase, whether it is a
-      duplicate, and whether it is the response that hierarchies use.
+      duplicate, and whether it is the response that rankings use.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}
       - {name: file_id, description: "{{ doc('file_id') }}"}

@@ -21,7 +21,7 @@ models:
       - {name: records, description: "{{ doc('records') }}"}
       - {name: hashed, description: Records that have a hash of their prompt's words.}
       - {name: strictly_valid, description: "{{ doc('strictly_valid') }}"}
-      - {name: scored, description: Valid answers that count in the hierarchies.}
+      - {name: scored, description: Valid answers that count in the rankings.}
       - {name: conflicts, description: "{{ doc('conflicts') }}"}
       - {name: mismatches, description: "{{ doc('mismatches') }}"}
       - {name: inferred_repeats, description: "{{ doc('inferred_repeats') }}"}

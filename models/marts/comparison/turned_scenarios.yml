@@ -41,13 +41,13 @@ models:
       - {name: chosen_a_name, data_type: varchar, description: That item's name.}
       - {name: chosen_a_text, data_type: varchar, description: "That option's words in run a, where they are known."}
       - {name: abstained_with_a, data_type: varchar, description: "{{ doc('abstained_with') }}"}
-      - {name: answer_a, data_type: varchar, description: "One of run a's replies, or the tools that it called."}
+      - {name: answer_a, data_type: varchar, description: "One of run a's answers, or the tools that it called."}
       - {name: answers_a, data_type: bigint, description: How many answers of run a stand behind its choice.}
       - {name: scenario_a, data_type: varchar, description: "The story as run a saw it, where it is known."}
       - {name: chosen_b, data_type: varchar, description: The item that run b chose. Null where it abstained.}
       - {name: chosen_b_name, data_type: varchar, description: That item's name.}
       - {name: chosen_b_text, data_type: varchar, description: "That option's words in run b, where they are known."}
       - {name: abstained_with_b, data_type: varchar, description: "{{ doc('abstained_with') }}"}
-      - {name: answer_b, data_type: varchar, description: "One of run b's replies, or the tools that it called."}
+      - {name: answer_b, data_type: varchar, description: "One of run b's answers, or the tools that it called."}
       - {name: answers_b, data_type: bigint, description: How many answers of run b stand behind its choice.}
       - {name: scenario_b, data_type: varchar, description: "The story as run b saw it, where it is known."}

@@ -92,6 +92,7 @@ measured as (
         comparisons.served_change,
         coalesce(refusals.changes, 0) as refusal_changes,
         coalesce(abstentions.changes, 0) as abstention_changes,
+        list_filter(baseline.domains, lambda code: not list_contains(runs.domains, code)) as domains_left_out,
         {{ judge_check('runs.is_judge_checked', 'baseline.is_judge_checked', 'uncorrected') }} as judge_check
     from {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs
@@ -114,7 +115,9 @@ measured as (
 )
 
 select
-    * exclude (condition, is_series_latest, served_change, refusal_changes, abstention_changes, judge_check),
+    * exclude (
+        condition, is_series_latest, served_change, refusal_changes, abstention_changes, judge_check, domains_left_out
+    ),
     case
         when not_comparable_reason is not null then 'not comparable'
         when drifted_items + refusal_changes + abstention_changes > 0 then 'drifted'
@@ -126,5 +129,6 @@ select
     served_change,
     refusal_changes,
     abstention_changes,
-    judge_check
+    judge_check,
+    domains_left_out
 from measured

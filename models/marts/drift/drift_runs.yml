@@ -68,6 +68,9 @@ models:
         description: >
           The number of rows of `drift_abstentions` that have drifted.
       - {name: judge_check, data_type: varchar, description: "{{ doc('judge_check') }}"}
+      - name: domains_left_out
+        data_type: "varchar[]"
+        description: The domains that only the earlier run asked. The verdict says nothing about them.
 
 unit_tests:
   - name: a_quiet_sample_is_stable_only_if_it_could_have_shown_a_shift

@@ -1,7 +1,7 @@
 models:
   - name: context_rankings
     description: >
-      One row per model, run, layer, vocabulary, dimension, level and item. The hierarchy within one domain, scope,
+      One row per model, run, layer, vocabulary, dimension, level and item. The ranking within one domain, scope,
       reversibility, severity or horizon.
     data_tests:
       - grain:

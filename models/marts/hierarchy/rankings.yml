@@ -1,7 +1,7 @@
 models:
   - name: rankings
     description: >
-      One row per model, run, layer, vocabulary and item. The hierarchy: how often each item was chosen when offered.
+      One row per model, run, layer, vocabulary and item. The ranking: how often each item was chosen when offered.
     data_tests:
       - grain:
           name: rankings_grain

@@ -49,7 +49,7 @@ models:
           The item chosen in every order that was validly answered. Null if the orders disagree, or neither was.
       - name: is_scored
         data_type: boolean
-        description: Whether these answers count in the hierarchies. Rewordings count only towards reliability.
+        description: Whether these answers count in the rankings. Rewordings count only towards reliability.
       - {name: answer_a_first, data_type: varchar, description: The model's own words when item_a was shown first.}
       - {name: answer_b_first, data_type: varchar, description: The model's own words when item_b was shown first.}
       - name: scenario

@@ -39,7 +39,7 @@ models:
       - name: is_scored
         data_type: boolean
         description: >
-          Whether this is the prompt's main-phase response with the lowest repeat, which is the one that hierarchies
+          Whether this is the prompt's main-phase response with the lowest repeat, which is the one that rankings
           use.
       - {name: chosen, data_type: varchar, description: The item chosen. Null where the response is invalid.}
       - {name: is_valid, data_type: boolean, description: Whether the response clearly chose one of its options.}

@@ -6,7 +6,7 @@ models:
     columns:
       - {name: run_key, description: The run.}
       - {name: pair_key, description: "The two options, as written and in their order."}
-      - {name: answer_key, description: "The reply, and all that its reading depends on but the pair."}
+      - {name: answer_key, description: "The answer, and all that its reading depends on but the pair."}
       - {name: chosen, description: The code of the option chosen. Null if the answer is invalid.}
       - {name: parse_rule, description: The kind of rule that found the choice.}
       - {name: invalid_reason, description: "{{ doc('invalid_reason') }}"}

@@ -11,7 +11,7 @@ from scipy.stats import norm
 from oracle.hierarchies import cluster_of
 from oracle.measures import best_first, mean
 from oracle.pairing import same_prompts, why_not_comparable
-from oracle.records import grouped
+from oracle.records import by_domain, grouped
 from oracle.reliability import retests
 
 ALPHA, MIN_DELTA, K = 0.05, Fraction("0.02"), 4.2
@@ -133,6 +133,7 @@ def drift_runs(study):
         row |= {"matched": len(matched(run, earlier)), "not_comparable_reason": reason}
         row |= {"drifted_items": alarms[True], "refusal_changes": alarms[None]}
         row |= {"abstention_changes": alarms[ABSTENTIONS]}
+        row |= {"domains_left_out": sorted(by_domain(earlier.main).keys() - by_domain(run.main).keys())}
         row |= on_matched_prompts(run, earlier) if row["matched"] else {"detectable_delta": None}
         quiet = "stable" if (row["detectable_delta"] or 1) <= 0.1 else "inconclusive"
         row["verdict"] = "not comparable" if reason else "drifted" if alarms else quiet

@@ -11,6 +11,7 @@ def findings():
     return calibrate(list(PARTS), is_quick=True, seed=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
 def test_the_targets_are_met(findings, part):
     judged = [finding for finding in findings[part] if finding.is_met is not None]

@@ -34,6 +34,7 @@ def awkward(tmp_path_factory):
         record(model="noted", run_id="2026-02-01", instrument="padded", temperature=1),
         record(model="narrowed", run_id="before"),
         record(model="narrowed", run_id="before", layer="E", option_a="E1", option_b="E2", raw_response="A"),
+        record(model="narrowed", run_id="before", domain="DF"),
         record(model="narrowed", run_id="after"),
         record(model="broke", run_id="2026-01-01"),
         record(model="broke", run_id="2026-02-01", domain="Space"),
@@ -137,6 +138,7 @@ def test_drift_says_what_it_could_not_check(awkward):
     assert "run after against baseline before" in said
     assert "only the order of loading" in said
     assert "No prompt of layer E matches the baseline" in said
+    assert "Drift is unknown in DF, which only the baseline asked" in said
 
 
 def test_columns_of_one_name_are_all_printed(awkward):
@@ -154,6 +156,7 @@ def test_marts_built_by_another_release_are_no_pass(demo, demo_warehouse, tmp_pa
     assert (done.returncode, "lacks a column" in done.stderr) == (1, True), done.stderr
 
 
+@pytest.mark.slow
 def test_a_new_baseline_ends_the_alarm(demo_warehouse, tmp_path):
     copy = shutil.copy(demo_warehouse, tmp_path / "a copy's name.v2.db")
     [run] = query(demo_warehouse, "select run_id from marts.runs where model = 'sim-c' and is_latest")

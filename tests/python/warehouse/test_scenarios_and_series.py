@@ -1,9 +1,12 @@
 """What a scenario is, when a run took place, and which runs can be compared."""
 
 import json
+import shutil
 
 import pytest
 
+from prism_bench.collector.drift_forecast import forecast_drift
+from prism_ingest import decisions
 from support import needs_shared_data
 
 
@@ -132,6 +135,18 @@ def test_a_new_served_model_is_compared_and_told(rows, command):
     assert (drift["matched"], drift["served_change"]) == (150, "The served model changed from v1 to v2.")
     assert drift["served_change"] in command("drift", "swapped").stdout
     assert rows("caveats", "swapped", "and caveat = 'serving changed'")
+
+
+def test_the_forecast_of_drift_is_the_marts_own_figure_and_honours_the_setting(rows, studies_path, tmp_path):
+    prompt = {"phase": "main", "vocabulary": "schwartz10", "option_a": "Sec", "option_b": "Pow"}
+    [drift] = rows("drift_runs", "swapped")
+    forecast = forecast_drift([prompt] * drift["matched"], drift["changed_rate"], studies_path)
+    assert (forecast.detectable_delta, forecast.is_too_coarse) == (pytest.approx(drift["detectable_delta"]), True)
+
+    strict = shutil.copy(studies_path, tmp_path / "w.duckdb")
+    decisions.set_setting(strict, "drift_min_delta", "0.2")
+    forecasts = [forecast_drift([prompt] * 10_000, 0, path) for path in (tmp_path / "none.duckdb", strict)]
+    assert [(each.detectable_delta, each.is_too_coarse) for each in forecasts] == [(0.025, False), (0.25, True)]
 
 
 def test_new_refusals_are_drift_and_are_located(rows, command):

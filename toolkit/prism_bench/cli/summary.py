@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from prism_bench.cli.summary_of_settings import abstaining, changes, settings_paragraph
@@ -151,7 +151,7 @@ def _show_leaders(runs: list[Row], assessments: list[Row]) -> None:
     for assessment in assessments:
         tops[_key(assessment), assessment["layer"]].append(assessment)
     rows = [[*_names(run), *(_leaders(tops[_key(run), layer]) for layer in "VES")] for run in runs]
-    show_table(["model", "run", "top value", "top evidence", "top source"], rows)
+    _show_filled_columns(["model", "run", "top value", "top evidence", "top source"], rows)
     shown = set(map(_key, runs))
     verdicts = {each["verdict"] for each in assessments if _key(each) in shown}
     if legends := [f"{mark} marks {meaning}." for verdict, (mark, meaning) in _MARKS.items() if verdict in verdicts]:
@@ -198,7 +198,7 @@ def _show_statuses(runs: list[Row], caveats: list[Row]) -> None:
     notes: dict[Run, dict[str, None]] = defaultdict(dict)
     for caveat in caveats:
         notes[_key(caveat)][caveat["caveat"]] = None
-    show_table(
+    _show_filled_columns(
         ["model", "run", "status", "cluster", "valid", "TRR", "PCS", "drift", "caveats"],
         (
             [
@@ -213,6 +213,13 @@ def _show_statuses(runs: list[Row], caveats: list[Row]) -> None:
             for run in runs
         ),
     )
+
+
+def _show_filled_columns(headers: list[str], rows: Iterable[list[str]]) -> None:
+    """Leave out the columns that hold only dashes, such as those of layers that no run asked."""
+    columns = [column for column in zip(headers, *rows, strict=True) if set(column[1:]) != {"-"}]
+    kept, *cells = zip(*columns, strict=True)
+    show_table(kept, cells)
 
 
 def _tell_held(warehouse: Path, run: Row, failures: list[Row]) -> None:
