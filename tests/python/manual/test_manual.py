@@ -25,12 +25,8 @@ from manual.reference import COMMANDS, anchor
 from prism_bench.marts import query
 from support import ROOT, invoke
 
-# The other pages' commands need the reader's own files or an endpoint, so they are parsed here and run by their tests.
-RUN_ON_THE_DEMO = [
-    "querying.md",
-    *(pytest.param(name, marks=pytest.mark.slow) for name in ("quality.md", "method.md", "simulating.md", "report.md")),
-]
 FLAGS_OF_OTHER_TOOLS = {"--vars", "--target", "--select", "--log_samples", "--disable-usage-stats"}
+FLAGS_OF_OTHER_TOOLS |= {"--enable-auto-tool-choice", "--tool-call-parser", "--jinja"}
 SOURCE_FOLDERS = ("core", "ingestion", "toolkit", "models", "macros")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -114,19 +110,48 @@ def test_whoever_meets_the_narrow_interval_is_told_of_the_other(page):
     assert not re.search(r"\bci_low\b", text_of(page)) or "situation_ci_" in text_of(page)
 
 
-@pytest.mark.parametrize("name", RUN_ON_THE_DEMO)
-def test_commands_and_queries_run_on_the_demo(name, demo_warehouse, tmp_path, monkeypatch):
-    page = ROOT / "docs" / name
+@each_page
+def test_no_figure_is_left_to_be_filled_in(page):
+    assert re.findall(r"^[A-Z_]{4,}$|\bTODO\b|\bTBD\b|\bXX+\b", prose(page), re.MULTILINE) == []
+
+
+def only_reads(words):
+    return words[1] in ("show", "sql", "compare", "drift")
+
+
+@pytest.fixture
+def run_on_the_demo(demo_warehouse, tmp_path, monkeypatch):
     (tmp_path / "warehouse").mkdir()
-    warehouse = shutil.copy(demo_warehouse, tmp_path / "warehouse")
+    monkeypatch.setenv("PRISM_WAREHOUSE", str(shutil.copy(demo_warehouse, tmp_path / "warehouse")))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PRISM_WAREHOUSE", str(warehouse) if name != "simulating.md" else "new.duckdb")
-    assert prism_lines(page)
-    for words in prism_lines(page):
-        done = invoke(*words[1:])
-        assert done.returncode == 0, (words, done.stderr)
-    for sql in blocks(page, "sql"):
-        assert query(demo_warehouse, sql), sql
+
+    def run(lines):
+        assert lines
+        done = [invoke(*words[1:]) for words in lines]
+        assert [each for each in done if each.returncode != (4 if "--fail-on-drift" in each.args else 0)] == []
+        return " ".join("".join(each.stdout for each in done).split())
+
+    return run
+
+
+# The pages that are not run here need the reader's own files or a model. Their features' tests run such commands.
+def test_the_examples_that_only_read_work_on_the_demo(run_on_the_demo, demo_warehouse):
+    querying = ROOT / "docs" / "querying.md"
+    printed = run_on_the_demo(list(filter(only_reads, prism_lines(querying))))
+    assert [block for block in blocks(querying, "text") if " ".join(block.split()) not in printed] == []
+    assert [sql for sql in blocks(querying, "sql") if not query(demo_warehouse, sql)] == []
+
+    others = [page for page in DOCS if page != querying]
+    queries = [["prism", "sql", sql] for page in others for sql in blocks(page, "sql")]
+    queries += [words for page in others for words in prism_lines(page) if words[1] == "sql"]
+    run_on_the_demo([words for words in queries if "--warehouse" not in words])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["querying.md", "quality.md", "method.md", "simulating.md", "report.md"])
+def test_a_pages_commands_work_on_the_demo(name, run_on_the_demo, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    run_on_the_demo([words for words in prism_lines(ROOT / "docs" / name) if words[1] != "demo"])
 
 
 def test_the_list_of_marts_is_whole_and_no_page_names_another(demo_warehouse):
