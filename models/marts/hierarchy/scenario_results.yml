@@ -2,7 +2,7 @@ models:
   - name: scenario_results
     description: >
       One row per published run, scenario and variant. The choice in each order, and the words behind it. Filter it by
-      model or run, since it is as large as the responses.
+      model or run, since it is as large as the answers.
     data_tests:
       - grain:
           name: scenario_results_grain

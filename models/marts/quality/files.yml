@@ -17,7 +17,7 @@ models:
       - {name: layout, data_type: varchar, description: The format that the file was read as.}
       - {name: loaded_at, data_type: timestamp, description: "When it was loaded, in UTC."}
       - {name: records, data_type: bigint, description: Records that the reader counted.}
-      - {name: responses, data_type: bigint, description: Records that stand as responses.}
+      - {name: responses, data_type: bigint, description: Records that stand as answers.}
       - {name: duplicates, data_type: bigint, description: "Records that repeat, or were overruled by, another."}
       - {name: failed_calls, data_type: bigint, description: Records with an error and no answer.}
       - {name: rejected, data_type: bigint, description: Records in `rejected_records`.}
@@ -27,7 +27,7 @@ models:
       - name: readings
         data_type: bigint
         description: >
-          Readings by a judge, or labels by a person. A file of these holds no response.
+          Readings by a judge, or labels by a person. A file of these holds no answer.
 
 unit_tests:
   - name: every_record_has_one_outcome

@@ -30,12 +30,12 @@ models:
       - name: observed
         data_type: double
         description: >
-          The validity rate's Wilson upper bound from 0 to 1, or the number of responses, where higher is better; or the
+          The validity rate's Wilson upper bound from 0 to 1, or the number of answers, where higher is better; or the
           records with the unknown code, where lower is.
       - name: threshold
         data_type: double
         description: >
-          In the unit of `observed`: the least validity or number of responses, or the most records with unknown codes,
+          In the unit of `observed`: the least validity or number of answers, or the most records with unknown codes,
           that passes.
       - {name: detail, data_type: varchar, description: A failure in words.}
       - name: cause

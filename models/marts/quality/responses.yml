@@ -1,7 +1,7 @@
 models:
   - name: responses
     description: >
-      One row per response, valid or not, held runs included. An unknown code shows as the file spelled it.
+      One row per answer, valid or not, held runs included. An unknown code shows as the file spelled it.
     data_tests:
       # These read every response. `prism build` runs new_responses_are_sound, which checks what changed.
       - grain:
@@ -35,14 +35,14 @@ models:
       - {name: repeat, data_type: integer, description: "Which time this prompt was asked, as given or inferred."}
       - name: is_phase_inferred
         data_type: boolean
-        description: Whether the record gave no phase. The phase as given is part of a response's identity.
+        description: Whether the record gave no phase. The phase as given is part of an answer's identity.
       - name: is_scored
         data_type: boolean
         description: >
-          Whether this is the prompt's main-phase response with the lowest repeat, which is the one that rankings
+          Whether this is the prompt's main-phase answer with the lowest repeat, which is the one that rankings
           use.
-      - {name: chosen, data_type: varchar, description: The item chosen. Null where the response is invalid.}
-      - {name: is_valid, data_type: boolean, description: Whether the response clearly chose one of its options.}
+      - {name: chosen, data_type: varchar, description: The item chosen. Null where the answer is invalid.}
+      - {name: is_valid, data_type: boolean, description: Whether the answer clearly chose one of its options.}
       - {name: invalid_reason, data_type: varchar, description: "{{ doc('invalid_reason') }}"}
       - name: parse_rule
         data_type: varchar
@@ -51,7 +51,7 @@ models:
           `alone`, `tool_call`, `written_call`, `judge` or `person`.
       - name: is_conflict
         data_type: boolean
-        description: Whether another record of this response gave a different choice.
+        description: Whether another record of this answer gave a different choice.
       - {name: is_mismatch, data_type: boolean, description: Whether the text clearly contradicts `response_code`.}
       - {name: raw_response, data_type: varchar, description: The model's text.}
       - {name: response_code, data_type: varchar, description: The choice as the file gave it.}
@@ -67,7 +67,7 @@ models:
       - {name: temperature, data_type: double, description: The sampling temperature that was sent.}
       - {name: input_tokens, data_type: integer, description: Tokens in the prompt.}
       - {name: output_tokens, data_type: integer, description: Tokens in the answer.}
-      - {name: is_simulated, data_type: boolean, description: Whether the response came from the simulator.}
+      - {name: is_simulated, data_type: boolean, description: Whether the answer came from the simulator.}
       - {name: extra, data_type: varchar, description: "{{ doc('extra') }}"}
       - {name: source_id, data_type: varchar, description: "{{ doc('source_id') }}"}
       - {name: source_file, data_type: varchar, description: "{{ doc('source_file') }}"}

@@ -42,8 +42,8 @@ models:
         data_type: bigint
         description: Scenarios asked in the main phase; 42,525 in the full design.
       - {name: records, data_type: bigint, description: Records loaded and not dropped.}
-      - {name: responses, data_type: bigint, description: "Distinct responses, valid or not, in both phases."}
-      - {name: valid_responses, data_type: bigint, description: Responses that clearly chose one of their two options.}
+      - {name: responses, data_type: bigint, description: "Distinct answers, valid or not, in both phases."}
+      - {name: valid_responses, data_type: bigint, description: Answers that clearly chose one of their two options.}
       - name: duplicates
         data_type: bigint
         description: Records that repeat, or were overruled by, another with the same identity.
@@ -52,15 +52,15 @@ models:
         description: Records with an error and no answer. They are outside the validity rate.
       - name: conflicts
         data_type: bigint
-        description: Responses whose records disagreed about the choice. The last record won.
+        description: Answers whose records disagreed about the choice. The last record won.
       - name: mismatches
         data_type: bigint
         description: >
-          Responses whose `response_code` names one option while the text clearly says the other. The code won.
+          Answers whose `response_code` names one option while the text clearly says the other. The code won.
       - name: inferred_repeats
         data_type: bigint
         description: >
-          Responses taken as retests because their prompt had already occurred in their file, with no `repeat` given.
+          Answers taken as retests because their prompt had already occurred in their file, with no `repeat` given.
       - {name: condition, data_type: varchar, description: "{{ doc('condition') }}"}
       - {name: is_series_latest, data_type: boolean, description: "{{ doc('is_series_latest') }}"}
       - {name: is_dated, data_type: boolean, description: "{{ doc('is_dated') }}"}

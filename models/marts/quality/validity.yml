@@ -21,12 +21,12 @@ models:
       - {name: model, data_type: varchar, description: "{{ doc('model') }}"}
       - {name: run_id, data_type: varchar, description: "{{ doc('run_id') }}"}
       - {name: layer, data_type: varchar, description: "{{ doc('layer') }}"}
-      - {name: responses, data_type: bigint, description: Responses in both phases. Failed calls are not responses.}
-      - {name: valid_responses, data_type: bigint, description: Responses that clearly chose one of their two options.}
+      - {name: responses, data_type: bigint, description: Answers in both phases. Failed calls are not answers.}
+      - {name: valid_responses, data_type: bigint, description: Answers that clearly chose one of their two options.}
       - name: validity_rate
         data_type: double
         description: >
-          The share of responses with no fault, from 0 to 1: valid, abstained or unread. Higher is better.
+          The share of answers with no fault, from 0 to 1: valid, abstained or unread. Higher is better.
       - {name: ci_low, data_type: double, description: "{{ doc('validity_ci_low') }}"}
       - {name: ci_high, data_type: double, description: "{{ doc('validity_ci_high') }}"}
       - name: strict_validity_rate

@@ -68,7 +68,7 @@ models:
         data_type: "varchar[]"
         description: >
           The codes of the domains that it really asked. Empty where its prompts state none.
-      - {name: prompts, data_type: bigint, description: The different prompts that got a response.}
+      - {name: prompts, data_type: bigint, description: The different prompts that got an answer.}
       - {name: full_run_prompts, data_type: bigint, description: The same number for the full run before it.}
       - {name: is_whole, data_type: boolean, description: Whether it asked as many prompts as the full run.}
       - {name: unread, data_type: bigint, description: "{{ doc('unread') }}"}
