@@ -19,6 +19,7 @@ class Reader:
             self.wait()
 
     def wait(self):
+        assert self.faults == []
         self.page.wait_for_selector("#explorer[aria-busy=false]")
 
     def pick(self, **choices):

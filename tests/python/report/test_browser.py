@@ -46,7 +46,7 @@ def view_of(figure, **view):
 def test_one_runs_charts_show_the_marts_numbers_with_situation_intervals(open_report, demo_report, demo_warehouse):
     reader = open_report(demo_report)
     assert "Simulated data" in reader.text("header")
-    assert reader.page.locator("figure:not([hidden]):not(:has(.empty)):not(:has(.subject .chip))").count() == 0
+    assert reader.page.locator("#explorer figure:not([hidden], :has(.empty)):not(:has(.subject .chip))").count() == 0
     assert reader.top("#launch") < 300 < reader.top("#contents") < 900 < reader.top("#findings")
 
     reader.pick(model="sim-c", layer="source_aio")

@@ -171,6 +171,7 @@ def test_it_prints_whole_and_legibly(open_report, request, report, view, paper):
     reader = open_report(request.getfixturevalue(report), view)
     page = reader.page
     reader.unfold(".numbers")
+    page.evaluate("document.querySelector('.card').open = false")
     page.emulate_media(media="print")
     # Printing gives the page no time to redraw, so neither does this.
     page.evaluate("addEventListener('resize', (event) => event.stopImmediatePropagation(), true)")

@@ -176,11 +176,14 @@ def _readable_rankings(tables: Tables, domain: str) -> list[Row]:
 
 
 def _examples(read: Callable[..., list[Row]], runs: list[Row]) -> Iterator[Row]:
-    """Share the room for example scenarios evenly among the runs."""
-    for run in runs:
+    """Share the room for example scenarios evenly. What a small run leaves goes to the larger ones."""
+    left = LIMITS["examples"]
+    for place, run in enumerate(sorted(runs, key=itemgetter("scenarios"))):
         one_in = max(1, run["scenarios"] // LIMITS["examples"])
-        room = LIMITS["examples"] // len(runs)
-        yield from read(queries.EXAMPLES, model=run["model"], run_id=run["run_id"], room=room, one_in=one_in)
+        room = left // (len(runs) - place)
+        rows = read(queries.EXAMPLES, model=run["model"], run_id=run["run_id"], room=room, one_in=one_in)
+        left -= len(rows)
+        yield from rows
 
 
 def _tidied(rows: list[Row]) -> list[Row]:

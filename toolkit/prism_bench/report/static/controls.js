@@ -15,6 +15,7 @@ function showControls() {
   }
   byId("picker").querySelector("summary").textContent = `Compare ${shownRuns().length} of ${subjects.length}`;
   byId("simulated").hidden = !shownRuns().some((run) => run.is_simulated);
+  byId("explorer").style.setProperty("--bar-height", `${byId("controls").offsetHeight}px`);
 }
 
 let plotting = Promise.resolve();
@@ -96,7 +97,7 @@ function rememberFolds() {
 
 function wireControls() {
   const onChange = (id, apply, anchor) =>
-    byId(id).addEventListener("change", (event) => change(() => apply(event.target), anchor));
+    byId(id)?.addEventListener("change", (event) => change(() => apply(event.target), anchor));
   onChange("model", ({ value }) => pickRun(subjectNamed(value)));
   onChange("run", ({ value }) => pickRun(view.subject, matching(pickableRuns(view.subject), { run_id: value })[0]));
   onChange("layer", ({ value }) => (view.vocabulary = value));
