@@ -75,6 +75,12 @@ def test_the_opening_picture_has_a_cell_for_each_verdict_that_counts(study, demo
     assert (launch.models("pass"), launch.models("fail"), len(cells)) == (["sim-steady"], ["sim-uneven"], 24)
 
 
+def test_models_that_differ_only_in_german_or_with_tools_are_said_to_differ(study):
+    told = " ".join(each.text for each in findings.model_differences(study))
+    assert re.search(r"sim-steady \(German[^)]*\) chooses Honesty", told)
+    assert re.search(r"sim-steady \([^)]*using tools\) chooses Privacy", told)
+
+
 def test_one_card_says_what_the_prompt_the_language_and_tools_changed(study):
     assert [each.name for each in findings.cards(study)] == ["sim-steady", "sim-uneven"]
     for topic, sentence in {

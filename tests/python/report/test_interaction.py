@@ -7,6 +7,8 @@ import pytest
 from prism_bench.report import write_report
 from prism_ingest import decisions
 
+pytestmark = pytest.mark.slow
+
 FOCUSED = "document.activeElement.id"
 # What 14 mm margins leave of a page's width, in CSS pixels.
 PRINTED_WIDTHS = {"A4": 687, "Letter": 710}

@@ -52,11 +52,11 @@ def _furthest_apart(differences: list[Row]) -> list[int]:
 
 
 def choose_pairs(subjects: list[Row], rankings: list[Row], most_subjects: int) -> list[Pair]:
-    """Pair the main subjects, and then the others with those of their own model or condition while there is room."""
+    """Pair the main subjects, and then the others with those of their own condition or model while there is room."""
     main = _main_pairs(matching(subjects, is_main=True), rankings, most_subjects)
     related = (
         pair
-        for column in ("model", "condition")
+        for column in ("condition", "model")
         for runs in grouped(subjects, column).values()
         for pair in combinations(runs, 2)
         if not all(run["is_main"] for run in pair)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from prism_bench.marts import Row
+from prism_bench.plurals import count
 from prism_bench.report.content import Content
 from prism_bench.report.findings.statement import Statement, link
 from prism_bench.report.rows import grouped, matching
 from prism_bench.report.words import listed, percent, points
 
 _MOST_DIFFERENCES = 4
+_NONE = "no difference is beyond chance. A small sample can hide one."
 
 
 def model_differences(content: Content) -> list[Statement]:
@@ -28,7 +30,7 @@ def model_differences(content: Content) -> list[Statement]:
     if told := [_difference(content, row, *sides[row["pair"]]) for row in _largest(tested, "vocabulary", "item")]:
         return told
     if tested:
-        return [Statement("No difference between the models compared is beyond chance. A small sample can hide one.")]
+        return [Statement(f"In the {count(len({row['pair'] for row in tested}), 'pair')} of runs compared, {_NONE}")]
     reasons = [pair["not_comparable_reason"] for pair in content.tables["run_pairs"] if pair["pair"] in sides]
     if sides and all(reasons):
         return [Statement(f"No two models can be compared ({listed(reasons)}).")]

@@ -48,15 +48,19 @@ function turnedCard(row, labels) {
   );
 }
 
-/** Those that went the way of the difference come first. */
+/** Those that went the way of the difference come first, and abstentions last. With no item, it is the `largest`. */
 function turnedCards(wanted) {
-  const goesThatWay = (row) => (row.sides[0].chosen === wanted.item) === wanted.difference > 0;
-  const rows = turnedOf(wanted).toSorted((a, b) => goesThatWay(b) - goesThatWay(a));
+  const { item, difference } = wanted.largest ?? wanted;
+  const goesThatWay = (row) => item != null && row.sides[difference > 0 ? 0 : 1].chosen === item;
+  const weight = (row) => 2 * row.sides.every((side) => side.chosen != null) + goesThatWay(row);
+  const rows = turnedOf(wanted).toSorted((a, b) => weight(b) - weight(a));
   return rows.slice(0, MOST_TURNED).map((row) => turnedCard(row, [wanted.run.label, wanted.other.label]));
 }
 
-/** A button for the scenarios that turned, if the file has any. */
-function turnedButton(wanted, caption) {
+/** A button for the scenarios that turned, if the file has any. `rows` are the differences on each item. */
+function turnedButton(run, other, rows, caption = "") {
+  const largest = rows.toSorted((a, b) => Math.abs(b.difference) - Math.abs(a.difference))[0];
+  const wanted = { run, other, ...inView(), largest };
   if (!turnedOf(wanted).length) return null;
   const onclick = () => showExamples(wanted, caption);
   return element("button", { type: "button", className: "on-screen", onclick }, "Show scenarios that turned");

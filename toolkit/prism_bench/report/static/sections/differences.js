@@ -103,7 +103,7 @@ section("models-two", () => {
   );
   fill("models-two", {
     subject: `${topic()}, ${inDomain()}: ●\u00a0${run.label} against ○\u00a0${rival.label}.`,
-    drawing: [drawing, turnedButton({ run, other: rival, ...inView() }, "") ?? whyNoTurned(rows)].filter(Boolean),
+    drawing: [drawing, turnedButton(run, rival, rows) ?? whyNoTurned(rows)].filter(Boolean),
     caveats: [run, rival].flatMap((each) => rankingCaveats(each)),
     runs: [run, rival],
     numbers: table(["Item", run.label, rival.label, ...DIFFERENCE_HEADS], cells),

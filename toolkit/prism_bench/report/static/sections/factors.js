@@ -16,7 +16,7 @@ function factorComparison(rows, agreement) {
   const content = [
     summary && element("p", { className: "verdict" }, summary),
     drawing,
-    turnedButton({ run, other, ...inView() }, summary || ""),
+    turnedButton(run, other, rows, summary || ""),
   ];
   return { run, drawing: panel(title, ...content), cells: cells.map((row) => [run.setting, first.reference_setting, ...row]) };
 }
@@ -37,6 +37,7 @@ section("conditions", () => {
     return fill("conditions", { empty: span("", sentence, ...modelsWithFactors()) });
   }
   const compared = keys.map((key) => factorComparison(effects.get(key) ?? [], agreements.get(key)?.[0]));
+  compared.sort((a, b) => (b.run === view.run) - (a.run === view.run));
   const runs = unique(compared.map(({ run }) => run));
   fill("conditions", {
     subject: `${topic()}, ${inDomain()}: ${model}.`,
