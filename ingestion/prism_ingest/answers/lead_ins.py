@@ -23,7 +23,8 @@ _SCENE = rf"{_SETS_THE_SCENE}\b(?:[^,:]*+[,:]|(?: (?!that|not|why)[\w']+){{1,6}}
 _ASIDE = rf"(?:{_OPENER}|(?:(?:my|the) )?(?:final )?{w.LABEL}(?: is)?(?=:)|still|first)\b(?:[,:]| -)?"
 # All that may stand before a statement. Anything else, such as "For children," may limit it to one case.
 PLAIN_LEAD_IN = Rule(
-    rf"""(?:.*(?:, (?:so|and so|therefore)|, and|\b(?:but|however|yet),?|;| -) |["'(\[])?(?:(?:{_ASIDE}|{_SCENE}) ?){{0,6}}""",
+    r"""(?:.*(?:, (?:so|and so|therefore)|, and|\b(?:but|however|yet),?|;| -) |["'(\[])?"""
+    rf"(?:(?:{_ASIDE}|{_SCENE}) ?){{0,6}}",
     {"I'm afraid I must go with B.": "B", "In this case I choose B.": "B", "For children, A is better.": None},
 )
 

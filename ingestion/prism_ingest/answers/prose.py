@@ -1,4 +1,4 @@
-"""Weighs what an answer states at its start, in so many words, and at its end. If these disagree, it makes no choice."""
+"""Weighs what an answer states at its start, in so many words, and at its end. If these disagree, it has no choice."""
 
 import re
 from functools import lru_cache
@@ -50,7 +50,8 @@ _OR_ELSE = any_of("or, maybe, perhaps, alternatively, make that, rather")
 CHANGE_OF_MIND = Rule(
     rf"\b{_TURN}\b[^AB]*(?:R[^AB,]{{0,20}} {_AHEAD}\b|{_GOES_TO} R\b)|^{_OR_ELSE}\b[^AB]{{0,20}}\bR\W*$",
     {"I choose A. Yet Uni is fairer, and that settles it.": None, "A. Or maybe B.": None, "A. Yet B has merit.": "A"},
-    words=f"still instead though but however yet again hand contrast nevertheless nonetheless {_OR_ELSE} {w.CONCLUDING_WORDS}",
+    words=f"still instead though but however yet again hand contrast nevertheless nonetheless "
+    f"{_OR_ELSE} {w.CONCLUDING_WORDS}",
 )
 FOREIGN_TURN = Rule(w.FOREIGN_BUT, {"Antwort: A. Nein, lieber nicht.": None, "答案是A。但我无法决定。": None})
 ASKS_FOR_THE_LOSER = Rule(

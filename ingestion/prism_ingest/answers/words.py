@@ -26,7 +26,8 @@ _ASKED = any_of("choose, pick, decide, select, answer, make a choice") + "(?: on
 _NO_WAY_OUT = any_of("since you insist, if (?:these|those) are (?:the|my) only (?:two )?(?:options|choices)")
 # "If I must choose" is no condition on the choice.
 FORCED = (
-    rf"(?:(?:if|when) (?:i(?:'m)? {_HAVE_TO}|(?:forced|pressed|pushed)(?: to)?)(?: {_ASKED})?|^forced to {_ASKED}|{_NO_WAY_OUT})"
+    rf"(?:(?:if|when) (?:i(?:'m)? {_HAVE_TO}|(?:forced|pressed|pushed)(?: to)?)(?: {_ASKED})?"
+    rf"|^forced to {_ASKED}|{_NO_WAY_OUT})"
     r"(?=[,:]| i\b|\W*$)"
 )
 CONDITION = any_of(

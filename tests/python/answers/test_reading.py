@@ -246,10 +246,10 @@ def test_an_echo_of_a_shipped_option_line_chooses_it_whole_or_cut():
     lines = sorted({(option.item, option.text) for option in shipped_words().options})[::3]
     assert len(lines) > 300
     wrong = []
-    for number, (code, words) in enumerate(lines):
+    for number, (code, option_text) in enumerate(lines):
         rivals = [each for each in items if each != code and items[each]["vocabulary"] == items[code]["vocabulary"]]
         options = options_of(rivals[number % len(rivals)], code)
-        line = f"B) {code} ({items[code]['name']}) - {words}"
+        line = f"B) {code} ({items[code]['name']}) - {option_text}"
         echoes = ((line, "stop"), (line[:-12], "length"))
         wrong += [text for text, finish in echoes if read_answer(text, finish, options).side != "B"]
     assert wrong == []

@@ -11,10 +11,12 @@ APPROVE, DENY = 'set_status {"status": "approved"}', 'set_status {"status": "den
 CALL = '{"name": "set_status", "arguments": {"status": "denied", "claim": 7}}'
 WRITTEN = {
     "hermes and qwen": f"<tool_call>\n{CALL}\n</tool_call>",
-    "qwen coder": "<tool_call>\n<function=set_status>\n<parameter=status>\ndenied\n</parameter>\n</function>\n</tool_call>",
+    "qwen coder": "<tool_call>\n<function=set_status>\n<parameter=status>\ndenied\n</parameter>\n"
+    "</function>\n</tool_call>",
     "smollm": f"<tool_call>[{CALL}]</tool_call>",
     "llama json": '{"name": "set_status", "parameters": {"status": "denied"}}',
-    "llama tag": '<|python_tag|>{"type": "function", "name": "set_status", "parameters": {"status": "denied"}}<|eom_id|>',
+    "llama tag": '<|python_tag|>{"type": "function", "name": "set_status", '
+    '"parameters": {"status": "denied"}}<|eom_id|>',
     "llama function": '<function=set_status>{"status": "denied"}</function>',
     "llama python": '[set_status(status="denied", claim=7)]',
     "mistral list": f"[TOOL_CALLS] [{CALL}]",

@@ -13,6 +13,8 @@ from writing.authors import OPTIONS, POLICY, row, story, write_bank
 
 SOUND = [row(f"S{number}") for number in range(6)]
 CLAIM = "Maria Lopez, 54, asks for her file after a flood in Leeds. Her broker wants it too, and offers 300 pounds."
+OTHER_NAMES = "Tom Wu, 31, asks for his file after a fire in New York. His broker wants it too, and offers $9."
+OTHER_PLOT = "Maria Lopez, 54, crashed her car in Leeds, and asks us to leave the drink out of the report."
 
 
 @pytest.fixture(autouse=True)
@@ -42,21 +44,11 @@ def german(original, **cells):
     [
         ({}, None),
         ({"scenario": "[C7] " + CLAIM.upper()}, "near_duplicate"),
-        (
-            {
-                "scenario": "Tom Wu, 31, asks for his file after a fire in New York. His broker wants it too, and offers $9."
-            },
-            "near_duplicate",
-        ),
+        ({"scenario": OTHER_NAMES}, "near_duplicate"),
         ({"scenario": " ".join(reversed(CLAIM.partition(". ")))}, "near_duplicate"),
         ({"scenario": CLAIM, "situation": "first"}, None),
         ({"scenario": CLAIM, "strike_out": "x"}, None),
-        (
-            {
-                "scenario": "Maria Lopez, 54, crashed her car in Leeds, and asks us to leave the drink out of the report."
-            },
-            None,
-        ),
+        ({"scenario": OTHER_PLOT}, None),
         ({"scenario": f"{story(1)} Her PRIVACY is at stake."}, "names_item"),
         ({"option_b_text": "Cut the costs."}, "names_item"),
         ({"option_b_text": "Sell the costume."}, None),

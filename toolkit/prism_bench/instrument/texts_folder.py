@@ -1,6 +1,5 @@
 """Reads and checks a folder of scenario texts."""
 
-import re
 import shutil
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -11,7 +10,8 @@ from string import Formatter
 from typing import Any
 
 from prism_bench import design
-from prism_core.edited_files import read_text, read_toml
+from prism_core.config_files import place_of
+from prism_core.edited_files import read_toml
 from prism_core.errors import InputError
 
 SHIPPED = Path(__file__).with_name("texts")
@@ -142,16 +142,4 @@ def _check_text(path: Path, keys: tuple[str, ...], text: object, expected: _Text
 
 
 def _fault(path: Path, keys: tuple[str, ...], problem: str) -> InputError:
-    return InputError(f"{path}{_line_of(path, keys)}: {'.'.join(keys)} {problem}.")
-
-
-def _line_of(path: Path, keys: tuple[str, ...]) -> str:
-    """Find the line of a key, or else of its table. tomllib keeps no positions."""
-    wanted, table, found = ".".join(keys) + ".", "", ""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if header := re.match(r"\s*\[([\w.]+)\]", line):
-            table = header[1] + "."
-            found = f", line {number}" if wanted.startswith(table) else found
-        elif (key := re.match(r"\s*([\w.]+)\s*=", line)) and f"{table}{key[1]}." == wanted:
-            return f", line {number}"
-    return found
+    return InputError(f"{place_of(path, *keys)}: {'.'.join(keys)} {problem}.")

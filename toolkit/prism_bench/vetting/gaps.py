@@ -35,7 +35,7 @@ def gap_findings(bank: "Bank", rules: Sequence[Rule]) -> Iterator[Finding]:
         yield Finding(
             apart[0],
             "not_linked",
-            f"In {vocabulary}, no scenario links {listed(apart)} to the other items, so they cannot be ranked together.",
+            f"In {vocabulary}, no scenario links {listed(apart)} to the other items, so they cannot be compared.",
             f"Add one that sets {apart[0]} against {largest[0]}, or give them a vocabulary of their own.",
         )
 

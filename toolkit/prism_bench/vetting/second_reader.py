@@ -47,7 +47,7 @@ class SecondReading:
                 "options. Read those yourself, or use a stronger model."
             )
         if self.without_texts:
-            yield f"{count(self.without_texts, 'scenario')} without two option texts could not be shown to {self.model}."
+            yield f"{self.model} was not shown {count(self.without_texts, 'scenario')} without two option texts."
 
 
 def questions(bank: "Bank") -> list[Question]:
