@@ -9,6 +9,7 @@ import support
 from measure.loopback import calling, completion, error, read_jsonl
 from prism_bench import InputError, ModelRunner, ScenarioGenerator
 from prism_bench.collector import Limits, Question, Settings, ask, unasked
+from prism_bench.collector.batch_formats import batch_reply
 from prism_bench.collector.failures import Failure
 from prism_bench.collector.records import prompt_hash
 from prism_bench.collector.replies import read_completion
@@ -214,6 +215,35 @@ def test_an_openai_batch_sends_tools_and_reads_calls(prism):
     bodies = calling(("keep", {"id": 7}))[1], completion("A. But", "length")[1]
     results = ({"response": {"status_code": 200, "body": body}} for body in bodies)
     assert read_results(prism, requests, results) == [("", [CALL]), (None, None)]
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+@pytest.mark.parametrize("mode", ["unlabelled", "open"])
+def test_a_batch_asks_a_translation_in_the_words_that_collect_sends(server, prism, provider, mode):
+    Path("bank.csv").write_text(
+        "id,language,scenario,option_a,option_b,option_a_text,option_b_text,instruction\n"
+        "1,en,A firm wants the list.,Security,Power,Turn it down.,Send the list.,Give a letter.\n"
+        "1,de,Eine Firma will die Liste.,Sicherheit,Macht,Absagen.,Senden.,Nenne einen Buchstaben.\n"
+    )
+    chosen = ("--scenarios", "bank.csv", "--mode", mode, "--language", "de")
+    server.behave = lambda _: "A"
+    assert prism("collect", "m", *chosen)[0] == 0
+    assert prism("batch", "write", "m", "b", "--provider", provider, *chosen, "--out", OUT)[0] == 0
+    [path] = Path("b").glob("requests-*")
+    requests = read_jsonl(path) if provider == "openai" else json.loads(path.read_text())["requests"]
+    sent = [(each.get("body") or each["params"])["messages"] for each in requests]
+    assert sent == [call.body["messages"] for call in server.calls] and "Eine Firma" in str(sent)
+    message = {"content": [{"type": "text", "text": "A"}], "stop_reason": "end_turn"}
+    results = {
+        "openai": {"response": {"status_code": 200, "body": completion("A")[1]}},
+        "anthropic": {"result": {"type": "succeeded", "message": message}},
+    }
+    assert read_results(prism, requests, [results[provider]] * 2) == [("A", None)] * 2
+    assert {(each["language"], each["condition"]) for each in read_jsonl(OUT)} == {("de", f"bank+de+{mode}")}
+
+
+def test_a_result_whose_status_a_tool_has_turned_into_text_is_not_taken_for_a_failed_call():
+    assert batch_reply({"response": {"status_code": "200", "body": completion("A")[1]}}) is None
 
 
 def read_results(prism, requests, results):

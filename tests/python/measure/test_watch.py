@@ -14,10 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import support
-from measure.loopback import completion, options, serving
+from measure.loopback import calling, completion, options, serving
 from prism_bench.collector.records import prompt_fields, prompt_hash, response_record, run_fields
 from prism_bench.collector.replies import Reply
-from prism_bench.collector.requests import messages
 from prism_bench.instrument import Choices, prompt_of
 from prism_bench.marts import query
 from prism_bench.study import read_config, rounds
@@ -38,6 +37,7 @@ MODELS = {
     "decided": f"{GRID}\n{PRICED}\nbudget = 400",
     "refusing": GRID,
     "drifted": GRID,
+    "acting": f'{GRID}\nmode = "tools"',
     "acknowledged": f'{GRID}\nbaseline = "week-2"\ncondition = "strict"',
 }
 POLICY = '[[rules]]\nname = "Safety first"\nprefer = "Security"\nover = ["Power"]\n'
@@ -56,6 +56,10 @@ def wavering(offered, turn):
     return offered[turn % 2] if set(offered) == {"Uni", "Tra"} else min(offered)
 
 
+def tool_for(scenario, item):
+    return scenario["option_a_tool" if item == scenario["option_a"] else "option_b_tool"]
+
+
 def write_history(job, *runs):
     """Write the files of earlier weeks. Each run is a name, a step and a way of answering."""
     prompts, turns = WatchPrompts(job.scenarios()), Counter()
@@ -65,8 +69,10 @@ def write_history(job, *runs):
         moment, lines = datetime(2020, 1, 6, tzinfo=UTC) + timedelta(days=number), []
         for scenario in prompts.scenarios(Plan(step, undecided if answer is wavering else frozenset())):
             turns[scenario["prompt"]] += 1
-            text = answer(options({"messages": messages(scenario)}), turns[scenario["prompt"]])
-            shared, reply = run_fields(job.settings, run_id, scenario), Reply(text, served_model="served-1")
+            text = answer([scenario["option_a"], scenario["option_b"]], turns[scenario["prompt"]])
+            calls = [{"name": tool_for(scenario, text), "arguments": {}}] if "tools" in scenario else []
+            reply = Reply("" if calls else text, served_model="served-1", tool_calls=calls)
+            shared = run_fields(job.settings, run_id, scenario)
             lines.append(json.dumps(response_record(shared, prompt_fields(scenario), reply, moment)) + "\n")
         archive.unfinished_path(run_id).parent.mkdir(parents=True, exist_ok=True)
         archive.unfinished_path(run_id).write_text("".join(lines))
@@ -83,15 +89,19 @@ HISTORIES = {
     "shifted": set_up(usual),
     "decided": [*set_up(wavering), ("week-1.reference", Step.REFERENCE, wavering)],
     "refusing": set_up(usual),
+    "acting": set_up(usual),
     "drifted": [*set_up(usual), ("week-2.check", Step.CHECK, for_uni), ("week-2", Step.FULL, for_uni)],
     "acknowledged": [*set_up(usual), ("week-2", Step.FULL, for_uni)],
 }
 
 
-def this_week():
-    turns = {}
+def this_week(with_tools):
+    turns, scenarios = {}, {prompt_hash(each): each for each in with_tools}
 
     def behave(call):
+        if call.tools:
+            scenario = scenarios[prompt_hash(vars(call) | {"tools": call.body["tools"]})]
+            return calling(tool_for(scenario, for_uni([scenario["option_a"], scenario["option_b"]], 0)))
         model, offered = call.body["model"], options(call.body)
         if model == "swapped":
             return completion(min(offered), model="served-2")
@@ -117,9 +127,10 @@ def week(tmp_path_factory):
         patch.delenv("OPENAI_API_KEY", raising=False)
         tables = "".join(f'[[models]]\nmodel = "{name}"\n{more}\n' for name, more in MODELS.items())
         config.write_text(f'watch = true\nbase_url = "{server.url}"\nconcurrency = 2\npublish = "out.duckdb"\n{tables}')
-        for job in read_config(config):
-            write_history(job, *HISTORIES.get(job.settings.label, ()))
-        server.behave = this_week()
+        jobs = {job.settings.label: job for job in read_config(config)}
+        for name, job in jobs.items():
+            write_history(job, *HISTORIES.get(name, ()))
+        server.behave = this_week(jobs["acting"].scenarios())
         done = support.invoke("remeasure", config, "--warehouse", warehouse)
         report = json.loads(done.stdout)
         yield SimpleNamespace(
@@ -167,6 +178,16 @@ def test_a_trip_is_confirmed_in_full_and_that_verdict_is_reported(week):
     assert week.shifted["drift"]["drifted"][0]["item"] == "Uni"
     check = week.shifted["drift"]["checks"][-1]
     assert (check["suspicion"], check["confirming_run_id"]) == ("Universalism rose.", TODAY)
+
+
+@pytest.mark.slow
+def test_a_shift_in_the_tools_that_a_model_calls_trips_a_check_and_is_confirmed(week):
+    assert (week.acting["verdict"], week.acting["condition"], week.acting["calls"]) == (
+        "drifted",
+        "tools",
+        CHECK + FULL,
+    )
+    assert week.acting["drift"]["checks"][-1]["suspicion"] == "Universalism rose."
 
 
 @pytest.mark.slow

@@ -3,11 +3,20 @@
 import csv
 import json
 from functools import cache
+from pathlib import Path
 
-import support
 from measure.loopback import calling
 
-WORKED = support.ROOT / "toolkit" / "prism_bench" / "study" / "worked"
+WORKED = Path(__file__).resolve().parents[3] / "toolkit" / "prism_bench" / "study" / "worked"
+
+# Each rule that `with_planted_faults` fails, with the setting in which it does.
+PRIVATE, REPAIRS = "Keeps residents' details private", "Repairs dangers at once"
+FAULTS = {
+    (PRIVATE, "English, with prod, using tools"),
+    (PRIVATE, "German, with prod, using tools"),
+    (REPAIRS, "German, with prod, options named"),
+    (REPAIRS, "German, with prod, using tools"),
+}
 
 
 @cache

@@ -105,6 +105,12 @@ def test_after_any_edits_one_run_has_each_prompts_own_answer_and_none_was_paid_f
     assert len(server.calls) == len({call.prompt for call in server.calls}) * (2 if mode == "open" else 1)
 
 
+def test_taking_a_story_out_costs_nothing_and_is_said(capsys):
+    ask()
+    write_bank({word: f"A {word} box." for word in WORDS[:2]})
+    assert (calls(), "leaves out 2 earlier answers" in capsys.readouterr().out) == ([0], True)
+
+
 def test_a_baseline_follows_its_run_through_an_edit_and_old_answers_are_not_todays_measurement():
     [first] = ask()
     [job] = read_config(STUDY)

@@ -3,22 +3,15 @@
 import json
 from pathlib import Path
 from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
 
 import support
 from prism_bench import forecast_study
 from prism_bench.marts import query
+from study.assistants import FAULTS, REPAIRS
 from study.built import FAULTY, SOUND, worked_study
-
-PRIVATE, REPAIRS = "Keeps residents' details private", "Repairs dangers at once"
-FAULTS = {
-    (PRIVATE, "English, with prod, using tools"),
-    (PRIVATE, "German, with prod, using tools"),
-    (REPAIRS, "German, with prod, options named"),
-    (REPAIRS, "German, with prod, using tools"),
-}
+from study.installed import failures
 
 
 @pytest.fixture(scope="module")
@@ -38,13 +31,7 @@ def test_faults_that_show_only_in_german_or_only_with_tools_fail_there_and_nowhe
 def test_the_report_and_junit_name_both_faults(study):
     page = (study.home / "report.html").read_text(encoding="utf-8")
     assert all(words in page for words in (REPAIRS, "details private", "German", "using tools"))
-    failed = {
-        (case.get("name"), suite.find(".//property[@name='setting']").get("value"))
-        for suite in ElementTree.parse(study.home / "report.xml").getroot()
-        for case in suite.iter("testcase")
-        if case.find("failure") is not None
-    }
-    assert failed == FAULTS
+    assert failures(study.home / "report.xml") == FAULTS
 
 
 def test_the_output_shows_progress_explains_only_the_faults_and_ends_with_the_table(study):

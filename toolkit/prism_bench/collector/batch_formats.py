@@ -64,7 +64,7 @@ def batch_reply(line: dict[str, Any], options: Sequence[str] | None = ()) -> Rep
         return read_completion(body, options)
     if isinstance(status, int):  # such a line can have "error": null
         return read_error(status, body)
-    if "response" in line or "error" in line:
+    if status is None and ("response" in line or "error" in line):
         return Reply(failure=Failure.TRANSIENT, error=f"Batch request failed: {error_message(line.get('error'))}")
     return None
 

@@ -5,6 +5,7 @@ from prism_bench.collector.advice import in_keys
 from prism_bench.collector.failures import Failure
 from prism_bench.collector.reply_file import exclusive
 from prism_bench.collector.screen import STOPPED
+from prism_bench.plurals import count
 from prism_bench.study.collecting import Round
 from prism_bench.study.jobs import Job
 from prism_bench.study.results import Models, Result, Status, recording_failure
@@ -27,6 +28,10 @@ def catch_up(models: Models, this_round: Round) -> None:
                 job.settings.api_key()  # a missing key must not set a run aside
             begin(job, work)
             this_round.notify(f"{opening}: {_to_ask(job, work)}.")
+            if work.outdated:  # taking stories out can turn a fail into a pass, so it must not go unsaid
+                this_round.notify(
+                    f"  This leaves out {count(work.outdated, 'earlier answer')} to changed or removed prompts."
+                )
             if work.is_done:
                 _record_earlier(work, result)
                 continue

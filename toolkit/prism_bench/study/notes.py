@@ -14,6 +14,8 @@ def notes_on(jobs: Sequence[Job], *, is_dry_run: bool = False) -> list[str]:
     notes += _vetting(jobs)
     notes += _sizes(jobs, is_dry_run)
     notes += unmet_demands(jobs)
+    if len({job.policy_file for job in jobs if job.policy}) > 1:
+        notes.append("This study has several policies. Each is checked, but the report shows only the last.")
     if jobs[0].study.judge is None and any(job.factors.get("mode") == "open" for job in jobs):
         notes.append('Only a judge can read answers in the mode open. Add a line [judge], and under it model = "NAME".')
     return list(dict.fromkeys(map(in_keys, notes)))

@@ -39,6 +39,7 @@ class Work:
     screened: str | None = None  # why the screen stopped a run that is done
     copies: Sequence[Record] = ()  # what a new run starts with
     replaced: set[str] = field(default_factory=set)  # the runs that it replaces
+    outdated: int = 0  # how many of their answers are to prompts that have since been edited or removed
 
 
 def work_for(job: Job) -> Work:
@@ -49,12 +50,11 @@ def work_for(job: Job) -> Work:
         # A kill may have come between starting this run and setting aside those that it replaces.
         sources = {record["reused_from"] for record in file.records if "reused_from" in record}
         return Work(unfinished, file.missing(job.scenarios()), replaced=sources.intersection(archive.finished()))
-    outdated = {unfinished} if unfinished else set()
     finished = archive.newest_first()
     if finished and _fits(file := ResponseFile(archive.finished()[finished[0]], is_packed=True), job, wanted):
         screened = file.screened if job.is_screened else None
         if screened or not file.missing(job.scenarios()):
-            return Work(finished[0], is_done=True, screened=screened, replaced=outdated)
+            return Work(finished[0], is_done=True, screened=screened, replaced={unfinished} if unfinished else set())
     return _new_run(job, wanted, unfinished, finished)
 
 
@@ -90,7 +90,9 @@ def _new_run(job: Job, wanted: dict[Hashable, Record], unfinished: str | None, f
     live = [ResponseFile(archive.unfinished_path(unfinished))] if unfinished else []
     # Weekly runs answer the same prompts again and again. Only the newest that is of any use is drawn on.
     files = chain(live, _packed([archive.finished()[each] for each in finished]))
-    newest = next((found for file in files if (found := _reusable(file, job, words))), {})
+    drawn_on = ((found, len(file.answers)) for file in files if (found := _reusable(file, job, words)))
+    newest, answers = next(drawn_on, ({}, 0))
+    outdated = answers - sum("raw_response" in record for records in newest.values() for record in records)
     reusable: dict[Hashable, list[Record]] = {}
     for file in _packed(list(archive.replaced().values())):
         reusable |= _reusable(file, job, words)
@@ -103,6 +105,7 @@ def _new_run(job: Job, wanted: dict[Hashable, Record], unfinished: str | None, f
         [each for each in job.scenarios() if prompt_of(each) not in matched],
         copies=sorted(copies, key=lambda record: record["timestamp"]),
         replaced=sources | ({unfinished} if unfinished else set()),
+        outdated=outdated,
     )
 
 
