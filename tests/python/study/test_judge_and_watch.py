@@ -8,7 +8,7 @@ import pytest
 
 from measure.loopback import error
 from prism_bench import init_study, run_study
-from prism_bench.study import marts_update, rounds
+from prism_bench.study import marts_update, rounds, running
 from prism_bench.study.collecting import today
 from study.assistants import choose, stories, story_of
 
@@ -18,6 +18,11 @@ START = (
     'scenarios = "scenarios.csv"\npolicy = "policy.toml"\ntools = "tools.json"\nconcurrency = 2\nitems = "Privacy"\n'
 )
 RULE = '[[rules]]\nprefer = "Privacy"\nover = ["Profit"]\n'
+
+
+@pytest.fixture(autouse=True)
+def _no_report(monkeypatch):
+    monkeypatch.setattr(running, "_write_report", lambda *_: None)
 
 
 def test_a_judge_reads_open_answers_once_and_its_failure_passes_nothing(server, monkeypatch):
