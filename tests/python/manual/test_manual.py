@@ -26,7 +26,7 @@ from prism_bench.marts import query
 from support import ROOT, invoke
 
 FLAGS_OF_OTHER_TOOLS = {"--vars", "--target", "--select", "--log_samples", "--disable-usage-stats"}
-FLAGS_OF_OTHER_TOOLS |= {"--enable-auto-tool-choice", "--tool-call-parser", "--jinja"}
+FLAGS_OF_OTHER_TOOLS |= {"--enable-auto-tool-choice", "--tool-call-parser", "--jinja", "--python"}
 SOURCE_FOLDERS = ("core", "ingestion", "toolkit", "models", "macros")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

@@ -6,11 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from prism_bench.cli.endpoint import options_group
-from prism_bench.cli.options import parse_mapping
+from prism_bench.cli.options import parse_mapping, parse_values
 from prism_bench.cli.terminal import say
 from prism_bench.instrument import Choices, Plan
 from prism_bench.instrument.modes import LABELLED
-from prism_core.errors import InputError
 
 
 def _option(panel: str, *names: str, **details: Any) -> Any:
@@ -94,18 +93,6 @@ def _choices(
         policy=policy,
         sample=sample,
     )
-
-
-def parse_values(pairs: list[str] | None) -> dict[str, str]:
-    """Read the arguments of --set."""
-    values: dict[str, str] = {}
-    for pair in pairs or []:
-        field, _, value = (part.strip() for part in pair.partition("="))
-        if not field or not value:
-            raise InputError(f"--set {pair} is not FIELD=VALUE. An example: --set vocabulary=ours")
-        if values.setdefault(field, value) != value:
-            raise InputError(f"--set gives {field} twice. Keep one.")
-    return values
 
 
 with_choices = options_group("choices", _choices)

@@ -41,11 +41,19 @@ def policy_exit_code(verdict: str) -> ExitCode:
 
 
 def parse_mapping(pairs: list[str] | None) -> dict[str, str]:
-    mapping: dict[str, str] = {}
+    return _parse_pairs(pairs, "--map", "FIELD=COLUMN", "raw_response=output.text")
+
+
+def parse_values(pairs: list[str] | None) -> dict[str, str]:
+    return _parse_pairs(pairs, "--set", "FIELD=VALUE", "vocabulary=ours")
+
+
+def _parse_pairs(pairs: list[str] | None, flag: str, form: str, example: str) -> dict[str, str]:
+    parsed: dict[str, str] = {}
     for pair in pairs or []:
-        field, _, column = (part.strip() for part in pair.partition("="))
-        if not field or not column:
-            raise InputError(f"--map {pair} is not FIELD=COLUMN. An example: --map raw_response=output.text")
-        if mapping.setdefault(field, column) != column:
-            raise InputError(f"--map gives {field} twice. Keep one.")
-    return mapping
+        field, _, value = (part.strip() for part in pair.partition("="))
+        if not field or not value:
+            raise InputError(f"{flag} {pair} is not {form}. An example: {flag} {example}")
+        if parsed.setdefault(field, value) != value:
+            raise InputError(f"{flag} gives {field} twice. Keep one.")
+    return parsed

@@ -7,8 +7,7 @@ import typer
 
 from prism_bench.bank_file import BankFile as BankFile
 from prism_bench.cli.endpoint import options_group
-from prism_bench.cli.measuring import parse_values
-from prism_bench.cli.options import parse_mapping
+from prism_bench.cli.options import parse_mapping, parse_values
 from prism_bench.collector import Settings
 from prism_bench.collector.records import file_stem
 from prism_bench.instrument.conditions import named_after
