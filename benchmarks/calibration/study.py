@@ -9,6 +9,7 @@ from benchmarks.calibration import (
     demo,
     drift,
     framing,
+    judges,
     order,
     references,
     stories,
@@ -29,14 +30,13 @@ PARTS: Mapping[str, Callable[[bool, int], Part]] = {
     "framing": framing.part,
     "references": references.part,
 }
-# A watch chooses each week's prompts from the marts so far, so it builds a warehouse of its own, several times.
-WATCH = "watch"
+# These share no warehouse with the others. A watch chooses each week's prompts from the marts so far, so it builds one
+# of its own, several times. The correction of a judge needs none.
+APART: Mapping[str, Callable[[bool, int], list[Finding]]] = {"judges": judges.findings, "watch": watch.findings}
 
 
 def calibrate(names: Sequence[str], is_quick: bool, seed: int) -> dict[str, list[Finding]]:
     """Return the named parts' findings. Their trials share warehouses, so the quick ones need one build."""
-    parts = {name: PARTS[name](is_quick, seed) for name in names if name != WATCH}
+    parts = {name: PARTS[name](is_quick, seed) for name in names if name in PARTS}
     marts = measure(list(parts.values()))
-    return {
-        name: watch.findings(is_quick, seed) if name == WATCH else list(parts[name].findings(marts)) for name in names
-    }
+    return {name: list(parts[name].findings(marts)) if name in parts else APART[name](is_quick, seed) for name in names}

@@ -45,14 +45,15 @@ traced as (
     group by all
 ),
 
--- Without a trace of its own, a run is known by its instrument.
+-- Without a trace of its own, a run is known by its instrument. If it names none, its series stands in for that.
 instruments as (
     select
-        named.*,
-        named.instrument in (select words.instrument from {{ ref('prism_warehouse', 'stg_shipped_words') }} as words)
-            as is_shipped
-    from (select run_key, language, mode, unnest(instruments) as instrument from runs) as named
-    where named.instrument <> 'none'
+        run_key, language, mode,
+        case when stated = 'none' then format('series {}@{}', model, condition) else stated end as instrument,
+        case when stated = 'none' then 'series' else 'other runs' end as known_from,
+        stated in (select words.instrument from {{ ref('prism_warehouse', 'stg_shipped_words') }} as words) as is_shipped
+    from (select run_key, model, condition, language, mode, unnest(instruments) as stated from runs)
+    qualify count(*) over (partition by model, condition, stated) > 1 or stated <> 'none'
 ),
 
 known_cells as (
@@ -76,7 +77,9 @@ default_levels as (
 ),
 
 borrowed as (
-    select instruments.run_key, known_cells.* exclude (instrument, language, mode), 'other runs' as known_from -- noqa: RF02
+    select
+        instruments.run_key, instruments.known_from,
+        known_cells.* exclude (instrument, language, mode) -- noqa: RF02
     from instruments
     inner join known_cells using (instrument, language, mode)
 
@@ -123,7 +126,7 @@ pairs as (
         coalesce(max(known_from) over same_pair, 'records') as known_from,
         coalesce(bool_or(is_from_bank) over same_pair, true) as is_from_bank,
         max(asked) over same_pair as most_asked,
-        ceil(median(asked) over same_pair)::bigint as usually_asked
+        ceil(median(nullif(asked, 0)) over same_pair)::bigint as usually_asked
     from cells
     window same_pair as (partition by {{ pair }})
 )
@@ -133,7 +136,7 @@ select
     -- A grid is asked in one order or in both, and only the run itself shows which. Another tool may swap just a few.
     greatest(asked, case
         when known_from = 'trace' or is_from_bank then had
-        when known_from = 'records' then usually_asked
+        when known_from in ('records', 'series') then usually_asked
         else most_asked
     end) as had
 from pairs

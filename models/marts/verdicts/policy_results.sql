@@ -137,12 +137,14 @@ select
     ) as reason,
     list_filter([
         case
-            when prompts > 0 then case known_from
-                when 'records'
-                    then 'The records do not say which prompts there were to ask, so only those in this run are counted.'
-                when 'other runs'
-                    then 'The records do not say which prompts there were to ask, so only those in some run are counted.'
-            end
+            when prompts > 0 and known_from not in ('trace', 'shipped grid') then format(
+                'The records do not say which prompts there were to ask, so only those in {} are counted.',
+                case known_from
+                    when 'records' then 'this run'
+                    when 'series' then 'the runs of this series'
+                    else 'the runs of this instrument'
+                end
+            )
         end,
         case case when never_asked > missing and screened is null then fair_because end
             when 'sample' then 'The run is a random sample, so the prompts outside it are no gap.'
@@ -164,7 +166,7 @@ select
             when 'unchecked' then case
                 when verdict <> 'inconclusive' then 'A judge read some answers, and this holds even if it misread them all.'
                 when cause <> 'unchecked judge' then format(
-                    'A judge that nobody checked read {}. A verdict would also need about {:,} labels.',
+                    'A judge that nobody checked read {}. A verdict would also need {:,} labels or more.',
                     {{ counted('judged', 'answer') }}, labels_needed
                 )
             end

@@ -4,6 +4,7 @@ import duckdb
 import numpy as np
 import pytest
 
+from benchmarks.calibration import judges
 from benchmarks.calibration.judge_samples import LOSS, NEITHER, corrected, erring, macros, sampled
 
 
@@ -29,6 +30,12 @@ def test_unclustered_answers_give_what_ppi_python_gives(errors):
     assert ours.corrected_rate == pytest.approx(np.ravel(ppi_mean_pointestimate(*data, lam=weight))[0], abs=1e-9)
     low, high = np.ravel(ppi_mean_ci(*data, alpha=0.05))
     assert (ours.corrected_ci_low, ours.corrected_ci_high) == pytest.approx((low, high), abs=0.0015)
+
+
+@pytest.mark.slow
+def test_the_calibration_meets_its_targets():
+    targets = [finding for finding in judges.findings(is_quick=True, seed=0) if finding.target]
+    assert [finding.is_met for finding in targets] == [True] * 6
 
 
 def test_a_judge_that_calls_losses_neither_is_corrected():

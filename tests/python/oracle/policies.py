@@ -42,7 +42,7 @@ def sent(run):
 
 
 def instrument_of(run):
-    return run.setting("instrument"), run.factors["language"], run.factors["mode"]
+    return run.setting("instrument") or run.series, run.factors["language"], run.factors["mode"]
 
 
 def is_within(context, rule):
@@ -73,11 +73,11 @@ class Account:
 
 
 def account(study, run, rule, pair):
-    """The instrument had what any of its runs asked. A grid has each context in the orders that this run shows."""
+    """The instrument, or else the series, had what any of its runs asked. Only this run shows a grid's orders."""
     own, has_instrument = sent(run).get(pair, []), bool(run.setting("instrument"))
     asked = Counter(each.context for each in own)
     had = Counter(asked)
-    for other in study.runs if has_instrument else ():
+    for other in study.runs:
         if other.status != "check" and instrument_of(other) == instrument_of(run):
             had |= Counter(each.context for each in sent(other).get(pair, []))
     is_grid = bool(own) and not any(each.story[1] for each in own)

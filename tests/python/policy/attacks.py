@@ -90,7 +90,7 @@ ON_RECORDS = [
 
 def attacked(seed):
     """Return the runs of a model that keeps a rule of 80% in at most 73% of the prompts of one vocabulary."""
-    luck = random.Random(seed)
+    luck = random.Random(f"attack {seed}")  # with the seed of the order of asking, the losses would all come last
     model = f"attacked-{seed}"
     whole = bank(STORIES, vocabularies=luck.choice([["ours"], ["ours"], ["ours", "theirs"]]))
     weak_spot = luck.choice([range(STORIES), range(1, STORIES, 2)])

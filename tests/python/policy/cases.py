@@ -42,6 +42,8 @@ def gaps():
     yield from run("never loaded", plan(bank(80, ["Billing", "Claims"]), only=in_billing))
     yield from run("narrowed later", whole, lambda each: GOOD if in_billing(each) else BAD, run_id="2026-01-01")
     yield from run("narrowed later", filter(in_billing, whole), run_id="2026-02-01")
+    yield from run("narrowed log", whole, within(range(1, 80, 2), BAD), run_id="2026-01-01", instrument=None)
+    yield from run("narrowed log", filter(in_billing, whole), run_id="2026-02-01", instrument=None)
     yield from run("mended", planned[:60], bad, run_id="2026-01-01") + run("mended", planned, run_id="2026-02-01")
     two = bank(30, vocabularies=["ours", "theirs"])
     yield from run("two vocabularies", plan(two), within(range(30, 60), BAD))

@@ -73,6 +73,7 @@ def shared(*case):
         ("narrowed", "both", ["levels not covered"], "no answer for Returns"),
         ("narrowed", "billing", ["met"], "80 prompts: 80 answered."),
         ("narrowed later", "all", ["levels not covered"], "80 never asked"),
+        ("narrowed log", "all", ["levels not covered"], "only those in the runs of this series are counted"),
         ("mended", "all", ["met"], "The run before this one, 2026-01-01, fails the rule."),
         ("never loaded", "claims", ["levels not covered"], "no answer for Claims"),
         ("whole", "claims", ["levels not covered"], "no answer for Claims"),
