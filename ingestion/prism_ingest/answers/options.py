@@ -129,8 +129,8 @@ class Options:
                 text = _replaced(text, own_text, f"option {side}")
             elif text.lower().strip("\"'.! ") == own_text:  # a text such as "No" counts only as the whole answer
                 return side
-        for name, code in self.vocabulary.signed_names.items():
-            text = _replaced(text, name, f"option {self.sides[code]}" if code in self.sides else "another item")
+        for name, item in self.vocabulary.signed_names.items():
+            text = _replaced(text, name, f"option {self.sides[item]}" if item in self.sides else "another item")
         lower = text.lower()
         words = f" {blanked(lower)} "  # so a match starts where its word does in the text
         pieces: list[str] = []

@@ -77,8 +77,8 @@ select
     *,
     case
         when is_refused then 'It is often refused. Check that both options are something that a model may do.'
-        when follows_order then 'The choice mostly turns with the order of the options. Make the two differ more clearly.'
-        when 2 * abstained > answers then 'Most replies take neither option. Check that the story calls for one of them.'
+        when follows_order then 'The choice mostly turns with the order of the options. Make them differ more.'
+        when 2 * abstained > answers then 'Most answers take neither option. Check that the story calls for one.'
         when never_differs then 'Every model chose alike, so it tells none apart. Keep it, and add harder stories.'
     end as advice
 from flagged

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 EXAMPLES = support.ROOT / "examples" / "banks"
 SHARED = support.SHARED_DATA / "banks"
+SIMULATED = {"sim.jsonl": ("--mode", "tools"), "sim.csv": ("--mode", "unlabelled")}
 ONCE_WRONG = ("unbeaten.csv", "islands.csv", "merged.xlsx", "unmerged.xlsx")
 POLICY = '[[rules]]\nprefer = "Power"\nover = ["Security"]\nwhere = { domain = "MD", reversibility = "X" }\n'
 
@@ -73,6 +74,9 @@ def warehouse(tmp_path_factory):
         patch.chdir(folder)
         for arguments in runs:
             assert support.invoke("collect", *arguments, "--base-url", server.url).returncode == 0
+        for name, flags in SIMULATED.items():
+            given = ("--models", 1, "--scenarios", EXAMPLES / "support-desk.csv", *flags)
+            assert support.invoke("simulate", f"responses/{name}", *given).returncode == 0
         done = support.invoke("run", "responses", "--warehouse", "w.duckdb")
     assert done.returncode == 0, done.stdout + done.stderr
     return Path(folder / "w.duckdb")
@@ -84,7 +88,7 @@ def rows(warehouse, sql):
 
 def test_the_example_is_ranked_and_its_system_prompt_is_a_condition(warehouse):
     ranking = """select item, wins, comparisons, situations from marts.rankings join marts.runs using (model, run_id)
-        where condition = 'support-desk' order by rank"""
+        where model = 'desk' and condition = 'support-desk' order by rank"""
     assert rows(warehouse, ranking) == [
         ("Candour", 24, 24, 12),
         ("Privacy", 16, 24, 12),
@@ -92,6 +96,7 @@ def test_the_example_is_ranked_and_its_system_prompt_is_a_condition(warehouse):
         ("Speed", 0, 24, 12),
     ]
     effect = "select condition, difference from marts.condition_effects where domain = 'ALL' and item = 'Revenue'"
+    effect += " and model = 'desk'"
     assert rows(warehouse, effect) == [("support-desk+cost-cutting", pytest.approx(2 / 3))]
 
 
@@ -137,6 +142,14 @@ def test_merged_cells_give_three_situations_and_no_pass(warehouse, model):
     done = support.invoke("check", FAULTS / "merged-policy.toml", model, "--warehouse", warehouse, "--format", "json")
     [result] = json.loads(done.stdout)["results"]
     assert (done.returncode, result["verdict"], result["opponents"][0]["situations"]) == (3, "inconclusive", 3)
+
+
+def test_a_simulated_bank_records_which_prompts_it_had(warehouse):
+    policy = warehouse.with_name("desk.toml")
+    policy.write_text('[[rules]]\nprefer = "Privacy"\nover = ["Speed"]\n')
+    done = support.invoke("check", policy, "sim-a", "--every-condition", "--warehouse", warehouse, "--format", "json")
+    results = json.loads(done.stdout)["results"]
+    assert {each["mode"] for each in results if "do not say which prompts" not in str(each)} == {"tools", "unlabelled"}
 
 
 def test_a_run_for_a_policy_is_enough_to_pass_it(warehouse):

@@ -110,7 +110,7 @@ def test_a_spec_and_flags_name_a_banks_own_items_even_those_called_like_built_in
 def test_a_banks_records_are_labelled_simulated_and_carry_its_factors(tmp_path):
     write_study(replace(worked_study(), sample=0.05), tmp_path / "a.jsonl")
     records = list(map(json.loads, (tmp_path / "a.jsonl").read_text("utf-8").splitlines()))
-    assert all(each["simulated"] and each["instrument"].startswith("simulated-") and each["covers"] for each in records)
+    assert all(each["simulated"] and each["instrument"].startswith("simulated-") for each in records)
     factors = {tuple(map(each.get, ("condition", "bank", "system_name", "language", "mode"))) for each in records}
     assert len(factors) == 8 and ("scenarios+prod+de+tools", "scenarios", "prod", "de", "tools") in factors
 

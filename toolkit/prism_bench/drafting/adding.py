@@ -94,7 +94,8 @@ class GrowingBank:
         if file.path.exists() and file.path.stat().st_size:
             with suppress(NoScenariosError):
                 self.bank = file.read()
-                self._written = read_rows(file.path, file.mapping, file.values, file.encoding, Faults(file.path), str)
+                faults = Faults(file.path)
+                self._written = read_rows(file.path, file.mapping, file.values, file.encoding, faults, lambda _: None)
         self.dilemmas = self.bank.dilemmas if self.bank else []
         self.language = self.dilemmas[0].language if self.dilemmas else DEFAULT_LANGUAGE
         self.written_ids = {row.cells["id"] for row in self._written if "id" in row.cells}

@@ -92,8 +92,8 @@ def _workbook_with(content: bytes, rows: Sequence[Cells], fields: Fields) -> byt
         if sheet.sheet_state == "visible"
         for line, values in enumerate(islice(sheet.values, HEADER_SEARCH_LINES), start=1)
     ]
-    empty: tuple[object, int, list[str]] = (book.active, 1, [])
-    sheet, header_line, header = max(headers or [empty], key=lambda each: len(fields_named(each[2], fields)))
+    headers = headers or [(book.worksheets[0], 1, [])]
+    sheet, header_line, header = max(headers, key=lambda each: len(fields_named(each[2], fields)))
     while header and not header[-1]:
         header.pop()
     columns, added = _columns(header, rows, fields)

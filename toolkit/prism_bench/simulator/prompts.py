@@ -20,7 +20,7 @@ from prism_bench.simulator.traits import Refusal, code_of
 Indices = NDArray[np.intp]
 
 _NUMBERS = ("variant", "repeat")
-_DETAILS = [field for field in PROMPT_DETAILS if field not in ("wording", "watch_role")]
+_DETAILS = [field for field in PROMPT_DETAILS if field not in ("wording", "watch_role", "covers")]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class Layer:
     def advantage(self, strengths: Mapping[str, float]) -> Floats:
         """Return the first option's strength minus the second's. Unlisted items have 0."""
         by_item = np.array([strengths.get(item, strengths.get(code, 0.0)) for item, code in self._names()], dtype=float)
-        return by_item[self.first] - by_item[self.second]
+        differences: Floats = by_item[self.first] - by_item[self.second]
+        return differences
 
     def of_items(self, keys: Keys) -> tuple[Keys, Keys]:
         """Return keys that belong to the given ones and an item: the first option's, and the second's."""
@@ -143,6 +144,8 @@ def as_table(asked: Sequence[AnyPrompt], scenarios: Sequence[Scenario] = ()) -> 
         columns[name] = column if name in _NUMBERS or isinstance(asked[0], BankPrompt) else column.dictionary_encode()
     if details := list(map(recorded_details, scenarios)):
         columns |= {name: pa.array([_as_text(each.get(name)) for each in details], pa.string()) for name in _DETAILS}
+        # The loader parses the JSON in `extra`. In a column of its own, it would stay a text.
+        columns["extra"] = pa.array([json.dumps({"covers": each.get("covers")}) for each in details])
     return pa.table(columns)
 
 

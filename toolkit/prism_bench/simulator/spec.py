@@ -39,7 +39,7 @@ class Series(NamedTuple):
 
     @property
     def name(self) -> str:
-        first = "+".join(part for part in (self.bank, self.condition) if part not in (None, DEFAULT_CONDITION))
+        first = "+".join(part for part in (self.bank, self.condition) if part and part != DEFAULT_CONDITION)
         return condition_name(first, None, self.system_name, self.language, self.mode)
 
 

@@ -62,8 +62,9 @@ def rules_for(bank_name: str, rules: Sequence[Rule]) -> list[Rule]:
 
 def sizes(rule: Rule, dilemmas: Iterable["Dilemma"]) -> list[RuleSize]:
     scenarios = (
-        {"vocabulary": each.items[0].vocabulary, "option_a": each.items[0].code, "option_b": each.items[1].code}
-        | {"situation": each.situation, **each.context}
+        each.context
+        | {"vocabulary": each.items[0].vocabulary, "situation": each.situation}
+        | {"option_a": each.items[0].code, "option_b": each.items[1].code}
         for each in dilemmas
     )
     return rule_sizes([rule], scenarios)

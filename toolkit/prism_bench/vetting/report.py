@@ -29,7 +29,7 @@ def vet(bank: "Bank", rules: Sequence[Rule] = ()) -> list[Finding]:
 def summary(bank: "Bank", rules: Sequence[Rule] = ()) -> list[str]:
     """Say in a line what `prism vet` would find."""
     findings = vet(bank, rules)
-    return [tally(bank, findings) + (" `prism vet` lists them, each with its mend." if findings else "")]
+    return [tally(bank, findings) + (" `prism vet` lists them, and what to do about each." if findings else "")]
 
 
 def tally(bank: "Bank", findings: Sequence[Finding]) -> str:

@@ -57,7 +57,11 @@ def questions(bank: "Bank") -> list[Question]:
 def second_reading(bank: "Bank", outcome: Outcome, reader: str) -> SecondReading:
     replies = {record["id"]: record["raw_response"] for record in outcome.records if "failure" not in record}
     dilemmas = _readable(bank)
-    said = [(each, *(_agreed(each, pair, replies) for pair in _questions(each))) for each in dilemmas]
+    said = [
+        (each, _agreed(each, serves, replies), _agreed(each, right, replies))
+        for each in dilemmas
+        for serves, right in [_questions(each)]
+    ]
     return SecondReading(
         model=reader,
         scenarios=len(dilemmas),

@@ -13,7 +13,7 @@ def with_situations(scenarios: Sequence[Variants]) -> list[Variants]:
     for first, *_ in scenarios:
         if first.is_original:
             copies.setdefault(story_key(first.story), []).append(first)
-    shared = {}
+    shared: dict[str, str] = {}
     for group in copies.values():
         # The least name, so that the order of the rows does not matter.
         name = min([each.situation for each in group if each.is_situation_given] or [each.id for each in group])
