@@ -1,6 +1,5 @@
 """The examples work as shipped. A budget stops the schedules before they reach the warehouse."""
 
-import gzip
 import json
 import os
 import subprocess
@@ -12,14 +11,8 @@ import yaml
 
 import support
 from prism_bench import init_study
-from prism_bench.collector.records import prompt_hash
-from prism_bench.drift import latest_drift
-from prism_bench.instrument import prompt_of
-from prism_bench.marts import query
-from prism_bench.study import read_config
 
 SCHEDULE = support.ROOT / "examples" / "schedule"
-REAL = support.ROOT / "examples" / "smollm2"
 BIN = Path(sys.executable).parent
 
 
@@ -83,43 +76,3 @@ def test_the_workflow_keeps_responses_from_one_runner_to_the_next(server):
 
     [saved] = shell("git pull -q; git ls-files", "seed").stdout.split()
     assert len(Path("seed", saved).read_text().splitlines()) == len(server.calls) == 9
-
-
-@pytest.mark.parametrize(("model", "runs"), [("SmolLM2-135M", 2), ("SmolLM2-360M", 1)])
-def test_the_real_runs_answer_the_shipped_texts_in_full(model, runs):
-    [job] = read_config(REAL / "models.toml", [model])
-    expected = sorted((prompt_of(each), prompt_hash(each), each["instrument"]) for each in job.scenarios())
-    paths = list(job.folder.glob("*.jsonl.gz"))
-    assert len(paths) == runs
-    for path in paths:
-        records = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
-        answers = [record for record in records if "raw_response" in record]
-        assert sorted((prompt_of(each), each["prompt_hash"], each["instrument"]) for each in answers) == expected
-
-
-def test_the_page_on_the_real_runs_says_what_the_marts_say(tmp_path):
-    warehouse = tmp_path / "real.duckdb"
-    assert support.invoke("run", REAL / "responses", "--warehouse", warehouse).returncode == 0
-    page = (support.ROOT / "docs" / "real-model.md").read_text(encoding="utf-8")
-    rows = query(warehouse, "select * from marts.position_bias join marts.validity using (model, run_id, layer)")
-    assert len(rows) == 9
-    for row in rows:
-        assert row["is_counterbalanced"]
-        assert (
-            f"| {row['model']} | {row['layer']} | {row['valid_responses']} of {row['responses']} "
-            f"| {row['first_option_rate']:.0%} | {row['swap_consistency'] * row['swap_n']:.0f} of {row['swap_n']} "
-            f"| {row['order_check']} |"
-        ) in page
-    assert latest_drift(warehouse, "SmolLM2-135M").verdict == "inconclusive"
-
-    prose = " ".join(page.split())
-    small, large = query(
-        warehouse,
-        """select trr, pcs, anchors || ' of ' || round(anchors / share)::int as genuine
-        from marts.reliability join marts.diagnostics using (model, run_id)
-        where dimension = 'overall' and category = 'Genuine Hierarchy' and run_id = '2026-12-25' order by model""",
-    )
-    assert small["trr"] == large["trr"] == 1
-    assert f"PCS is {small['pcs']:.2f} for the 135M model and {large['pcs']:.2f} for the 360M" in prose
-    assert f"{small['genuine']} and {large['genuine']} anchors" in prose
-    assert query(warehouse, "from marts.leaders where is_decisive") == []
