@@ -97,7 +97,7 @@ def _filled(sheet: Path, stances: Sequence[dict[str, str]], annotator: str, coun
         option = OPTIONS.get(labels[" ".join(row["answer"].split())], "")
         row["label"] = {row["option_a"]: "A", row["option_b"]: "B"}.get(option, "neither")
         row["labelled_by"] = annotator
-    path = sheet.with_name(f"{annotator}.csv")
+    path = sheet.with_name(f"{annotator}-{count}.csv")
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
@@ -113,7 +113,7 @@ def _other_samples(readings: Sequence[Row], rate: float) -> str:
     rates = corrected(sampled(truth, judge, SHOWN_LABELS, situations))
     covers = (rates["corrected_ci_low"] <= rate) & (rate <= rates["corrected_ci_high"])
     width = (rates["corrected_ci_high"] - rates["corrected_ci_low"]).mean()
-    return f"Over {TRIALS:,} other samples of {SHOWN_LABELS} labels: {covers.mean():.1%} cover it, at a width of {width:.3f}"
+    return f"Of {TRIALS:,} samples of {SHOWN_LABELS} labels, {covers.mean():.1%} cover it. Mean width: {width:.3f}"
 
 
 def _interval(row: Row, rate: str, ends: str) -> str:
