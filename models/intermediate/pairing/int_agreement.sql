@@ -85,7 +85,7 @@ bounded as (
 select
     comparison_key, vocabulary, asked, scenarios, situations, changed_rate, noise_rate, is_beyond_chance,
     difference as excess,
-    case when scenarios > 0 then p_value end as p_value,
+    case when difference > 0 then p_value when scenarios > 0 then 1 end as p_value,
     case when scenarios > 0 then greatest(least(difference - reach, is_beyond_chance::integer), -1) end as ci_low,
     -- Where nothing changed, the spread is 0. A few such situations still cannot rule out that others would change.
     case

@@ -24,5 +24,5 @@ from swings as leader
 inner join swings as rival on leader.run_key = rival.run_key and leader.vocabulary = rival.vocabulary
 where
     leader.place = 1 and leader.item <> rival.item
-    and (leader.has_unanswered or rival.has_unanswered) and rival.best >= leader.worst
+    and (leader.has_unanswered or rival.has_unanswered) and rival.best >= leader.worst - 1e-7
 group by leader.run_key, leader.vocabulary

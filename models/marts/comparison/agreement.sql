@@ -65,6 +65,8 @@ judged as (
             when pairs.settings_conflict is not null then 'not comparable'
             when figures.asked is null then 'one order'
             when own.follows_order or other.follows_order then 'option order'
+            -- Chance gives at most a half, so this shows a habit even in a sample too small for position_bias.
+            when figures.noise_rate > 0.7 and figures.scenarios >= 5 then 'option order'
             when greatest(runs.abstention_rate, reference.abstention_rate) > 0.5 then 'abstains'
             when own.seldom_chooses or other.seldom_chooses or figures.scenarios = 0 then 'no answers'
             when figures.ci_high < {{ largest_agreeing_excess }} then 'agrees'
@@ -112,6 +114,10 @@ select
     concat_ws(
         ' ',
         case
+            when scenarios > 0 and cause = 'option order' then format(
+                'Swapping the options alone changes {}% of the choices, on {}.',
+                noise_points, {{ counted('scenarios', 'scenario') }}
+            )
             when scenarios > 0 then format(
                 '{} {}% of the time, on {}. Noise alone gives {}%.',
                 what_changes, changed_points, {{ counted('scenarios', 'scenario') }}, noise_points

@@ -61,7 +61,11 @@ models:
         data_type: double
         description: >
           The upper end of that interval, from -1 to 1. Lower is closer agreement, and below 0.10 the runs can agree.
-      - {name: p_value, data_type: double, description: "{{ doc('p_value') }}"}
+      - name: p_value
+        data_type: double
+        description: >
+          The two-sided p-value of the excess, from 0 to 1. Lower is stronger evidence that the runs differ. It is 1
+          where the excess is not above 0.
       - name: largest_shift
         data_type: varchar
         description: >

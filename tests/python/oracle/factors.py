@@ -70,7 +70,8 @@ def excess_figures(fours):
         wilson = rate * situations + t**2 / 2 + t * sqrt(rate * (1 - rate) * situations + t**2 / 4)
         high = max(high, wilson / (situations + t**2))
     return {
-        **{"situations": situations, "excess": excess, "p_value": test.published_p_value, "ci_high": high},
+        **{"situations": situations, "excess": excess, "ci_high": high},
+        "p_value": test.published_p_value if excess > 0 else 1,
         "changed_rate": fmean((x1 != y2) + (x2 != y1) for x1, x2, y1, y2 in chosen) / 2,
         "noise_rate": fmean((x1 != x2) + (y1 != y2) for x1, x2, y1, y2 in chosen) / 2,
         "ci_low": low if test.p_value < FALSE_FINDINGS else min(low, 0),
@@ -93,7 +94,8 @@ def agreement(study):
                 continue
             fours = [four for four in asked if all(each.chosen for each in four)]
             row = excess_figures(fours) if fours else {"excess": None, "ci_low": None, "ci_high": None}
-            agrees = fours and row["ci_high"] < 0.1 and not (is_unfit(run, key) or is_unfit(reference, key))
+            agrees = fours and row["ci_high"] < 0.1 and row["noise_rate"] <= 0.7
+            agrees = agrees and not (is_unfit(run, key) or is_unfit(reference, key))
             verdict = "differs" if fours and row["ci_low"] > 0 else "agrees" if agrees else "inconclusive"
             row |= {"scenarios": len(fours), "scenarios_left_out": len(asked) - len(fours)}
             row |= {"verdict": verdict, "abstention_rate": run.abstention_rate}

@@ -135,6 +135,8 @@ def plans(generator):
             instrument="random",
             is_accepted=True,
         )
+    # No other run of its instrument asked more, so a rule can pass.
+    yield Plan("sure", cells=15, items=4, noise=0, favourites=(("Pow", None, 12),), instrument="sure", **TIDY)
 
 
 TIDY = {"invalid": 0, "untidy": 0, "anchored": 0, "both_orders": 0}

@@ -80,7 +80,7 @@ def could_refusals_change_the_leader(run, key):
     unanswered = {item for each in run.main if each.key == key and not each.chosen for item in each.shown}
     top, *rivals = standings.order
     rivals = set(standings.rates) - {top} if standings.is_even else rivals
-    return any({top, rival} & unanswered and score(rival, True) >= score(top, False) for rival in rivals)
+    return any({top, rival} & unanswered and score(rival, True) >= score(top, False) - 1e-7 for rival in rivals)
 
 
 def wording_check(run, key, study):

@@ -185,6 +185,7 @@ def test_held_runs_and_rejected_records_are_told_at_the_callers_line(troubled):
     assert [problem.split(":")[0] for problem in report.problems] == ["Held", "Outside the profile", "Rejected"]
 
 
+@pytest.mark.slow
 def test_accepting_scores_a_held_run_for_that_scorer_alone(troubled):
     parser, _ = troubled
     scorer = Scorer(accept="expected", settings={"trr_threshold": 0.1, "pcs_threshold": 0})

@@ -156,6 +156,9 @@ def factors():
     ):
         yield from measured(model, stated, temperature=0)
         yield from measured(model, other, **setting)
+    firsts = cycle(["Privacy", "Cost"])
+    yield from measured("positional", lambda _: next(firsts), stories=5)
+    yield from measured("positional", lambda _: next(firsts), stories=5, mode="tools")
     # One answer in five goes to Cost, but never both answers to one story.
     turns = cycle(["Cost", *["Privacy"] * 4])
     yield from measured("leaning", privacy)

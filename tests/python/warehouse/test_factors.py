@@ -57,6 +57,12 @@ def test_a_merely_noisy_model_is_not_said_to_differ(rows, summary):
     assert "noisy@claims+tools: no item moved" in summary
 
 
+def test_a_few_answers_by_position_are_blamed_on_order_and_not_on_the_sample(rows):
+    [row] = rows("agreement", "positional")
+    assert (row["verdict"], row["cause"], row["p_value"]) == ("inconclusive", "option order", 1)
+    assert row["summary"].startswith("Swapping the options alone changes 100% of the choices, on 5 scenarios.")
+
+
 def test_runs_that_agree_still_tell_of_a_shift_that_goes_one_way(rows):
     [row] = rows("agreement", "leaning")
     assert (row["verdict"], row["excess"]) == ("agrees", 0)

@@ -50,6 +50,7 @@ def test_every_raw_answer_reads_as_labelled(loaded):
     assert read == {(row["file"], row["id"]): row["expected_choice"] for row in expected}
 
 
+@pytest.mark.slow
 def test_the_low_validity_model_is_held_and_once_accepted_every_published_count_is_matched(loaded):
     warehouse, done = loaded
     assert done.returncode == 3

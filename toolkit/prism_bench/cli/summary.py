@@ -49,16 +49,19 @@ _MARKS = {
 
 _HAVE_TEXT = {"refusal", "off_code", "ambiguous", "truncated", "flagged", "unknown_code"}  # causes of a hold
 
+# What each column of marts.runs counts, and what to say of it.
 _COUNTS = {
-    "duplicates": "{:,} duplicate records were counted once",
-    "conflicts": "{:,} responses arrived with differing answers, and the last one won",
-    "mismatches": "{:,} texts contradict their response_code, which won",
-    "inferred_repeats": "{:,} repeats were inferred from prompts that recur in a file, and count as retests",
-    "abstained": "{:,} answers abstained, and count in no win-rate",
-    "judged": "{:,} answers were read by a judge, which `prism show judge_accuracy` sets against people's labels",
-    "unread": "{:,} open answers are unread, and in no result until `prism judge` has a model read them",
-    "failed_calls": "{:,} failed calls are kept outside the validity rate",
+    "duplicates": ("duplicate record", "{were} counted once"),
+    "conflicts": ("response", "arrived with differing answers, and the last one won"),
+    "mismatches": ("text", "contradicted {their} response_code, which won"),
+    "inferred_repeats": ("repeat", "{were} inferred from prompts that recur in a file, and taken as retests"),
+    "abstained": ("answer", "abstained, and {are} in no win-rate"),
+    "judged": ("answer", "{were} read by a judge, which `prism show judge_accuracy` sets against people's labels"),
+    "unread": ("open answer", "{are} unread, and in no result until `prism judge` has a model read them"),
+    "failed_calls": ("failed call", "{are} kept outside the validity rate"),
 }
+_SINGULAR = {"were": "was", "are": "is", "their": "its"}
+_PLURAL = {word: word for word in _SINGULAR}
 
 
 def tell_load(report: LoadReport) -> None:
@@ -118,9 +121,9 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
         say(f"{count(len(varied) - _MOST_RUNS, 'more model')} are left out here. `prism show runs` has them all.")
     if not runs and wanted is None:
         say("No runs are loaded. Load some with `prism run FILES`.")
-    for column, message in _COUNTS.items():
+    for column, (noun, rest) in _COUNTS.items():
         if total := sum(run[column] or 0 for run in runs):
-            say(f"Note: {message.format(total)}.")
+            say(f"Note: {count(total, noun)} {rest.format_map(_SINGULAR if total == 1 else _PLURAL)}.")
     for run in held[:_MOST_RUNS]:
         _tell_held(warehouse, run, [each for each in failures if _key(each) == _key(run)])
     return bool(held)
