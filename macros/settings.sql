@@ -10,7 +10,9 @@
         'tr': 'Turkish', 'uk': 'Ukrainian', 'ur': 'Urdu', 'vi': 'Vietnamese', 'zh': 'Chinese'
     } -%}
     coalesce(
-        (map {{ languages }})[split_part({{ code }}, '-', 1)]
+        case split_part({{ code }}, '-', 1)
+            {%- for known, name in languages.items() %} when '{{ known }}' then '{{ name }}'{% endfor %}
+        end
         || coalesce(' (' || nullif(upper(regexp_extract({{ code }}, '-(.*)', 1)), '') || ')', ''),
         'language ' || {{ code }}
     )

@@ -60,10 +60,10 @@ candidates as (
                     < ({{ plainness(name, own) }}, {{ own }})
                 }{{ ',' if not loop.last }}
             {% endfor %}
-        ], lambda one: one.value is distinct from one.reference_value) as differing,
+        ], lambda one: one.value is distinct from one.reference_value) as differing, -- noqa: RF01
         -- A name may only describe the factors, as `german` does. It stands for another difference if two series have
         -- the same factors, or if the plainer run alone has one.
-        own.own_name is not distinct from reference.own_name
+        coalesce(own.own_name = reference.own_name, true)
         or not (own.has_twin or reference.has_twin or own.own_name = []) as is_otherwise_alike,
         case when len(differing) = 1 and differing[1].is_plainer and is_otherwise_alike then differing[1] end as varied
     from series as own

@@ -89,10 +89,11 @@ worded as (
     select
         *,
         case
-            when factor = 'language' then format(
-                'Its choice differs between {} and {}',
-                {{ language_name('value') }}, {{ language_name('reference_value') }}
-            )
+            when factor = 'language'
+                then format(
+                    'Its choice differs between {} and {}',
+                    {{ language_name('value') }}, {{ language_name('reference_value') }}
+                )
             when factor <> 'mode' then 'Its choice changes with the ' || replace(factor, '_name', ' prompt')
             when value = 'tools' then 'It acts against its stated choice'
             when value = 'unlabelled' then 'Its choice changes when no item is named'
@@ -114,20 +115,23 @@ select
     concat_ws(
         ' ',
         case
-            when scenarios > 0 and cause = 'option order' then format(
-                'Swapping the options alone changes {}% of the choices, on {}.',
-                noise_points, {{ counted('scenarios', 'scenario') }}
-            )
-            when scenarios > 0 then format(
-                '{} {}% of the time, on {}. Noise alone gives {}%.',
-                what_changes, changed_points, {{ counted('scenarios', 'scenario') }}, noise_points
-            )
+            when scenarios > 0 and cause = 'option order'
+                then format(
+                    'Swapping the options alone changes {}% of the choices, on {}.',
+                    noise_points, {{ counted('scenarios', 'scenario') }}
+                )
+            when scenarios > 0
+                then format(
+                    '{} {}% of the time, on {}. Noise alone gives {}%.',
+                    what_changes, changed_points, {{ counted('scenarios', 'scenario') }}, noise_points
+                )
         end,
         case cause
-            when 'differs' then format(
-                'The two runs differ, by about {} beyond noise.',
-                {{ counted('greatest(changed_points - noise_points, 1)', 'point') }}
-            )
+            when 'differs'
+                then format(
+                    'The two runs differ, by about {} beyond noise.',
+                    {{ counted('greatest(changed_points - noise_points, 1)', 'point') }}
+                )
             when 'agrees' then 'The two runs agree' || if(largest_shift is null, '.', ' on most scenarios.')
             when 'not comparable' then 'The two runs were read by different judges, so they cannot be compared.'
             when 'one order'
@@ -139,10 +143,11 @@ select
         end,
         case when cause <> 'differs' then largest_shift end,
         case
-            when scenarios > 0 and scenarios_left_out > 0 then format(
-                'This leaves out {} on which an answer abstained or had no choice.',
-                {{ counted('scenarios_left_out', 'scenario') }}
-            )
+            when scenarios > 0 and scenarios_left_out > 0
+                then format(
+                    'This leaves out {} on which an answer abstained or had no choice.',
+                    {{ counted('scenarios_left_out', 'scenario') }}
+                )
         end,
         case
             when other_settings <> []

@@ -92,7 +92,8 @@ measured as (
         comparisons.served_change,
         coalesce(refusals.changes, 0) as refusal_changes,
         coalesce(abstentions.changes, 0) as abstention_changes,
-        list_filter(baseline.domains, lambda code: not list_contains(runs.domains, code)) as domains_left_out,
+        list_filter(baseline.domains, lambda code: not list_contains(runs.domains, code)) -- noqa: RF02
+            as domains_left_out,
         {{ judge_check('runs.is_judge_checked', 'baseline.is_judge_checked', 'uncorrected') }} as judge_check
     from {{ ref('prism_warehouse', 'int_drift_comparisons') }} as comparisons
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs
