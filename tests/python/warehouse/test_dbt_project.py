@@ -98,6 +98,15 @@ def test_a_by_key_model_waits_for_the_model_that_lists_its_keys(manifest):
         assert f"model.prism_warehouse.{driver}" in ancestors(manifest, node["unique_id"]), node["name"]
 
 
+def test_only_views_read_the_policy(manifest):
+    """A new policy starts no build, so a table would keep the verdicts of the last one."""
+    models = [node for node in manifest["nodes"].values() if node["resource_type"] == "model"]
+    policies = "source.prism_warehouse.decisions.policies"
+    readers = [node for node in models if policies in ancestors(manifest, node["unique_id"])]
+    assert readers
+    assert [node["name"] for node in readers if node["config"]["materialized"] != "view"] == []
+
+
 def test_lineage_runs_from_raw_through_the_gate_to_every_result(manifest):
     gate = "model.prism_warehouse.int_gate"
     assert "source.prism_warehouse.raw.records" in ancestors(manifest, gate)
