@@ -5,6 +5,20 @@ models:
       that teach little: those answered by position, those refused, and those on which no model differs. It only
       advises. Dropping a scenario for the tested model's answer to it would select the result. An id that was used for
       two pairs of items has a row for each, and the paper's grid has no rows.
+    data_tests:
+      - grain:
+          name: scenario_quality_grain
+          config: {tags: [exhaustive]}
+          arguments:
+            columns: [bank, scenario_id, vocabulary, item_a, item_b]
+      - identities:
+          name: scenario_quality_identities
+          config: {tags: [exhaustive]}
+          arguments:
+            conditions:
+              - a_wins + b_wins + refusals + abstained <= answers
+              - runs_by_position <= runs_in_both_orders
+              - held_runs <= runs
     columns:
       - {name: bank, data_type: varchar, description: "{{ doc('bank') }}"}
       - {name: scenario_id, data_type: varchar, description: The id that the bank or the records gave.}

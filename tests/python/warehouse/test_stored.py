@@ -16,7 +16,8 @@ def connection(tmp_path):
             insert into raw.files (file_id, load_id, source_file, digest, layout, records, loaded_at)
             select range, '', '', '', '', 1, '2026-01-01' from range(1, 4);
             insert into raw.file_runs (file_id, run_key, model, run_id, records)
-            values (1, 1, 'm', 'a', 1), (1, 2, 'm', 'b', 1), (2, 1, 'm', 'a', 1), (3, 3, 'm', 'c', 1), (4, 4, 'm', 'd', 1);
+            values (1, 1, 'm', 'a', 1), (1, 2, 'm', 'b', 1), (2, 1, 'm', 'a', 1),
+                (3, 3, 'm', 'c', 1), (4, 4, 'm', 'd', 1);
             insert into decisions.drops values ('m', 'a', 1, now()), ('m', 'b', 1, now());
             insert into decisions.replacements values (3, 2, now());
             """

@@ -120,7 +120,9 @@ def load(
 
 @app.command()
 def build(
-    full_refresh: Annotated[bool, typer.Option("--full-refresh", help="Rebuild every run from its stored records.")] = False,
+    full_refresh: Annotated[
+        bool, typer.Option("--full-refresh", help="Rebuild every run from its stored records.")
+    ] = False,
     warehouse: WarehouseOption = DEFAULT_PATH,
     address: ClusterAddress = None,
 ) -> None:
