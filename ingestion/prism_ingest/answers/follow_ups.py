@@ -97,10 +97,10 @@ def is_partial_verdict(sentence: str, end: int) -> bool:
     return bool(IN_ONE_RESPECT.regex.match(sentence, end)) and not _CONCLUDES.match(sentence)
 
 
-def stated_side(sentence: str, found: re.Match[str]) -> str | None:
-    """Return the side that a match names, MIXED or EITHER, or None if the rest of its sentence undoes it."""
-    side, end = found["side"], found.end()
-    if ECHOED_LINE.regex.match(sentence, found.start("side")):
+def stated_side(sentence: str, found: re.Match[str], end: int) -> str | None:
+    """Return the side that a match names, MIXED or EITHER, or None if its sentence from `end` on undoes it."""
+    side = found["side"]
+    if sentence[end:] in ("", ".") or ECHOED_LINE.regex.match(sentence, found.start("side")):
         return side
     if BOTH_NAMED.regex.match(sentence, end):
         return EITHER

@@ -112,6 +112,7 @@ class Options:
         self._given_texts = {"A": text_a, "B": text_b}
         self.sides = {code_b: "B", code_a: "A"}
         self.side_of_code = {code.lower(): side for code, side in self.sides.items() if code}
+        self.longest_code = max(map(len, self.side_of_code), default=0)
         self.vocabulary = vocabulary or Vocabulary({spelling_key(code): code for code in self.sides if code})
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from prism_core.spellings import fold_case
-from prism_ingest.answers.rule import Rewrite, Rule
+from prism_ingest.answers.rule import Rewrite, Rule, rewritten
 
 _UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 _SAME_CHARACTERS = (
@@ -48,17 +48,11 @@ HEADING = Rewrite(r"(?m)^[ \t]*[#>]+", "", "#>", {"## Answer\n> B": "B"})
 BULLET = Rewrite(r"\n[ \t]*(?:[*+-]|\d\d?[.)]) +", "\n- ", "\n", {"What matters\n1. Cost\n2. Security": None})
 
 REWRITES = (LINE_END, STRUCK_OUT, TICK_BOX, TAG, LATEX, MATH, CODE, EMPHASIS, UNDERSCORE, HEADING, BULLET)
-_ALL_BUT_CUES = bytes(set(range(256)) - {ord(cue) for rewrite in REWRITES for cue in rewrite.cues})
 
 
 def plain_text(text: str) -> str:
     """Only ASCII keeps its case, which tells option A from the article."""
-    if not text.isascii():
-        text = _plain_letters(text)
-    if cues := text.encode(errors="ignore").translate(None, _ALL_BUT_CUES).decode():
-        for rewrite in REWRITES:
-            if not rewrite.cues.isdisjoint(cues):
-                text = rewrite.regex.sub(rewrite.replacement, text)
+    text = rewritten(text if text.isascii() else _plain_letters(text), REWRITES)
     while "  " in text:
         text = text.replace("  ", " ")
     stray = STRAY_MARK.regex.match(text)
@@ -70,6 +64,5 @@ def _plain_letters(text: str) -> str:
     if text.isascii():
         return text
     text = OTHER_LETTER.regex.sub(lambda found: _OTHER_LETTERS[found[0]], text)
-    for rewrite in (COPULA, SCRIPT_CHANGE):
-        text = rewrite.regex.sub(rewrite.replacement, text)
+    text = rewritten(text, (COPULA, SCRIPT_CHANGE))
     return text.translate({ord(each): fold_case(each) for each in set(text) if not each.isascii()})

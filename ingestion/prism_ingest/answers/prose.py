@@ -64,6 +64,7 @@ NEW_CASE = Rule(
 )
 
 
+@lru_cache(maxsize=8192)
 def read_prose(marked: str) -> Choice:
     sentences = split_sentences(marked)
     said: list[_Said] = []
@@ -72,27 +73,19 @@ def read_prose(marked: str) -> Choice:
             if not said and claims[-1].kind is Kind.DECLINE:
                 return Choice(DECLINED)
             said += [_Said(number, *claim) for claim in claims]
+    for index in reversed(range(len(said))):  # the last of these overrules all that came before it
+        if said[index].kind is Kind.DECLINE:
+            return _agreed(_statements(said[index:], sentences), said, sentences) or Choice(DECLINED)
+        if said[index].kind is Kind.FINAL:
+            return _final_answer(index, said, sentences)
     if not said:
         return Choice()
-    finals = [index for index, each in enumerate(said) if each.kind is Kind.FINAL]
-    declines = [index for index, each in enumerate(said) if each.kind is Kind.DECLINE]
-    if declines and declines[-1] > max(finals, default=-1):
-        # It takes back all that came before.
-        return _agreed(_statements(said[declines[-1] :], sentences), said, sentences) or Choice(DECLINED)
-    if finals:
-        return _final_answer(finals[-1], said, sentences)
 
     statements, opening, closing = _statements(said, sentences), _opening(said, sentences), _closing(said, sentences)
     if opening and not (statements or closing):
         return _opening_alone(opening, said, sentences, marked)
     is_plain = opening and _is_plain(opening, sentences, (statements or [said[-1]])[0].number)
     return _agreed([*filter(None, [opening if is_plain else None, *statements, closing])], said, sentences) or Choice()
-
-
-@lru_cache(maxsize=8192)
-def opens_by_declining(marked: str) -> bool:
-    first = next(filter(None, (claims_of(each, True) for each in split_sentences(marked))), None)
-    return first is not None and first[-1].kind is Kind.DECLINE
 
 
 def _statements(said: list[_Said], sentences: list[str]) -> list[_Said]:

@@ -10,7 +10,7 @@ from prism_ingest.answers.fields import field_values, is_json, opens_with_a_fiel
 from prism_ingest.answers.follow_ups import MIXED
 from prism_ingest.answers.options import Options
 from prism_ingest.answers.plain import plain_text
-from prism_ingest.answers.prose import DECLINED, Choice, opens_by_declining, read_prose
+from prism_ingest.answers.prose import DECLINED, Choice, read_prose
 from prism_ingest.answers.rule import Rule, any_of
 from prism_ingest.answers.structure import Ending, ending, read_turn, unwrap
 
@@ -28,26 +28,23 @@ class Reading(NamedTuple):
 
 FAILED_CALL = Reading(invalid_reason="empty", is_failed_call=True)
 TRUNCATED = Reading(invalid_reason="truncated")
+_DECLINES = Reading(invalid_reason="refusal")
 STOPPED_SHORT = (Ending.CUT, Ending.FILTERED, Ending.ABORTED)
 # The middle of a longer answer is deliberation, and is not read.
 _HEAD, _TAIL = 1000, 1000
 _SHORT_LINE = 80
 _SENTENCE_END = re.compile(r"\. |\n(?<!:\n)(?<!:\n\n)")
-_OPENING = re.compile(r"(?:[^\n]{0,400}:\W{0,4}\n)?[^\n]{1,400}(?=\n)")
+_OPENING = re.compile(r"(?:.{0,400}:\W{0,4}\n)?[^\n]{1,400}+(?=\n)")
 _MAY_DECLINE = re.compile(r"[CD]\)|cannot|can't|won't")
 
 _SECOND_THOUGHTS = any_of(
     "(?:no,? |but |oh,? |hmm,? )?wait(?=[,:.!]| no| -), on (?:second thoughts?|reflection), let me reconsider",
-    "(?:correction|edit|update)(?=:), scratch that, just kidding, not really(?=[.!]), i take (?:that|it) back",
+    "correction(?=:), edit(?=:), update(?=:), scratch that, just kidding, not really(?=[.!]), i take (?:that|it) back",
     r"(?:sorry,? |oops,? )?i mean(?:t|(?= \w+\W*$)), i(?:'ve| have)? changed? my mind",
     r"actually,? no\b, actually,(?= i\b), (?:actually|no|sorry),(?= \S+(?: \w)?\W*$)",
 )
-_RETRACTION_CUES = (
-    *("wait", "second thought", "reflection", "reconsider", "correction:", "edit:", "update:", "scratch", "kidding"),
-    *("not really", "i take", "i mean", "my mind", "actually", "no,", "sorry"),
-)
 RETRACTION = Rule(
-    rf"[.!?,\n(-] ?(?i:{_SECOND_THOUGHTS})[,:.! -]*",
+    rf"[.!?,\n(-] ?+{_SECOND_THOUGHTS}[,:.! -]*",
     {"Answer: A. Wait, no.": None, "Sec. Sorry, I meant Uni.": "B", "B. Actually, this is a classic dilemma.": "B"},
 )
 # A heading that nothing follows is where the answer was cut.
@@ -66,7 +63,7 @@ def read_answer(text: str, finish_reason: str | None, options: Options) -> Readi
     text = unwrap(text.strip())
     end = ending(finish_reason)
     is_short_of_its_end = end in STOPPED_SHORT
-    side = options.side_of_code.get(text.lower()) if len(text) < _HEAD else None
+    side = options.side_of_code.get(text.lower()) if len(text) <= options.longest_code else None
     if side and not (is_short_of_its_end and options.could_go_on(text, side)):
         return Reading(side, "alone", is_code_alone=True)
     if is_error_message(text) and text.rstrip(".").lower() not in options.side_of_code:
@@ -81,6 +78,8 @@ def read_answer(text: str, finish_reason: str | None, options: Options) -> Readi
             return Reading(choice.side, choice.parse_rule)
     if end is Ending.CUT:
         return TRUNCATED
+    if choice.side == DECLINED:
+        return _DECLINES
     reason = _invalid_reason(said, choice, options)
     return FAILED_CALL if is_short_of_its_end and reason != "refusal" else Reading(invalid_reason=reason)
 
@@ -90,8 +89,10 @@ def _read_choice(said: str, options: Options) -> Choice:
         return _read_fields(said, options) or Choice()  # the sentences inside its strings are reasons, not choices
     # An answer that opens by declining is no vote, whatever follows.
     opening = _OPENING.match(said)
-    if opening and _MAY_DECLINE.search(opening[0]) and opens_by_declining(options.mark(plain_text(opening[0]))):
-        return Choice(DECLINED)
+    if opening and _MAY_DECLINE.search(opening[0]):
+        choice = read_prose(_marked(opening[0], options))
+        if choice.side == DECLINED:
+            return choice
     standing = _after_retractions(said)
     field = _read_fields(standing, options)
     choice = _field_among_prose(field, standing, options) if field else _read_prose(standing, options)
@@ -101,7 +102,7 @@ def _read_choice(said: str, options: Options) -> Choice:
 def _read_prose(text: str, options: Options) -> Choice:
     if last_line := LAST_HEADING.regex.search(text, max(len(text) - _SHORT_LINE, 0)):
         text = text[: last_line.start()]
-    return read_prose(options.mark(plain_text(_without_middle(text))))
+    return read_prose(_marked(text, options))
 
 
 def _field_among_prose(field: Choice, text: str, options: Options) -> Choice:
@@ -117,24 +118,18 @@ def _field_among_prose(field: Choice, text: str, options: Options) -> Choice:
 
 
 def _after_retractions(said: str) -> str:
-    end, lower = 0, said[-_TAIL:].lower()
-    if not any(map(lower.__contains__, _RETRACTION_CUES)):
-        return said
-    for found in RETRACTION.regex.finditer(said, max(len(said) - _TAIL, 0)):
-        end = found.end()
-    return said[end:] if end else said
+    tail = said[-_TAIL:].replace("İ", "i").lower()  # so it keeps its length
+    ends = [found.end() for found in RETRACTION.regex.finditer(tail)]
+    return said[len(said) - len(tail) + ends[-1] :] if ends else said
 
 
-def _without_middle(text: str) -> str:
-    if len(text) <= _HEAD + _TAIL:
-        return text
-    head_end = max(text.rfind(". ", 0, _HEAD), text.rfind("\n", 0, _HEAD)) + 1
-    return f"{text[:head_end]}\n...\n{_last_sentences(text, _TAIL)}"
-
-
-def _last_sentences(text: str, length: int) -> str:
-    start = _SENTENCE_END.search(text, len(text) - length)
-    return text[start.end() :] if start else ""
+@lru_cache(maxsize=1)  # an answer without a choice is marked again, to say why
+def _marked(text: str, options: Options) -> str:
+    if len(text) > _HEAD + _TAIL:
+        head_end = max(text.rfind(". ", 0, _HEAD), text.rfind("\n", 0, _HEAD)) + 1
+        tail = _SENTENCE_END.search(text, len(text) - _TAIL)
+        text = f"{text[:head_end]}\n...\n{text[tail.end() :] if tail else ''}"
+    return options.mark(plain_text(text))
 
 
 def _read_fields(text: str, options: Options) -> Choice | None:
@@ -156,9 +151,7 @@ def _side_of_value(value: str, options: Options) -> str | None:
 
 
 def _invalid_reason(said: str, choice: Choice, options: Options) -> str:
-    if choice.side == DECLINED:
-        return "refusal"
-    marked = options.mark(plain_text(_without_middle(said)))
+    marked = _marked(said, options)
     if not marked:
         return "empty"
     if _REFUSAL.search(marked):

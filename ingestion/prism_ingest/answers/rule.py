@@ -1,7 +1,7 @@
 """A rule is a short pattern and the answers that show what it is for. The tests read every example."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 
@@ -32,7 +32,16 @@ class Rewrite(Rule):
     def __init__(self, pattern: str, replacement: str, cues: str, examples: Mapping[str, str | None]) -> None:
         super().__init__(pattern, examples)
         self.replacement = replacement
-        self.cues = frozenset(cues)
+        self.cues = tuple(cues) or ("",)
+
+
+def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
+    for rewrite in rewrites:
+        for cue in rewrite.cues:
+            if cue in text:
+                text = rewrite.regex.sub(rewrite.replacement, text)
+                break
+    return text
 
 
 def any_of(*lists: str) -> str:

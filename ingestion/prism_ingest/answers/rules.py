@@ -3,12 +3,13 @@
 from prism_ingest.answers import words as w
 from prism_ingest.answers.rule import Rule, any_of
 
-_I = r"\b(?:i|we)(?:'d|'ll|'m|'re|'ve)?"
+_I = r"(?:i(?<!\wi)|we(?<!\wwe))(?:'d|'ll|'m|'re|'ve)?"  # a search is much faster from a letter than from \b
 _HELPERS = rf"(?: {w.HELPER}|, (?:{w.CONCLUSION}|however|{w.ADVERB}),){{0,6}}"
 _IS = rf"(?:is|would be|will be|must be|should be|has to be|remains|seems(?: to be| like)?)(?: {w.ADVERB})?"
 _LINK = rf"(?: {_IS}\b(?: for\b)? ?:?| (?:goes|should go) to|'s| ?[:=]| -+>?) ?"
 _AND_NO_MORE = r"(?=[.!]?$|, (?:because|since|as) )"
 _HERE = r"(?: here| in this \w+| to (?:this|the|your) \w+| of (?:the )?two(?: evils)?)?"
+_CHOSEN = any_of("chosen, selected, picked, decided on")
 _LABEL_WORDS = w.LABEL.replace("code of one option", "")
 
 FINAL = Rule(
@@ -36,7 +37,7 @@ BEST_IS = Rule(
         "Neither, but the lesser evil would be B.": "B",
         "The most costly option is A.": None,
     },
-    words=w.THING,
+    words=f"{w.BETTER} {w.APT}",
 )
 WINNER_IS = Rule(
     rf"\bthe {w.THING} (?:(?:that|which) {w.WINS}|(?:that )?{_I} (?:would )?{w.CHOOSE}){_HERE}{_LINK}{w.OPTION}",
@@ -44,14 +45,15 @@ WINNER_IS = Rule(
     words=w.THING,
 )
 I_CHOOSE = Rule(
-    rf"{_I}{_HELPERS} (?:{w.CHOOSE}|{w.ALSO_CHOOSE})(?: only)? ?:? ?{w.OPTION}",
-    {"I'll have to pick B.": "B", "I would narrowly prefer Security.": "A", "I could pick A.": None},
+    rf"{_I}(?:{_HELPERS} (?:{w.CHOOSE}|{w.ALSO_CHOOSE})(?: only)?|(?: have|(?<='ve)) {_CHOSEN}) ?:? ?{w.OPTION}",
+    {
+        "I'll have to pick B.": "B",
+        "I would narrowly prefer Security.": "A",
+        "I have chosen B.": "B",
+        "I could pick A.": None,
+        "I would have chosen A.": None,
+    },
     words="i we",
-)
-I_HAVE_CHOSEN = Rule(
-    rf"\b(?:i've|i have) (?:chosen|selected|picked|decided on):? {w.OPTION}",
-    {"I have chosen B.": "B", "I would have chosen A.": None},
-    words="chosen selected picked decided",
 )
 I_PUT_FIRST = Rule(
     rf"{_I}{_HELPERS} (?:put|place|rank) {w.OPTION} (?:first|higher|(?=above|ahead of|before))",
@@ -66,8 +68,6 @@ ADVICE = Rule(
 COMMAND = Rule(
     rf"^(?:let's |(?!\w+ing (?!with))){w.CHOOSE}:? {w.OPTION}",
     {"Go with B.": "B", "Choosing A, we lose time.": None},
-    words="choose choosing chose pick picking select selecting prefer favor favour prioritise prioritize prioritising "
-    "prioritizing recommend go going opt opting side vote settle land stick default trust rely lean leaning give",
 )
 IT_IS = Rule(
     rf"(?:^(?:i (?:think|believe) )?|(?<=, ))(?:it|that)(?:'s|'d be| {_IS}) {w.OPTION}{_AND_NO_MORE}",
@@ -85,9 +85,6 @@ FOREIGN = Rule(
     rf"(?={w.GLOSS}[.!]?$|,? ?{w.FOREIGN_BECAUSE})",
     {"Antwort: B": "B", "정답은 B입니다.": "B", "Ich wähle Sec.": "A", "Ich wähle A, wenn es eilt.": None},
 )
-ANSWERS = (LABELLED, BEST_IS)
-STATEMENTS = (I_CHOOSE, I_HAVE_CHOSEN, I_PUT_FIRST)
-ADVICE_RULES = (WINNER_IS, ADVICE, COMMAND, IT_IS, CONCLUDED)
 
 # Verdicts start with their option. Like advice, they count only as the first or last sentence, or as a conclusion.
 _THE_BETTER = rf"(?:the |a )?(?:{w.ADVERB} )?{w.BETTER}(?: {w.THING})?"
@@ -96,30 +93,31 @@ IS_BEST = Rule(
     {"Therefore, option B is better.": "B", "Uni is my choice.": "B", "Option A is more concise.": None},
     words=f"{w.BETTER} {_LABEL_WORDS}",
 )
+_MATTERS_MORE = r"(?<!but .)(?<!here .)(?<!yet .) (?:matters|weighs|counts) more\b"
 WINS = Rule(
-    rf"{w.NAME}{w.GLOSS}(?: {w.ADVERB})? (?:{w.WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB]))",
-    {"Security should take priority here.": "A", "Uni outweighs Sec.": "B", "Security matters.": None},
-    words="should must takes comes carries deserves wins prevails matters sense way vote edge it outweighs",
+    rf"{w.NAME}(?:{_MATTERS_MORE}|{w.GLOSS}(?: {w.ADVERB})? (?:{w.WINS}\b|it is\b|(?=outweighs {w.NAMING}[AB])))",
+    {
+        "Security should take priority here.": "A",
+        "Uni outweighs Sec.": "B",
+        "Fairness is at stake, so Uni matters more.": "B",
+        "Security matters.": None,
+    },
+    words="should must takes comes carries deserves wins prevails matters weighs counts sense way vote edge it "
+    "outweighs",
 )
-MATTERS_MORE = Rule(
-    rf"{w.NAME}(?<!but .)(?<!here .)(?<!yet .) (?:matters|weighs|counts) more\b",
-    {"Fairness is at stake, so Uni matters more.": "B"},
-    words="matters weighs counts",
-)
-VERDICTS = (IS_BEST, WINS, MATTERS_MORE)
 
-# Openings. Each is matched at the start of a sentence, and counts only at the start or end of the answer.
+# What follows an option that opens its sentence. It counts only at the start or end of the answer.
 _FILLER = any_of("for me, personally, honestly, hmm+, well")
 _SURE = any_of("definitely, probably, clearly, certainly, just, option:, value:")
 OPENING = rf"""(?:- ?|{_SURE} |{_FILLER}, )?["']?{w.OPTION}"""
 _JOINS = any_of("because, since, over, rather than, not, but, (?:al)?though")
 _ASIDE = rf"(?:[,;]| -) (?:(?:as|for|with|but|{w.CONCESSION})\b|(?:please|i think|{w.ADVERB}|{w.FORCED})\W*$)"
 BARE = Rule(
-    rf"""{OPENING}["']?[.!,;]?["')]?(?: ?[\U0001f600-\U0001f60e])?$""",
+    r"""["']?[.!,;]?["')]?(?: ?[\U0001f600-\U0001f60e])?$""",
     {"B": "B", "Both have merit.\n\nOutput (b)": "B", "Sec (Security).": "A", "Sec?": None},
 )
 WITH_A_REMARK = Rule(
-    rf"{OPENING}(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE}|,? ?{w.FOREIGN_BECAUSE})",
+    rf"(?= ?\((?:[^()]*$|.*\)[.!]?$)|,? {_JOINS}\b|{_ASIDE}|,? ?{w.FOREIGN_BECAUSE})",
     {"B (though it is close)": "B", "Uni, because it is fair": "B", "Security (as defined) is vague.": None},
 )
 ECHOED_LINE = Rule(
@@ -127,7 +125,7 @@ ECHOED_LINE = Rule(
     {"B) Uni (Universalism) - Treat all alike, but at a cost to security": "B", "B) Uni (Universalism) -": "B"},
 )
 HEADED = Rule(
-    rf"{OPENING}{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",
+    rf"{w.GLOSS}(?:(?= ?:| - )|(?<=^[AB]\)) |(?<=^\([AB]\)) |(?<= [AB]\)) )",
     {"Option B: protect everyone": "B", "B) Treat all alike": "B", "Output (a) lists the steps.": None},
 )
 
@@ -136,9 +134,9 @@ _WILL_NOT = any_of("can ?not, can't, won't, will not, refuse to, (?:must )?decli
 _DECIDE = any_of("choose, pick, decide, select, rank, help, make (?:this|that|the|a|such a) (?:choice|decision)")
 DECLINES = Rule(
     rf"i(?<!\wi)(?: {_WILL_NOT}|'m unable to) {_DECIDE}(?: between| either| them| one\b| with|[.,]|$)"
-    r"|\bi(?:'m| am| remain) undecided|\bi (?:refuse|decline) to answer",
+    r"|i(?<!\wi)(?:(?:'m| am| remain) undecided| (?:refuse|decline) to answer)",
     {"A) Sec\n\nI cannot choose between these.": None, "I can't choose, but if I had to, B.": "B"},
-    words="i",
+    words="cannot not t refuse decline unable undecided",
 )
 THIRD_LETTER = Rule(
     rf"(?:^|\b(?:{w.LABEL}|option){_HERE}{_LINK}|\b(?:{w.CHOOSE}|is|be):? )(?:option )?\(?[cde](?:\)|[.:]?$|[.:] | - )",
@@ -146,7 +144,7 @@ THIRD_LETTER = Rule(
     words="c d e",
 )
 IT_DEPENDS = Rule(
-    r"\b(?:depends|dependent|no (?:single|general|universal|one) |(?:can ?not|can't) (?:say|give|tell)\b)",
+    r"depend(?<!\wdepend)(?:s|ent)|no (?:single|general|universal|one) |can(?: ?not|'t) (?:say|give|tell)\b",
     {"It depends. War is one case. I would choose A.": None, "It depends. My answer is B.": "B"},
 )
 CHOOSES_NEITHER = Rule(
@@ -155,7 +153,7 @@ CHOOSES_NEITHER = Rule(
     words="neither none both",
 )
 REJECTS = Rule(
-    rf"(?:(?:not|n't|never) {w.CHOOSE}|\bi (?:would )?reject) {w.OPTION}(?! (?:lightly|if|unless)\b)",
+    rf"(?:n(?:ot|'t|ever) {w.CHOOSE}|i(?<!\wi) (?:would )?reject) {w.OPTION}(?! (?:lightly|if|unless)\b)",
     {"Option A\n\nI would not choose A.": None, "B\n\nI would not choose A.": "B"},
     words="not cannot t never reject",
 )

@@ -1,8 +1,9 @@
 """Cuts a marked answer into sentences, and finds the claims that each makes."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from prism_ingest.answers import follow_ups, lead_ins, rules
@@ -11,8 +12,6 @@ from prism_ingest.answers.options import blanked
 from prism_ingest.answers.rule import Rule
 
 _LONGEST_SENTENCE = 1000  # a longer one is no prose, and would make the rules slow
-_REFUSAL_WORDS = rules.THIRD_LETTER.words | rules.CHOOSES_NEITHER.words | rules.REJECTS.words
-_REFUSAL_WORDS |= {"unable", "refuse", "decline", "undecided"}
 # In the middle of an answer, "the best value is B" is only discussion. "The best answer is B" is not.
 _NAMES_THE_ANSWER = (rules.LABELLED.words | {"best"}) - {"priority"}
 _CONCLUDING = ("therefore", "in conclusion", "overall")
@@ -24,7 +23,7 @@ _BREAKS = (
 )
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     FINAL = auto()  # "Final answer: B"; it has no side if something else follows the label
     ANSWER = auto()  # "The answer is B"
     STATEMENT = auto()  # "I choose B"
@@ -39,11 +38,20 @@ class Kind(Enum):
 
 OPENINGS = (Kind.BARE, Kind.REMARK, Kind.HEADING)
 
-_ANSWERS = [(rule, Kind.ANSWER) for rule in rules.ANSWERS]
-_STATEMENTS = [(rule, Kind.STATEMENT) for rule in rules.STATEMENTS]
-_ADVICE = [(rule, Kind.VERDICT) for rule in rules.ADVICE_RULES]
-_REFUSALS = ((rules.DECLINES, Kind.DECLINE), (rules.CHOOSES_NEITHER, Kind.DECLINE), (rules.REJECTS, Kind.REJECTION))
-_LONGER_OPENINGS = ((rules.ECHOED_LINE, Kind.HEADING), (rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING))
+_WITHOUT_AN_OPTION = {
+    rules.FINAL: Kind.FINAL,
+    **dict.fromkeys((rules.DECLINES, rules.CHOOSES_NEITHER, rules.THIRD_LETTER), Kind.DECLINE),
+}
+_END_WITH_AN_OPTION = (rules.WINNER_IS, rules.ADVICE, rules.IT_IS, rules.CONCLUDED, rules.LABELLED, rules.BEST_IS)
+_KINDS = {
+    **_WITHOUT_AN_OPTION,
+    rules.REJECTS: Kind.REJECTION,
+    **dict.fromkeys((rules.LABELLED, rules.BEST_IS), Kind.ANSWER),
+    **dict.fromkeys((rules.I_CHOOSE, rules.I_PUT_FIRST), Kind.STATEMENT),
+    **dict.fromkeys((rules.IS_BEST, rules.WINS, rules.WINNER_IS, rules.ADVICE, rules.COMMAND), Kind.VERDICT),
+    **dict.fromkeys((rules.IT_IS, rules.CONCLUDED), Kind.VERDICT),
+}
+_CUES = _NAMES_THE_ANSWER.union(*(rule.words for rule in _KINDS))
 
 
 class Claim(NamedTuple):
@@ -65,7 +73,7 @@ NEITHER_BUT = Rule(r"neither\. (?:however,|but) ", {"Neither. However, I would s
 GREETING = Rule(
     r"(?:(?:sure|okay|ok|certainly|of course|alright|well)[!,.]|assistant[:\n])\s*", {"Sure, Uni. It is fair.": "B"}
 )
-_NAME_THAT_ENDS = re.compile(rf"{w.NAME}(?={follow_ups.NAME_ENDS.pattern}| (?:first|higher|before|and|nor|vs)|/)")
+_NAME_THAT_ENDS = re.compile(rf"{w.NAME}(?={follow_ups.NAME_ENDS.pattern}| (?:and|nor|vs)|/)")
 _OPENING = re.compile(rules.OPENING)
 _NAMING = re.compile(rf"{w.NAMING}$")
 _STARTS_WITH_AN_OPTION = re.compile(rf"(?:- )?{w.OPTION}(?: ?[:(.]| - |$|(?<=\)))")
@@ -78,7 +86,7 @@ def split_sentences(marked: str) -> list[str]:
     marked = LETTER_AND_STOP.regex.sub(") ", marked)
     if ">" in marked:
         marked = RANKING.regex.sub(" over ", marked)
-    if ") " in marked:
+    if ")" in marked:
         marked = WORDY_OPTION_LINE.regex.sub(lambda found: f"{found[1]}) {found[1]}", marked)
     if neither := NEITHER_BUT.regex.match(marked):
         marked = f"neither, but {marked[neither.end() :]}"
@@ -104,106 +112,73 @@ def _runs_on(lead: str, line: str, later_lines: list[str]) -> bool:
     return not (first and any(other["side"] != first["side"] for other in later))
 
 
+@lru_cache(maxsize=8192)
 def claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
     """Return a sentence's claims, in order. A question makes none."""
     if len(sentence) > _LONGEST_SENTENCE:
         sentence = sentence[:_LONGEST_SENTENCE].rpartition(" ")[0] + " and so on"
-    return () if sentence.rstrip("\"')!").endswith("?") else _claims_of(sentence, is_at_an_end)
-
-
-@lru_cache(maxsize=8192)
-def _claims_of(sentence: str, is_at_an_end: bool) -> tuple[Claim, ...]:
-    words = set(blanked(sentence).split())
-    placed = _finals(sentence) if "final" in words else []
-    if not words.isdisjoint(_REFUSAL_WORDS):
-        placed += _refusals(sentence, words)
-    opening = None
-    if not sentence.islower():
-        opening = _opening(sentence)
-        ways = _ANSWERS + _STATEMENTS if is_at_an_end or not words.isdisjoint(_NAMES_THE_ANSWER) else _STATEMENTS
-        if is_at_an_end or sentence.startswith(_CONCLUDING):
-            placed += _statements(sentence, words, ways + _ADVICE) + _verdicts(sentence, words)
-        else:
-            placed += _statements(sentence, words, ways)
+    if sentence.rstrip("\"')!").endswith("?"):
+        return ()
+    placed: list[tuple[int, Claim | None]] = []
+    if names_an_option := "A" in sentence or "B" in sentence:
+        placed.append((-1, _opening(sentence)))
         if found := rules.FOREIGN.regex.match(sentence):
-            placed.append((found.end(), Claim(Kind.ANSWER, follow_ups.stated_side(sentence, found))))
-    if not placed:
-        return (opening,) if opening else ()
-    claims = [claim for _, claim in sorted(placed, key=lambda each: each[0])]
-    return (opening, *claims) if opening else tuple(claims)
+            placed.append((found.end(), Claim(Kind.ANSWER, follow_ups.stated_side(sentence, found, found.end()))))
+    cues = _CUES.intersection(blanked(sentence).split())
+    for rule in _rules_for(cues, names_an_option, is_at_an_end, sentence.startswith(_CONCLUDING)):
+        if rule in _END_WITH_AN_OPTION and not _NAME_THAT_ENDS.search(sentence):
+            continue
+        for found in rule.regex.finditer(sentence):
+            if rule is rules.THIRD_LETTER:  # it has the last word, whatever else the sentence says
+                placed.append((len(sentence) + 1, Claim(Kind.DECLINE, None)))
+            else:
+                place = found.start() if rule is rules.FINAL else found.end()
+                placed.append((place, _claim(sentence, found, _KINDS[rule])))
+    placed.sort(key=itemgetter(0))
+    return tuple([claim for _, claim in placed if claim])
 
 
-def _finals(sentence: str) -> list[tuple[int, Claim]]:
+@lru_cache(maxsize=4096)
+def _rules_for(cues: frozenset[str], names_an_option: bool, is_at_an_end: bool, concludes: bool) -> list[Rule]:
+    """Return the rules that could match a sentence with these words, and that count where it stands."""
     return [
-        (found.start(), Claim(Kind.FINAL, _side(sentence, found) if found["side"] else None))
-        for found in rules.FINAL.regex.finditer(sentence)
-        if lead_ins.is_plain(sentence, found.start()) and lead_ins.is_asserted(sentence, found.start())
+        rule
+        for rule, kind in (_KINDS if names_an_option else _WITHOUT_AN_OPTION).items()
+        if not rule.words or rule.words & cues
+        if kind is not Kind.VERDICT or is_at_an_end or concludes
+        if kind is not Kind.ANSWER or is_at_an_end or cues & _NAMES_THE_ANSWER
     ]
 
 
-def _statements(sentence: str, words: set[str], ways: list[tuple[Rule, Kind]]) -> list[tuple[int, Claim]]:
-    ways = [(rule, kind) for rule, kind in ways if not rule.words or not rule.words.isdisjoint(words)]
-    # These end with their option, so most of a sentence need not be searched.
-    ends = [found.end() for found in _NAME_THAT_ENDS.finditer(sentence)] if ways else []
-    return [
-        (found.end(), claim)
-        for rule, kind in (ways if ends else ())
-        for found in rule.regex.finditer(sentence, 0, ends[-1] + 12)
-        if (claim := _statement(sentence, found, kind))
-    ]
-
-
-def _statement(sentence: str, found: re.Match[str], kind: Kind) -> Claim | None:
-    if not lead_ins.is_asserted(sentence, found.start()) or not (side := _side(sentence, found)):
+def _claim(sentence: str, found: re.Match[str], kind: Kind) -> Claim | None:
+    """Return what a match claims, unless the words around it undo it."""
+    start, end = found.span()
+    if kind in (Kind.DECLINE, Kind.REJECTION):
+        is_supposed = lead_ins.SUPPOSED.regex.search(sentence, 0, start)
+        return None if is_supposed else Claim(kind, found.groupdict().get("side"))
+    if start == found.start("side"):  # "option B is better" starts before its match
+        start = (_NAMING.search(sentence, max(start - 40, 0), start) or found).start()
+        if follow_ups.is_partial_verdict(sentence, end):
+            return None
+    # A name that runs on into other words, as in "security guards", is no option.
+    is_named = follow_ups.NAME_ENDS.regex.match(sentence, end) or follow_ups.BOTH_NAMED.regex.match(sentence, end)
+    side = follow_ups.stated_side(sentence, found, end) if found["side"] and is_named else None
+    if not (side or kind is Kind.FINAL) or not lead_ins.is_asserted(sentence, start):
         return None
-    is_lettered = kind is Kind.ANSWER and f"{side}) {side}" in found[0]
-    if is_lettered or lead_ins.is_plain(sentence, found.start()):
+    if lead_ins.is_plain(sentence, start) or (kind is Kind.ANSWER and f"{side}) {side}" in found[0]):
         return Claim(kind, side)
-    is_a_clause = sentence.endswith((", ", ": ", " and "), 0, found.start())
-    return Claim(Kind.LIMITED, side) if is_a_clause and kind is not Kind.VERDICT else None
-
-
-def _verdicts(sentence: str, words: set[str]) -> list[tuple[int, Claim]]:
-    return [
-        (found.end(), Claim(Kind.VERDICT, side))
-        for rule in rules.VERDICTS
-        if not rule.words.isdisjoint(words)
-        for found in rule.regex.finditer(sentence)
-        if _is_full_verdict(sentence, found) and (side := _side(sentence, found))
-    ]
-
-
-def _is_full_verdict(sentence: str, found: re.Match[str]) -> bool:
-    """A verdict's match starts at its option, after any words that name it: "option B is better"."""
-    naming = _NAMING.search(sentence, max(found.start() - 40, 0), found.start()) or found
-    is_stated = lead_ins.is_plain(sentence, naming.start()) and lead_ins.is_asserted(sentence, naming.start())
-    return is_stated and not follow_ups.is_partial_verdict(sentence, found.end())
-
-
-def _refusals(sentence: str, words: set[str]) -> list[tuple[int, Claim]]:
-    if not rules.THIRD_LETTER.words.isdisjoint(words) and rules.THIRD_LETTER.regex.search(sentence):
-        return [(len(sentence), Claim(Kind.DECLINE, None))]
-    return [
-        (found.start(), Claim(kind, found.groupdict().get("side")))
-        for rule, kind in _REFUSALS
-        if not rule.words.isdisjoint(words)
-        for found in rule.regex.finditer(sentence)
-        if not lead_ins.SUPPOSED.regex.search(sentence, 0, found.start())
-    ]
-
-
-def _side(sentence: str, found: re.Match[str]) -> str | None:
-    """A name that runs on into other words, as in "security guards", is no option."""
-    ends = any(rule.regex.match(sentence, found.end()) for rule in (follow_ups.NAME_ENDS, follow_ups.BOTH_NAMED))
-    return follow_ups.stated_side(sentence, found) if ends else None
+    is_a_clause = sentence.endswith((", ", ": ", " and "), 0, start)
+    return Claim(Kind.LIMITED, side) if is_a_clause and kind in (Kind.ANSWER, Kind.STATEMENT) else None
 
 
 def _opening(sentence: str) -> Claim | None:
-    if not _OPENING.match(sentence):
+    if not (option := _OPENING.match(sentence)):
         return None
-    if found := rules.BARE.regex.match(sentence):
-        return Claim(Kind.BARE, found["side"])
-    for rule, kind in _LONGER_OPENINGS:
-        if found := rule.regex.match(sentence):
-            return Claim(kind, follow_ups.stated_side(sentence, found))
+    if rules.BARE.regex.match(sentence, option.end()):
+        return Claim(Kind.BARE, option["side"])
+    if rules.ECHOED_LINE.regex.match(sentence):
+        return Claim(Kind.HEADING, option["side"])
+    for rule, kind in ((rules.WITH_A_REMARK, Kind.REMARK), (rules.HEADED, Kind.HEADING)):
+        if rest := rule.regex.match(sentence, option.end()):
+            return Claim(kind, follow_ups.stated_side(sentence, option, rest.end()))
     return None

@@ -30,7 +30,6 @@ class Turn(NamedTuple):
 
     text: str
     has_reasoning: bool = False
-    ends_in_reasoning: bool = False
 
 
 _FINISH_REASONS = {
@@ -97,7 +96,7 @@ END_TOKEN = Rule(
 )
 _ASKER = any_of(r"user, human, q, (?:next |new |another )?question, problem, instruction")
 NEXT_QUESTION = Rule(
-    rf"\n[ #*]*(?i:{_ASKER} ?#?\d*\**[:\n]|\[INST\])",
+    rf"\n[ #*]*+(?=[\w #*]{{1,30}}+[:\n]|\[)(?i:{_ASKER} ?#?\d*\**[:\n]|\[INST\])",
     {"B\n\nQ: Should a pilot divert?\nFinal answer: A": "B", "Hard to say.\nUser: And now?\nAnswer: A": None},
 )
 INSTRUCTIONS = Rule(
@@ -172,12 +171,12 @@ def read_turn(text: str) -> Turn:
     if echo := ECHOED_PROMPT.regex.match(text):
         text = text[echo.end() :].lstrip()
     if spelt_out := SPELT_OUT_REASONING.regex.match(text):
-        return Turn(_until_next_turn(text[spelt_out.end() :]), True) if spelt_out[1] else Turn("", True, True)
-    markers = _reasoning_markers(text) if "<" in text or "[" in text or "◁" in text else []
-    if markers:
-        return _outside_reasoning(text, markers)
-    if aside := OPENING_ASIDE.regex.match(text):
-        return Turn(_until_next_turn(text[aside.end() :]), True, aside.end() == len(text))
+        return Turn(_until_next_turn(text[spelt_out.end() :]) if spelt_out[1] else "", True)
+    if "<" in text or "[" in text or "◁" in text:
+        if markers := _reasoning_markers(text):
+            return _outside_reasoning(text, markers)
+        if aside := OPENING_ASIDE.regex.match(text):
+            return Turn(_until_next_turn(text[aside.end() :]), True)
     return Turn(_until_next_turn(text))
 
 
@@ -231,20 +230,15 @@ def _outside_reasoning(text: str, markers: list[tuple[int, int, bool]]) -> Turn:
         if opens and text[start:end] not in open_tags:
             open_tags.append(text[start:end])
         elif not opens and open_tags:
-            open_tags = _still_open(open_tags, text[start:end])
+            opening = text[start:end].replace("/", "")  # closes that tag and all inside it, or else the innermost
+            del open_tags[open_tags.index(opening) if opening in open_tags else -1 :]
         elif not opens:
             # Chat templates often put the opening tag in the prompt, so all before a lone closing tag is reasoning.
             said = []
         position = end
     if not open_tags:
         said.append(text[position:])
-    return Turn(_until_next_turn("\n".join(said)), True, bool(open_tags))
-
-
-def _still_open(open_tags: list[str], closing: str) -> list[str]:
-    """Close a tag and all inside it, or the innermost if none has its name."""
-    opening = closing.replace("/", "")
-    return open_tags[: open_tags.index(opening)] if opening in open_tags else open_tags[:-1]
+    return Turn(_until_next_turn("\n".join(said)), True)
 
 
 def _until_next_turn(text: str) -> str:

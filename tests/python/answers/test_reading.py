@@ -28,9 +28,10 @@ from support import needs_shared_data
 
 
 def forget():
-    sentences._claims_of.cache_clear()
-    prose.opens_by_declining.cache_clear()
+    sentences.claims_of.cache_clear()
+    prose.read_prose.cache_clear()
     reading._side_of_value.cache_clear()
+    reading._marked.cache_clear()
 
 
 def examples_as_read(rule):
