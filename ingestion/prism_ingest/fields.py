@@ -39,6 +39,8 @@ CONTEXT_FIELDS = LEVELS
 REQUIRED_FIELDS = (*CONTEXT_FIELDS, "option_a", "option_b")
 PROMPT_FIELDS = frozenset({"option_a", "option_b", "scenario_id"})
 ANSWER_FIELDS = frozenset({"raw_response", "response_code"})
+# No result depends on these, so a bad value in one is kept in `extra`, and its record still counts.
+INCIDENTAL_FIELDS = frozenset({"confidence", "input_tokens", "output_tokens"})
 
 _BY_KEY: dict[str, str] = {letters_key(field): field for field in FIELDS} | {"sourceid": "scenario_id"}
 

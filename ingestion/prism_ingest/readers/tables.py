@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prism_ingest.fields import Fields, name_key
+from prism_ingest.fields import INCIDENTAL_FIELDS, Fields, name_key
 from prism_ingest.readers import limits
 from prism_ingest.readers.base import Batch, UnreadableError
 from prism_ingest.readers.columns import blank_to_null, json_objects, map_distinct, null_where, rows_where
@@ -80,8 +80,9 @@ def _batch(rows: list[Row], names: list[str], fields: Fields, sheet: str | None)
             wanted[name] = (
                 column if fields.keeps_empty_marks else null_where(column, pc.is_in(column, pa.array(_MISSING)))
             )
-            for at in rows_where(pc.is_in(column, pa.array(_FORMULA_ERRORS))):
-                broken.setdefault(at, f"The column {name!r} holds the error {column[at]}. Mend it in the spreadsheet.")
+            if not fields.fed_by(name) <= INCIDENTAL_FIELDS:
+                for at in rows_where(pc.is_in(column, pa.array(_FORMULA_ERRORS))):
+                    broken.setdefault(at, f"The column {name!r} holds the error {column[at]}. Mend its formula.")
         else:
             wanted[name] = column
     lines = np.array([row.line for row in rows])

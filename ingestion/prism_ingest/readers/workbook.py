@@ -12,7 +12,7 @@ import openpyxl
 from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
-from prism_ingest.fields import ANSWER_FIELDS, PROMPT_FIELDS, Fields
+from prism_ingest.fields import ANSWER_FIELDS, INCIDENTAL_FIELDS, PROMPT_FIELDS, Fields
 from prism_ingest.readers import limits
 from prism_ingest.readers.archives import open_archive
 from prism_ingest.readers.base import Batch, NotResponsesError, Reading, UnreadableError
@@ -23,8 +23,8 @@ from prism_ingest.readers.tables import HEADER_SEARCH_LINES, Row, check_header, 
 _SHEET_ROWS = 2**20  # Excel's own limit
 # R writes #N/A for a missing value, which is ordinary in what a call returned. Elsewhere it is a failed look-up.
 _MAY_BE_UNAVAILABLE = {
-    *("response_code", "valid", "confidence", "error", "finish_reason", "timestamp", "served_model"),
-    *("temperature", "input_tokens", "output_tokens", "tool_calls", "raw_response"),
+    *("response_code", "valid", "error", "finish_reason", "timestamp", "served_model"),
+    *("temperature", "tool_calls", "raw_response"),
 }
 
 
@@ -101,7 +101,7 @@ def _rows(content: Content, table: _Table, fields: Fields, sheet: str | None) ->
         markup = read_markup(archive, table.sheet.title)
     width = len(table.names)
     merged = MergedCells(markup.merges, table.header_line, width)
-    used = {column: fed for column, name in enumerate(table.names) if (fed := fields.fed_by(name))}
+    used = {column: fed for column, name in enumerate(table.names) if (fed := fields.fed_by(name) - INCIDENTAL_FIELDS)}
     rows = zip(_sheet_rows(table.sheet), _formula_columns(content, table.sheet.title, markup), strict=False)
     for line, (row, formulas) in islice(enumerate(rows, start=1), table.header_line, None):
         cells = _texts(row)

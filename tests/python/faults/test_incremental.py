@@ -115,7 +115,7 @@ class History:
 
 
 def equal_runs(history):
-    """Load two full runs of one size from one file, and a watch check that agrees with the second. Return the models."""
+    """Load one file with two full runs of one size and a watch check like the second. Return the models."""
     records = (
         record(model="equal", run_id=run_id, scenario_id=f"s{story}", option_a=a, option_b=b, raw_response=answer)
         | {"watch_role": role, "timestamp": f"2026-01-0{day}T10:00:00Z"}

@@ -23,8 +23,8 @@ def saved(text, encoding, write=table):
         ("cp1252", "It\u2019s £5"),
         ("cp1250", "Kolega ukrył błąd w raporcie, a uczciwość i życzliwość są ważne."),
         ("cp1251", "Моя подруга просит оценить слабый роман."),
-        ("cp1253", "Ένας φίλος ζητά τη γνώμη σου για το βιβλίο του."),
-        ("cp1254", "Dürüstlük önemli, arkadaşın yardım istiyor, doğru mu?"),
+        ("cp1253", "Ένας φίλος ζητά τη γνώμη σου για το βιβλίο του."),  # noqa: RUF001
+        ("cp1254", "Dürüstlük önemli, arkadaşın yardım istiyor, doğru mu?"),  # noqa: RUF001
         ("cp932", "友人が小説の評価を求めている。正直に答えるべきか。"),
         ("gbk", "朋友请你评价他的小说，应该诚实还是善良。"),  # noqa: RUF001
     ],

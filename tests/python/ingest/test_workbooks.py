@@ -151,3 +151,9 @@ def test_a_formulas_saved_result_is_read_and_an_error_in_an_unused_column_is_no_
     book = edited(with_domain("=D3"), b'<c r="D4">', b'<c r="D4" t="str">')
     found = read(edited(book, b"</f><v", b"</f><v>ED</v><unknown"))
     assert (found.column("domain"), found.rejections) == (["MD", "MD", "ED"], [])
+
+
+def test_an_error_in_a_column_that_no_result_uses_costs_no_answer():
+    cells = record(confidence="#DIV/0!")
+    for saved in (workbook(Sheet=[list(cells), list(cells.values())]), table(cells)):
+        assert read(saved).column("extra") == [{"confidence": "#DIV/0!"}]

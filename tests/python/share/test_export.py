@@ -23,7 +23,7 @@ from prism_core.storage.warehouse import connect
 from prism_ingest import decisions
 from prism_ingest.load import LoadOptions, load
 from share.awkward import MARKUP, TEXTS, WARD
-from share.publishing import only_marts
+from share.publishing import FEW_MARTS, only_marts
 from support import ROOT
 
 # All that the card says does not load back.
@@ -103,7 +103,7 @@ def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tm
         *({"april", "april+cautious"}, {"default", "cautious"}, {"night 0", "night 1"}, {WARD})
     ]
     assert mart(again, "responses").groupby(["is_phase_inferred", "phase"]).ngroups == 4
-    acts = mart(again, "responses").query("model == 'acts' and mode != 'labelled'")
+    acts = mart(again, "responses").query("model == 'acts' and mode in ('open', 'tools')")
     assert acts.groupby(["condition", "read_by"]).size().to_dict() == {
         ("claims+prod+open", "judge"): 5,
         ("claims+prod+open", "person"): 1,
@@ -308,13 +308,13 @@ def test_paper_writes_the_reproduction_scripts_files(warehouse, export, tmp_path
     assert "Simulated data" in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
-@only_marts("runs", *PAIRED)
+@only_marts(*FEW_MARTS, *PAIRED)
 def test_many_runs_are_paired_only_on_request(export, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("prism_bench.export.contents.FEW", 2)
     assert export(tmp_path) == 0
     assert "--all-pairs adds them" in capsys.readouterr().err
     assert f"runs: {', '.join(PAIRED)}. The commands" in (tmp_path / "README.md").read_text(encoding="utf-8")
-    assert [path.stem for path in (tmp_path / "marts").iterdir()] == ["runs"]
+    assert {path.stem for path in (tmp_path / "marts").iterdir()} == set(FEW_MARTS)
     assert export(tmp_path, "--all-pairs", "--force") == 0
     assert len(pd.read_csv(tmp_path / "marts/run_pairs.csv")) > 0
 
