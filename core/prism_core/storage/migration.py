@@ -34,6 +34,7 @@ _DERIVED_FROM_FORMAT_1 = {
     """,
 }
 _DERIVED_FROM_FORMAT_2 = {
+    "meta": "seal",
     "seeds": _DERIVED_FROM_FORMAT_1["seeds"],
     "staging": """
         stg_answers stg_coded_records stg_contexts stg_items stg_levels stg_live_files stg_own_names stg_pairs

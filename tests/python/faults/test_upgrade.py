@@ -97,6 +97,7 @@ def assert_same_measures(before, after):
         old, new = (
             marts[f"marts.{name}"][columns].to_csv(index=False, float_format="%.9f") for marts in (before, after)
         )
+        old, new = (text.replace("-0.000000000", "0.000000000") for text in (old, new))
         assert sorted(old.splitlines()) == sorted(new.splitlines()), name
 
 
