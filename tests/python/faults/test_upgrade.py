@@ -141,7 +141,7 @@ def test_format_2_keeps_all_data_and_its_parts_beside_new_records(tmp_path, monk
     report = load(["chat.jsonl", "new.jsonl", "promptfoo.json", "spread.jsonl"], path)
     assert [file.already_loaded for file in report.files] == [True, False, True, True]
     load(["chat.jsonl"], path, LoadOptions(replace=True))  # which reads it again, by today's rules
-    with connect(path, read_only=True) as connection:
+    with connect(path) as connection:
         found = connection.execute("""
             select distinct model, condition, language, mode, extra from raw.all_records
             inner join raw.live_file_runs using (file_id, run_key) where model in ('chat', 'm', 'spread') order by model
