@@ -60,4 +60,7 @@ def test_a_new_week_is_compared_with_it_on_every_prompt_and_a_study_then_asks_no
         assert drift["baseline_run_id"].startswith("week-1")
     outcome = run_study(CONFIG)
     assert (outcome.calls, outcome.faults) == (0, [])
-    assert [run.run_id for run in outcome.runs] == [each["run_id"] for each in week.values()]
+    grid, bank, stopped = (run.run_id for run in outcome.runs)
+    assert (grid, bank) == (week["grid"]["run_id"], week["bank"]["run_id"])
+    # Its first records state no factors, which a rule may need, so its answers are copied into a run that does.
+    assert read_config(CONFIG)[2].archive().successor("week-1+wards") == stopped != "week-1+wards"

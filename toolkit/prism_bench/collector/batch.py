@@ -43,7 +43,7 @@ def write_batch(
     scenarios: Sequence[Scenario], settings: Settings, folder: Path, out: Path, run_id: str | None
 ) -> tuple[int, list[Path]]:
     """Write requests for the prompts that `out` lacks. Return their number, and the files to submit."""
-    if settings.provider not in FORMATS:
+    if (layout := FORMATS.get(settings.provider or "")) is None:
         raise InputError(f"Batches are written for --provider {' or '.join(FORMATS)}. Use `prism collect` otherwise.")
     if (folder / MANIFEST).exists():
         raise InputError(f"{folder} already holds a batch, whose results need its {MANIFEST}. Choose a new folder.")
@@ -52,7 +52,7 @@ def write_batch(
     missing = file.missing(scenarios)
     if not missing:
         raise InputError(f"{out} already has every answer. To measure again, give a new --run, or another --out.")
-    tag, layout = _tag(shared), FORMATS[settings.provider]
+    tag = _tag(shared)
     by_id = {f"{tag}-{digest(prompt_fields(each))}": each for each in missing}
     requests = (batch_request(custom_id, settings, each) for custom_id, each in by_id.items())
     manifest = {

@@ -55,8 +55,8 @@ class Connection:
         if response.next_request:
             # A query or a user's name in the new address may be a secret.
             address = response.next_request.url.copy_with(query=None, fragment=None, userinfo=b"")
-            error = self._hide(f"HTTP {response.status_code}: moved to {address}")
-            return Reply(failure=Failure.MOVED, error=error, status=response.status_code)
+            moved = self._hide(f"HTTP {response.status_code}: moved to {address}")
+            return Reply(failure=Failure.MOVED, error=moved, status=response.status_code)
         if response.status_code >= 300:
             return read_error(response.status_code, self._parse(text), _retry_after(response.headers))
         return read_completion(self._parse(text), offered_options(words))

@@ -79,9 +79,7 @@ class Round:
         self.account_for(job.entry, outcome)
         if outcome.is_finished or outcome.is_screened:
             # A run that is made of earlier answers must not pass for today's measurement.
-            copied = (
-                record.get("answered_at", record["timestamp"]) for record in outcome.records if "reused_from" in record
-            )
+            copied = (each.get("answered_at") or each["timestamp"] for each in outcome.records if "reused_from" in each)
             archive.finish(run_id, min((date.fromisoformat(each[:10]) for each in copied), default=self._today()))
         return outcome
 

@@ -45,7 +45,9 @@ class Work:
 def work_for(job: Job) -> Work:
     """Read the job's folder, and change nothing."""
     archive, unfinished = job.archive(), job.archive().unfinished()
-    wanted = {prompt_of(each): json.loads(json.dumps(prompt_fields(each))) for each in job.scenarios()}
+    wanted: dict[Hashable, Record] = {
+        prompt_of(each): json.loads(json.dumps(prompt_fields(each))) for each in job.scenarios()
+    }
     if unfinished and _fits(file := ResponseFile(archive.unfinished_path(unfinished)), job, wanted):
         # A kill may have come between starting this run and setting aside those that it replaces.
         sources = {record["reused_from"] for record in file.records if "reused_from" in record}

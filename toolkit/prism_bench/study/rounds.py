@@ -90,7 +90,9 @@ def _check_policies(models: Models, warehouse: Path) -> None:
         if not any(result.drift for _, result in own):
             continue
         planned = [
-            PlannedRun(result.model, job.condition, job.factors, result.drift and result.drift.run_id, result.message)
+            PlannedRun(
+                result.model, job.condition, job.factors, result.drift.run_id if result.drift else None, result.message
+            )
             for job, result in own
         ]
         with recording_failure(*(result for _, result in own)):
