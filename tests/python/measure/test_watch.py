@@ -182,11 +182,8 @@ def test_a_trip_is_confirmed_in_full_and_that_verdict_is_reported(week):
 
 @pytest.mark.slow
 def test_a_shift_in_the_tools_that_a_model_calls_trips_a_check_and_is_confirmed(week):
-    assert (week.acting["verdict"], week.acting["condition"], week.acting["calls"]) == (
-        "drifted",
-        "tools",
-        CHECK + FULL,
-    )
+    assert (week.acting["verdict"], week.acting["condition"]) == ("drifted", "tools")
+    assert week.acting["calls"] == CHECK + 2 * FULL  # this mode asks the grid in both orders
     assert week.acting["drift"]["checks"][-1]["suspicion"] == "Universalism rose."
 
 
