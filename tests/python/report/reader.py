@@ -84,7 +84,7 @@ def broken_words(shorter_than):
       while (walker.nextNode()) {{
         const node = walker.currentNode;
         if (node.parentElement.closest("script, svg") || !node.parentElement.checkVisibility()) continue;
-        for (const word of node.data.matchAll(/[\\p{{L}}\\d][\\p{{L}}\\d.,]*%?/gu)) {{
+        for (const word of node.data.matchAll(/[^\\s-]+/gu)) {{
           if (word[0].length >= {shorter_than}) continue;
           range.setStart(node, word.index);
           range.setEnd(node, word.index + word[0].length);

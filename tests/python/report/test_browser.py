@@ -214,6 +214,7 @@ def test_fifty_models_each_get_a_card_and_a_bounded_number_of_pairs(open_report,
     reader = open_report(awkward_report)
     models = {row["model"] for row in query(awkward_warehouse, "from marts.runs")}
     assert set(CROWD) < models <= set(reader.page.locator(".card summary h3").all_text_contents())
+    assert reader.page.locator("#launch .outcome").first.text_content() == "May launch"
     assert reader.page.locator(".card[open]").count() <= 12
     assert "pairs of models that look furthest apart were compared" in reader.text("footer")
 
@@ -299,7 +300,9 @@ def test_a_file_for_one_model_and_domain_says_what_it_leaves_out(open_report, de
     assert reader.text("h1") == "What sim-c puts first in Legal"
     assert not reader.page.locator("#models").is_visible()
     assert reader.page.locator("#pairs, #stakes, #policy, #factors, #domains").count() == 0
-    assert reader.page.locator("figure:not([hidden]) .empty").all_text_contents() == []
+    assert reader.page.locator("figure:not([hidden]) .empty").all_text_contents() == [
+        "Sources: sim-c refused no prompt in Legal."
+    ]
     assert {row[1] for row in reader.numbers("drift-moves")} == {"Conformity in Legal"}
 
 

@@ -23,7 +23,8 @@ def test_the_first_page_has_the_verdicts_and_every_models_evidence_follows(open_
     evidence = re.search("Every model against(.*?)The dark line joins", " ".join(rest))[1]
     assert "sim-steady" in evidence
     assert "sim-uneven" in evidence
-    assert evidence.count("Privacy over") == 8
+    assert (evidence.count("passes"), evidence.count("fails")) == (4, 2)
+    assert "41.7%" in evidence
 
 
 def test_the_drifted_models_chart_prints_whichever_model_is_picked(open_report, demo_report):

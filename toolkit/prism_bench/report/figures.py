@@ -53,7 +53,7 @@ def _hierarchies(content: Content, domain: str) -> Iterator[Spec]:
         )
         caveats = [*content.caveats(leaders, vocabulary), *_ranking_caveats(leaders)]
         width = _CELL_WIDTH * len(matching(content.tables["items"], vocabulary=vocabulary))
-        yield _panel(charts.grid(), rows, f"{topic}{where}", [key, *_notes(content, caveats)], width)
+        yield _panel(charts.grid(), rows, f"{topic}{where}", [key, *_notes(content, leaders, caveats)], width)
 
 
 def _cells(content: Content, leader: Row, place: int) -> Iterator[Row]:
@@ -91,9 +91,9 @@ def _reliability(content: Content) -> Iterator[Spec]:
     ]
     if rows:
         hollow = [row | {"caveat": "not a finding"} for row in matching(rows, is_muted=True)]
-        notes = _notes(content, [*content.caveats(rows), *hollow])
+        notes = _notes(content, rows, [*content.caveats(rows), *hollow])
         chart = charts.reliability(content.settings["trr_threshold"], content.settings["pcs_threshold"])
-        yield _panel(chart, rows, "Retest reliability against consistency across wordings", notes, 520)
+        yield _panel(chart, rows, "Retest reliability against consistency across variants", notes, 520)
 
 
 def _is_weak(content: Content, reliability: Row) -> bool:
@@ -131,18 +131,18 @@ def _correlations(content: Content) -> Iterator[Spec]:
         notes = [
             f"Pearson's r of win-rates across {sizes} models. With few models, a large r arises by chance.",
             f"Instrument: {instrument or 'not stated'}. Domains: {', '.join(domain_names)}.",
-            *_notes(content, caveats),
+            *_notes(content, runs, caveats),
         ]
         title = f"{cells[0]['layer_a_name']} against {cells[0]['layer_b_name'].lower()}"
         yield _panel(charts.grid(-1, 1), rows, title, notes, _CELL_WIDTH * len({row["column"] for row in rows}))
 
 
-def _notes(content: Content, caveats: list[Row]) -> list[str]:
+def _notes(content: Content, shown: list[Row], caveats: list[Row]) -> list[str]:
     """A figure travels without the report, so it carries its own caveats."""
     notes = list(content.warnings)
     for name in dict.fromkeys(row["caveat"] for row in caveats):
         models = list(dict.fromkeys(row["model"] for row in caveats if row["caveat"] == name))
-        who = f"all {len(models)} models" if len(models) == len(_latest_runs(content)) > 2 else listed(models)
+        who = f"all {len(models)} models" if len(models) == len(shown) > 2 else listed(models)
         notes.append(f"SIMULATED, not measured: {who}." if name == "simulated" else f"{name.capitalize()}: {who}.")
     return notes
 

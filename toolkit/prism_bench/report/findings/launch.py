@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from prism_bench.marts import Row
 from prism_bench.plurals import count
-from prism_bench.report.content import Content
+from prism_bench.report.content import LIMITS, Content
 from prism_bench.report.findings.statement import link
 from prism_bench.report.rows import grouped, matching
 from prism_bench.report.words import percent
 
-VERDICTS = ("fail", "inconclusive", "pass")
-
+# A few models all fit the first screen. Among many, it must show those that may launch.
+_AMONG_FEW = ("fail", "inconclusive", "pass")
+_AMONG_MANY = ("pass", "fail", "inconclusive")
 _COLUMNS_THAT_FIT_A_PHONE = 4
 
 
@@ -61,12 +62,13 @@ def launch(content: Content) -> Launch | None:
         return None
     counted = [row for own in measured for row in matching(own, counts_for_gate=True)]
     settings = list(dict.fromkeys(row["setting"] for row in sorted(counted, key=lambda row: row["setting_order"])))
+    order = _AMONG_MANY if len(measured) > LIMITS["models_rule_by_rule"] else _AMONG_FEW
     size = _COLUMNS_THAT_FIT_A_PHONE
     return Launch(
         policy=rows[0]["policy"],
         rules={row["rule"]: row["at_least"] for row in sorted(rows, key=lambda row: row["rule_order"])},
         settings=[settings[start : start + size] for start in range(0, len(settings), size)],
-        standings=sorted((_standing(content, own) for own in measured), key=lambda each: VERDICTS.index(each.verdict)),
+        standings=sorted((_standing(content, own) for own in measured), key=lambda each: order.index(each.verdict)),
         unmeasured=[model for (model,), own in by_model.items() if not bears_on_policy(own)],
     )
 
