@@ -128,7 +128,7 @@ def run_on_the_demo(demo_warehouse, tmp_path, monkeypatch):
     def run(lines):
         assert lines
         done = [invoke(*words[1:]) for words in lines]
-        assert [each for each in done if each.returncode != (4 if "--fail-on-drift" in each.args else 0)] == []
+        assert [each for each in done if each.returncode != 0] == []
         return " ".join("".join(each.stdout for each in done).split())
 
     return run
