@@ -37,7 +37,8 @@ def built(awkward_warehouse, tmp_path_factory):
 def test_a_users_model_is_built_and_a_broken_one_leaves_our_marts_current(built):
     warehouse, done = built
     assert (done.returncode, "ERROR=1 " in done.stdout, "model broken" in done.stdout) == (1, True, True), done.stdout
-    assert query(warehouse, "select item from team.shortlist where model = 'undated'") == [{"item": "Pow"}]
+    # Power won 6 of 6, but in too few situations. .ci/check-install sees the list filled, on a larger warehouse.
+    assert query(warehouse, "select item from team.shortlist where model = 'undated'") == []
     shown = invoke("show", "build_status", "--warehouse", warehouse)
     assert ("current" in shown.stdout, "Warning" in shown.stderr) == (True, False)
 
