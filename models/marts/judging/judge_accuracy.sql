@@ -3,11 +3,15 @@ with records as (
     select
         judged.run_key, judged.answer_id, judged.is_labelled, judged.is_skipped,
         {% for name in ['judge_outcome', 'person_outcome'] %}
-            case when scored.is_a_first then judged.{{ name }} else {{ other_side('judged.' ~ name) }} end as {{ name }},
+            case
+                when scored.is_a_first then judged.{{ name }} else {{ other_side('judged.' ~ name) }}
+            end as {{ name }},
         {% endfor %}
-        judged.read_by
+        judged.read_by,
+        scored.is_a_first <> unread.is_reversed as is_read_in_item_order
     from {{ ref('prism_warehouse', 'stg_judged_records') }} as judged
     inner join {{ ref('prism_warehouse', 'int_records') }} as scored on {{ is_same_record('judged', 'scored') }}
+    inner join {{ ref('prism_warehouse', 'stg_unread_answers') }} as unread on {{ is_same_record('judged', 'unread') }}
     where scored.is_scored and scored.invalid_reason is distinct from 'unknown_code' and judged.judge is not null
     qualify
         row_number() over (partition by judged.run_key, judged.answer_id order by judged.file_id, judged.record_number)
@@ -47,7 +51,11 @@ counts as (
 ),
 
 labels as (
-    select answers.run_key, answers.answer_id, readings.reader, readings.outcome
+    select
+        answers.run_key, answers.answer_id, readings.reader,
+        case
+            when answers.is_read_in_item_order then readings.outcome else {{ other_side('readings.outcome') }}
+        end as outcome
     from answers
     inner join {{ ref('prism_warehouse', 'stg_readings') }} as readings on answers.answer_id = readings.answer_id
     where readings.read_by = 'person' and readings.outcome is not null
