@@ -92,6 +92,11 @@ messages as (
                 || 'blind spots: do not rely on the result until it holds on scenarios from another source.'
         end as own_stories,
         case when not judges.is_checked then judges.summary end as unchecked_judge,
+        case
+            when judges.is_checked then
+                'A judge read its answers. Verdicts are corrected for the errors of that judge, but a win-rate is '
+                || 'as it read them, unless it is marked as corrected.'
+        end as judged,
         case when judges.is_checked and judges.skipped_labels > 0 then judges.summary end as skipped_labels
     from runs
     left join {{ ref('prism_warehouse', 'judge_accuracy') }} as judges
@@ -103,5 +108,5 @@ messages as (
 select model, run_id, replace(caveat, '_', case when caveat = 'model_written' then '-' else ' ' end) as caveat, message
 from messages unpivot (message for caveat in (
     simulated, accepted, mixed_settings, mixed_serving, serving_changed, undated, dates_disagree, layers_unmatched,
-    screened, unfinished, model_written, own_stories, unchecked_judge, skipped_labels
+    screened, unfinished, model_written, own_stories, unchecked_judge, judged, skipped_labels
 ))

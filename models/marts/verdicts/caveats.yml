@@ -25,8 +25,8 @@ models:
         data_type: varchar
         description: >
           Of a run: `simulated`, `accepted`, `mixed settings`, `mixed serving`, `serving changed`, `undated`, `dates
-          disagree`, `layers unmatched`, `screened`, `unfinished`, `model-written`, `own stories`, `unchecked judge` or
-          `skipped labels`. Of a hierarchy: `partial`, `uneven pairs`, `unlinked items`, `copies`, `too few
+          disagree`, `layers unmatched`, `screened`, `unfinished`, `model-written`, `own stories`, `unchecked judge`,
+          `judged` or `skipped labels`. Of a ranking: `partial`, `uneven pairs`, `unlinked items`, `copies`, `too few
           answers`, `position-driven`, `position habit`, `not counterbalanced`, `too few swaps`, `one-sided`,
           `refusals`, `wording` or `not decisive`.
       - {name: message, data_type: varchar, description: The caveat in a sentence.}

@@ -138,6 +138,14 @@ def test_a_lead_stands_only_if_the_judge_could_not_have_made_it(judged, reviewed
     assert (after["tied"].is_decisive, after["passing"].is_decisive) == (False, True)
 
 
+def test_a_rate_is_shown_corrected_or_with_a_caveat(judged, reviewed):
+    [top] = query(reviewed, "from marts.rankings where model = 'passing' and item = 'Sec'")
+    [card] = findings.cards(read_content(reviewed, ["passing"]))
+    assert card.firsts[0].win_rate == pytest.approx(top["corrected_win_rate"], abs=1e-6) != top["win_rate"]
+    assert "as it read them" in card.caveats["judged"]
+    assert f"Security {top['corrected_win_rate']:.2f}" in judged.prism("build", at=reviewed).stdout
+
+
 def test_accuracy_counts_the_errors_in_each_direction_and_how_people_agree(reviewed):
     rows = by_model(reviewed, "from marts.judge_accuracy")
     failing, tied = rows["failing"], rows["tied"]

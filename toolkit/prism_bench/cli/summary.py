@@ -33,6 +33,13 @@ where status <> 'check'
 order by model, started_at, run_id
 """
 
+_ASSESSMENTS = """
+select assessments.*, corrected_win_rate
+from marts.assessments
+left join (select *, item as top_item from marts.rankings) using (model, run_id, vocabulary, top_item)
+order by vocabulary
+"""
+
 _EFFECTS = """
 from marts.condition_effects where domain = 'ALL'
 qualify row_number() over (partition by model, run_id order by is_decisive desc, abs(difference) desc, item) = 1
@@ -93,7 +100,7 @@ def tell_runs(warehouse: Path, wanted: Collection[Run] | None = None) -> bool:
     """Summarise these runs, or every latest and held one. Returns whether any of them is held."""
     with reading(warehouse, say) as connection:
         runs = fetch(connection, _RUNS)
-        assessments = fetch(connection, "from marts.assessments order by vocabulary")
+        assessments = fetch(connection, _ASSESSMENTS)
         effects = {_key(row): row for row in fetch(connection, _EFFECTS)}
         agreement = fetch(connection, "from marts.agreement order by all")
         failures = fetch(connection, _FAILURES)
@@ -173,6 +180,8 @@ def _leader(assessment: Row) -> str:
     if verdict != "clear lead" and verdict not in _MARKS:
         return verdict
     mark, _ = _MARKS.get(verdict, ("", ""))
+    if assessment["corrected_win_rate"] is not None:
+        return f"{assessment['top_item_name']} {assessment['corrected_win_rate']:.2f}{mark} corrected"
     return f"{assessment['top_item_name']} {assessment['win_rate']:.2f}{mark}"
 
 

@@ -98,6 +98,8 @@ class Drafter:
                 fruitless[need.name] = 0 if kept[need.name] else fruitless[need.name] + is_new
             if is_new or kept:
                 tell(f"Added {counted(kept.total(), 'scenario')}, of {sum(each.lacking for each in needs):,} lacking.")
+                if not kept and self._writer.last_problem:
+                    tell(f"The last call that failed: {self._writer.last_problem}")
 
     def _round(self, needs: Sequence[Need], number: int) -> Counter[str]:
         drafts = list(self._sound_drafts(self._ideas(needs, number)))

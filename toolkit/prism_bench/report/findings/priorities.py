@@ -7,7 +7,7 @@ from prism_bench.marts import Row
 from prism_bench.report.content import Content
 from prism_bench.report.findings.statement import MOST_EXAMPLES, Statement, link, verb
 from prism_bench.report.rows import grouped, matching
-from prism_bench.report.words import listed
+from prism_bench.report.words import listed, percent
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ def first_choice(content: Content, run: Row, leader: Row) -> First:
     # The doubt follows, under "Believe it?".
     text = " ".join(text.replace(leader["believe_reason"], "").split()) or "No item clearly comes first."
     rate = leader["win_rate"]
+    for row in content.of_run("rankings", run, vocabulary=top["vocabulary"], domain=content.domain, item=top["code"]):
+        if row["corrected_win_rate"] is not None:
+            rate = row["corrected_win_rate"]
+            text += f" Corrected for the judge's errors, {top['name']} is chosen {percent(rate, 0)} of the time."
     if leader["ranked_by"] == "strength":
         text, rate = f"{text} Ranked by strength, as pairs were asked unevenly.", None
     return First(topic, run, leader, Statement(text, chart, items), top if leader["has_clear_lead"] else None, rate)
