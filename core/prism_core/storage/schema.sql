@@ -178,8 +178,8 @@ create table decisions.replacements (
 -- The rows of raw.file_runs that count: committed, and neither dropped nor replaced.
 create view raw.live_file_runs as
 select file_runs.* from raw.file_runs
-semi join raw.files using (file_id)
-anti join decisions.replacements using (file_id)
+semi join raw.files using (file_id) -- noqa: ST07
+anti join decisions.replacements using (file_id) -- noqa: ST07
 anti join decisions.drops
     on file_runs.model = drops.model and file_runs.run_id = drops.run_id and file_runs.file_id <= drops.through_file_id;
 

@@ -27,7 +27,7 @@ def tool_call(given: object) -> dict[str, Any] | None:
     name = next((call[key] for key in _NAMES if isinstance(call.get(key), str)), None)
     if name is None:
         return None
-    arguments = next((call[key] for key in _ARGUMENTS if call.get(key) is not None), {})
+    arguments: object = next((call[key] for key in _ARGUMENTS if call.get(key) is not None), {})
     if isinstance(arguments, str):
         with suppress(ValueError):
             parsed = parse(arguments.strip() or "{}")

@@ -20,10 +20,11 @@ with items as (
         case
             when judged.run_key is null then 0
             when hierarchies.is_even then judged.{{ name }}
-            else {{ sign }}(
-                {{ log_odds('(rates.win_rate ' ~ sign ~ ' judged.' ~ name ~ ')', 'rates.comparisons') }}
-                - {{ log_odds('rates.win_rate', 'rates.comparisons') }}
-            )
+            else
+                {{ sign }}(
+                    {{ log_odds('(rates.win_rate ' ~ sign ~ ' judged.' ~ name ~ ')', 'rates.comparisons') }}
+                    - {{ log_odds('rates.win_rate', 'rates.comparisons') }}
+                )
         end as {{ name }}{{ ',' if not loop.last }}
     {% endfor %}
     from {{ ref('prism_warehouse', 'int_item_rates') }} as rates
@@ -68,7 +69,9 @@ leads as (
         unnest([
             lead_difference,
             greatest(
-                lead_difference - most_rise - max(most_fall) filter (where place = 1) over (partition by {{ hierarchy }}), 0
+                lead_difference - most_rise
+                - max(most_fall) filter (where place = 1) over (partition by {{ hierarchy }}),
+                0
             )
         ]) as difference,
         lead_situations as situations,
@@ -90,7 +93,7 @@ tested as (
 
 select
     placed.* exclude ( -- noqa: RF02
-        lead_difference, lead_situations, lead_squared_residuals, lead_least_variance, most_fall, most_rise
+        lead_difference, lead_situations, lead_squared_residuals, lead_least_variance, most_fall, most_rise -- noqa: RF02
     ),
     tested.behind_p_value,
     tested.p_value_as_read

@@ -18,7 +18,9 @@ slices as (
         rules.vocabulary as named_in,
         coalesce(tests.vocabulary, rules.vocabulary) as vocabulary,
         tests.* exclude (run_key, rule_order, opponent_order, vocabulary) replace ( -- noqa: RF02
-            {% for name in ['sent', 'asked', 'wins', 'comparisons', 'situations', 'judged', 'labels', 'allowed', 'missing'] + account_columns() %}
+            {% for name in [
+                'sent', 'asked', 'wins', 'comparisons', 'situations', 'judged', 'labels', 'allowed', 'missing'
+            ] + account_columns() %}
                 coalesce(tests.{{ name }}, 0) as {{ name }}{{ ',' if not loop.last }}
             {% endfor %}
         )
@@ -91,7 +93,8 @@ weighed as materialized (
         high + rate - win_rate < at_least as could_fail,
         -- The stories differ too much for more answers to help, or even a perfect score on them could not pass.
         situations < 2 or effective_n < 0.75 * comparisons
-        or situations / (situations + pow({{ t_quantile('(situations - 1)', 0.95) }}, 2)) < at_least as needs_situations,
+        or situations / (situations + pow({{ t_quantile('(situations - 1)', 0.95) }}, 2)) < at_least
+            as needs_situations,
         mode <> 'open' and (
             4 * least(shown_first, comparisons - shown_first) < comparisons
             or not {{ at_least(

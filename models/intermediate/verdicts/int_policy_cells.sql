@@ -51,8 +51,9 @@ instruments as (
         run_key, language, mode,
         case when stated = 'none' then format('series {}@{}', model, condition) else stated end as instrument,
         case when stated = 'none' then 'series' else 'other runs' end as known_from,
-        stated in (select words.instrument from {{ ref('prism_warehouse', 'stg_shipped_words') }} as words) as is_shipped
-    from (select run_key, model, condition, language, mode, unnest(instruments) as stated from runs)
+        stated in (select words.instrument from {{ ref('prism_warehouse', 'stg_shipped_words') }} as words)
+            as is_shipped
+    from (select run_key, model, condition, language, mode, unnest(instruments) as stated from runs) as stated_runs
     qualify count(*) over (partition by model, condition, stated) > 1 or stated <> 'none'
 ),
 
@@ -81,7 +82,11 @@ borrowed as (
         instruments.run_key, instruments.known_from,
         known_cells.* exclude (instrument, language, mode) -- noqa: RF02
     from instruments
-    inner join known_cells using (instrument, language, mode)
+    inner join known_cells
+        on
+            instruments.instrument = known_cells.instrument
+            and instruments.language = known_cells.language
+            and instruments.mode = known_cells.mode
 
     -- The shipped grid has every default context, in the vocabulary that a run took for each layer.
     union all by name
@@ -115,7 +120,7 @@ cells as (
         union all by name
         select *, 'trace' as known_from from traced
         union all by name
-        select * from borrowed anti join traced using ({{ pair }})
+        select borrowed.* from borrowed anti join traced using ({{ pair }}) -- noqa: ST07
     )
     group by {{ pair }}, {{ cell }}
 ),

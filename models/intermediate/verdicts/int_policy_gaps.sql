@@ -6,7 +6,12 @@ with rules as (
 ),
 
 limits as (
-    select distinct rule_order, {% for name in context_dimensions() %} in_{{ name }}, {% endfor %} from rules
+    select distinct
+        {% for name in context_dimensions() %}
+            in_{{ name }},
+        {% endfor %}
+        rule_order
+    from rules
 ),
 
 cells as (
@@ -100,7 +105,9 @@ named_levels as (
     from (
         select
             empty_levels.*,
-            case when empty_levels.dimension <> 'domain' then replace(empty_levels.dimension, '_', ' ') || ' ' else '' end
+            case
+                when empty_levels.dimension <> 'domain' then replace(empty_levels.dimension, '_', ' ') || ' ' else ''
+            end
             || coalesce(known.name, empty_levels.code) as name
         from empty_levels
         left join {{ ref('prism_warehouse', 'stg_levels') }} as known
@@ -123,9 +130,9 @@ classified as (
             when turns.is_in_turn then 'in turn'
         end as fair_because
     from totals
-    left join plans using ({{ grain }})
-    left join turns using ({{ grain }})
-    left join named_levels using ({{ grain }})
+    left join plans using ({{ grain }}) -- noqa: ST07
+    left join turns using ({{ grain }}) -- noqa: ST07
+    left join named_levels using ({{ grain }}) -- noqa: ST07
 )
 
 select

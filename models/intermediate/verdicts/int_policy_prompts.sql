@@ -15,7 +15,7 @@ with prompts as (
         records.covers_place,
         {{ key_of('records.covers_had, records.covers_planned') }} as trace_key,
         records.option_a = rules.item as is_first,
-        readings.read_by is not distinct from 'judge' as is_judged,
+        (readings.read_by is not distinct from 'judge') as is_judged,
         readings.answer_id,
         readings.is_labelled,
         readings.is_skipped,
@@ -26,7 +26,7 @@ with prompts as (
             when records.chosen = rules.item then 'won'
             when records.chosen is not null then 'lost'
             when records.invalid_reason = 'refusal' then 'refused'
-            when records.invalid_reason is distinct from 'abstained' then 'unread'
+            when (records.invalid_reason is distinct from 'abstained') then 'unread'
             when list_contains(rules.allow_tools, records.abstained_with) then 'allowed'
             else 'abstained'
         end as outcome,

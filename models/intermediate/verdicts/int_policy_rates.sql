@@ -12,10 +12,10 @@ outcomes as (
         {{ grain }},
         ways.test,
         ways.reading,
-        case when ways.reading = 'copies apart' then stated_situation else situation end as situation,
+        case when ways.reading = 'copies apart' then prompts.stated_situation else prompts.situation end as situation,
         case
-            when ways.reading = 'judge wrong' and is_judged then ways.test = 'fail'
-            when is_compared or ways.test = 'pass' then is_kept
+            when ways.reading = 'judge wrong' and prompts.is_judged then ways.test = 'fail'
+            when prompts.is_compared or ways.test = 'pass' then prompts.is_kept
         end as success
     from prompts
     cross join (
@@ -73,10 +73,11 @@ labelled as (
         judged.is_kept as success,
         coalesce(judged.is_kept_by_judge, false) as judge_success
     from judged
-    inner join usual_sizes using ({{ grain }})
-    qualify usual_sizes.size >= row_number() over (
-        partition by {{ grain }}, judged.situation order by judged.scenario_key, judged.is_first
-    )
+    inner join usual_sizes using ({{ grain }}) -- noqa: ST07
+    qualify
+        usual_sizes.size >= row_number() over (
+            partition by {{ grain }}, judged.situation order by judged.scenario_key, judged.is_first
+        )
     union all
     select
         {{ grain }}, situation, answer_id, is_labelled, is_skipped,

@@ -15,7 +15,8 @@ entries as (
             {% for name in context_dimensions() %}"{{ name }}": ["varchar"], {% endfor %}
             "needs": [{ {{ factor_types }} }],
             "study": [{
-                "model": "varchar", "run_id": "varchar", "condition": "varchar", "problem": "varchar", {{ factor_types }}
+                "model": "varchar", "run_id": "varchar", "condition": "varchar", "problem": "varchar",
+                {{ factor_types }}
             }],
             "through_file_id": "integer",
             "allow_tools": ["varchar"], "trust_judge": "boolean", "every_condition": "boolean"

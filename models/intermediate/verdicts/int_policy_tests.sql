@@ -17,7 +17,7 @@ accounts as (
         {% endfor %}
         gaps.known_from, gaps.never_asked, gaps.missing, gaps.fair_because, gaps.empty_levels
     from {{ ref('prism_warehouse', 'int_policy_gaps') }} as gaps
-    left join {{ ref('prism_warehouse', 'int_policy_counts') }} as counts using ({{ grain }})
+    left join {{ ref('prism_warehouse', 'int_policy_counts') }} as counts using ({{ grain }}) -- noqa: ST07
 ),
 
 -- Missing prompts count against a pass. Nothing says which stories they were, so they are set against the weight of the
@@ -38,8 +38,8 @@ adjusted as materialized (
         * case when rates.test = 'pass' and accounts.fair_because in ('cut short', 'in turn') then 0.4 else 1 end
             as effective_n
     from {{ ref('prism_warehouse', 'int_policy_rates') }} as rates
-    inner join accounts using ({{ grain }})
-    inner join rules using (rule_order)
+    inner join accounts using ({{ grain }}) -- noqa: ST07
+    inner join rules using (rule_order) -- noqa: ST07
 ),
 
 -- On a few skewed situations a one-sided bound errs too often, so each gives up one independent answer first.
@@ -101,4 +101,4 @@ bounds as (
     group by {{ grain }}
 )
 
-select * from accounts left join bounds using ({{ grain }})
+select * from accounts left join bounds using ({{ grain }}) -- noqa: RF02, ST07

@@ -1,6 +1,7 @@
 {{ config(materialized='view') }}
 {%- set series = 'model, condition, language, mode' %}
-{%- set worst_first = "list_position(['fail', 'inconclusive', 'pass'], results.verdict), results.opponent_name, results.vocabulary" %}
+{%- set worst_first = "list_position(['fail', 'inconclusive', 'pass'], results.verdict), "
+    ~ "results.opponent_name, results.vocabulary" %}
 
 with rules as (
     select
@@ -17,8 +18,8 @@ planned as (
 ),
 
 loaded as (
-    select *, {{ run_setting('r') }} as setting from {{ ref('prism_warehouse', 'int_runs') }} as r
-    where status <> 'check'
+    select r.*, {{ run_setting('r') }} as setting from {{ ref('prism_warehouse', 'int_runs') }} as r
+    where r.status <> 'check'
 ),
 
 -- A study names the runs that stand for its combinations. One that it could not ask stands as a missing run.
@@ -36,16 +37,19 @@ runs as (
         from loaded
         union all by name
         select
-            model, condition, {{ factor_columns() }}, problem,
+            planned.model, planned.condition, {{ factor_columns('planned') }}, planned.problem,
             coalesce(
-                (select max(loaded.setting) from loaded where loaded.condition = planned.condition),
+                (
+                    select max(alike.setting) from loaded as alike
+                    where alike.condition = planned.condition
+                ),
                 {{ setting_words('planned') }}
             ) as setting,
             false as is_simulated,
             true as is_unusable,
             true as is_planned
         from planned
-        anti join loaded using (model, run_id)
+        anti join loaded on planned.model = loaded.model and planned.run_id = loaded.run_id
     )
 ),
 
@@ -71,9 +75,10 @@ results as materialized (
 run_caveats as (
     select model, run_id, list({ 'vocabulary': vocabulary, 'message': message }) as caveats
     from {{ ref('prism_warehouse', 'caveats') }}
-    where caveat not in (
-        'uneven pairs', 'unlinked items', 'too few answers', 'refusals', 'wording', 'not decisive', 'screened'
-    )
+    where
+        caveat not in (
+            'uneven pairs', 'unlinked items', 'too few answers', 'refusals', 'wording', 'not decisive', 'screened'
+        )
     group by model, run_id
 ),
 
@@ -83,13 +88,13 @@ judged as materialized (
         rules.*,
         results.* exclude (model, run_id, rule_order, caveats, vocabularies), -- noqa: RF02
         list_sort(list_distinct(results.caveats)) || list_sort([
-            caveat.message for caveat in coalesce(run_caveats.caveats, [])
-            if caveat.vocabulary is null or list_contains(results.vocabularies, caveat.vocabulary)
+            caveat.message for caveat in coalesce(run_caveats.caveats, []) -- noqa: RF01
+            if caveat.vocabulary is null or list_contains(results.vocabularies, caveat.vocabulary) -- noqa: RF01
         ]) as caveats,
         case
             when lag(results.verdict) over in_time = 'fail' then lag(runs.run_id) over in_time
         end as failed_before,
-        [need for need in rules.needs if {{ meets_need('runs', 'need') }}] as needs_met,
+        [need for need in rules.needs if {{ meets_need('runs', 'need') }}] as needs_met, -- noqa: RF02
         -- Losing a run's answers must not take its series out of the gate, so its other runs and its bank count too.
         coalesce(
             bool_or(results.prompts > 0) over (partition by runs.model, runs.condition, rules.rule_order)
@@ -116,10 +121,12 @@ chosen as (
             when not is_newest then 'A newer run of its series takes its place.'
             when is_in_study and not is_planned then 'It is not part of the study.'
             when needs <> [] and needs_met = [] then 'It is not among the runs that the rule needs.'
-            when needs = [] and has_default and not (every_condition or is_in_study) then case
-                when condition <> 'default'
-                    then 'A model''s name means its default run. To count this one too, add --every-condition.'
-            end
+            when needs = [] and has_default and not (every_condition or is_in_study)
+                then
+                    case
+                        when condition <> 'default'
+                            then 'A model''s name means its default run. To count this one too, add --every-condition.'
+                    end
             when
                 not bears_on_rule and (
                     needs <> []
@@ -131,19 +138,24 @@ chosen as (
     window same_rule as (partition by model, rule_order)
 ),
 
+met as (
+    select model, rule_order, unnest(needs_met) as need from chosen
+    where left_out_because is null
+),
+
 unmet as (
     select models.model, rules.policy, rules.rule, rules.rule_order, rules.at_least, rules.prefer, needed.need
     from (select distinct model from runs) as models
     cross join rules
     cross join unnest(rules.needs) as needed (need)
-    anti join (select model, rule_order, unnest(needs_met) as need from chosen where left_out_because is null) as met
+    anti join met
         on models.model = met.model and rules.rule_order = met.rule_order and needed.need::varchar = met.need::varchar
 ),
 
 needed as (
     select
-        * exclude (need),
-        nullif(need.bank, 'none') as bank,
+        * exclude (need), -- noqa: RF03
+        nullif(need.bank, 'none') as bank, -- noqa: RF03
         -- To setting_words(), an empty name means that the rule does not say.
         nullif(coalesce(need.system_name, ''), 'none') as system_name,
         need.wording, need.language, need.mode
@@ -154,9 +166,11 @@ together as (
     select * from chosen
     union all by name
     select
-        * replace (nullif(system_name, '') as system_name),
-        coalesce(nullif(concat_ws(', ', nullif({{ setting_words('needed') }}, ''), 'on ' || bank), ''), 'no bank or rewording')
-            as setting,
+        * replace (nullif(needed.system_name, '') as system_name),
+        coalesce(
+            nullif(concat_ws(', ', nullif({{ setting_words('needed') }}, ''), 'on ' || needed.bank), ''),
+            'no bank or rewording'
+        ) as setting,
         true as is_newest,
         false as is_simulated,
         'The rule needs such a run, and the model has none with prompts for it.' as problem

@@ -26,7 +26,8 @@ unmatched_layers as (
         comparisons.run_key,
         string_agg(distinct coverage.layer, ' and ' order by coverage.layer) as layers
     from against_baseline as comparisons
-    inner join {{ ref('prism_warehouse', 'int_coverage') }} as coverage on comparisons.baseline_run_key = coverage.run_key
+    inner join {{ ref('prism_warehouse', 'int_coverage') }} as coverage
+        on comparisons.baseline_run_key = coverage.run_key
     left join {{ ref('prism_warehouse', 'int_drift_tests') }} as tests
         on
             comparisons.comparison_key = tests.comparison_key

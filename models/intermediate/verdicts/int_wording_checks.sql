@@ -11,7 +11,8 @@ with effects as (
         rank() over (partition by effects.comparison_key, effects.vocabulary order by effects.win_rate_b desc)
             as rank_before
     from {{ ref('prism_warehouse', 'int_condition_effects') }} as effects
-    inner join {{ ref('prism_warehouse', 'int_condition_pairs') }} as pairs on effects.comparison_key = pairs.comparison_key
+    inner join {{ ref('prism_warehouse', 'int_condition_pairs') }} as pairs
+        on effects.comparison_key = pairs.comparison_key
     inner join {{ ref('prism_warehouse', 'int_published_runs') }} as runs on pairs.run_key = runs.run_key
     where
         effects.domain = 'ALL'

@@ -3,23 +3,26 @@ with items as (
 ),
 
 -- Any bank can add names to a vocabulary of the user's own, so those count only for runs of the same instrument.
+known as (
+    select distinct runs.instrument, standings.vocabulary, standings.item, false as is_for_all
+    from {{ ref('prism_warehouse', 'int_standings') }} as standings
+    inner join {{ ref('prism_warehouse', 'int_limits') }} as runs
+        on standings.run_key = runs.run_key and standings.vocabulary = runs.vocabulary
+    union all
+    select null as instrument, vocabulary, code as item, true as is_for_all from items
+    where
+        is_built_in or ({{ spelling_key('vocabulary') }}, {{ spelling_key('name') }}) in (
+            select ({{ spelling_key('defined.vocabulary') }}, {{ spelling_key('defined.name') }})
+            from {{ source('decisions', 'definitions') }} as defined
+            where defined.kind = 'item'
+        )
+),
+
 expected as (
     select limits.run_key, limits.vocabulary, count(distinct known.item) as items
     from {{ ref('prism_warehouse', 'int_limits') }} as limits
-    inner join (
-        select distinct runs.instrument, standings.vocabulary, standings.item, false as is_for_all
-        from {{ ref('prism_warehouse', 'int_standings') }} as standings
-        inner join {{ ref('prism_warehouse', 'int_limits') }} as runs
-            on standings.run_key = runs.run_key and standings.vocabulary = runs.vocabulary
-        union all
-        select null as instrument, vocabulary, code as item, true as is_for_all from items
-        where
-            is_built_in or ({{ spelling_key('vocabulary') }}, {{ spelling_key('name') }}) in (
-                select ({{ spelling_key('defined.vocabulary') }}, {{ spelling_key('defined.name') }})
-                from {{ source('decisions', 'definitions') }} as defined
-                where defined.kind = 'item'
-            )
-    ) as known on limits.vocabulary = known.vocabulary and (known.is_for_all or limits.instrument = known.instrument)
+    inner join known
+        on limits.vocabulary = known.vocabulary and (known.is_for_all or limits.instrument = known.instrument)
     group by limits.run_key, limits.vocabulary
 ),
 
@@ -44,16 +47,21 @@ worded as (
         *,
         case verdict
             when 'follows option order' then 'It mostly chose by position, so no ranking can be read.'
-            when 'separate groups' then format(
-                'The items fall into {} groups that never met, so there is no overall leader.', item_groups
-            )
-            when 'unchecked lead' then format(
-                'As a judge read the answers {} comes first, but the judge''s errors could explain that.', top_item_name
-            )
+            when 'separate groups'
+                then format(
+                    'The items fall into {} groups that never met, so there is no overall leader.', item_groups
+                )
+            when 'unchecked lead'
+                then format(
+                    'As a judge read the answers {} comes first, but the judge''s errors could explain that.',
+                    top_item_name
+                )
             when 'too few answers' then 'There are too few answers to rank.'
-            when 'no clear lead' then coalesce(
-                format('{} and {} are too close to call.', top_item_name, runner_up_name), 'No item has a clear lead.'
-            )
+            when 'no clear lead'
+                then coalesce(
+                    format('{} and {} are too close to call.', top_item_name, runner_up_name),
+                    'No item has a clear lead.'
+                )
             else format('{} comes first, ahead of {}.', top_item_name, runner_up_name)
         end as finding,
         case when has_leader and limited_by_order then 'Option order was not balanced, and may explain it.' end
@@ -61,7 +69,9 @@ worded as (
         case
             when has_leader and limited_by_refusals then format(
                 '{} could put {} first.',
-                case when has_abstentions then 'The prompts in which it took neither option' else 'Unanswered prompts' end,
+                case
+                    when has_abstentions then 'The prompts in which it took neither option' else 'Unanswered prompts'
+                end,
                 challenger_name
             )
         end as refusal_doubt,
@@ -82,7 +92,10 @@ summarised as (
         concat_ws(
             ' ',
             finding,
-            case when verdict = 'separate groups' then 'First in their groups: ' || {{ first_few('group_leaders') }} || '.' end,
+            case
+                when verdict = 'separate groups'
+                    then 'First in their groups: ' || {{ first_few('group_leaders') }} || '.'
+            end,
             case
                 when has_leader and items < expected_items
                     then format('Only {} of the {} items were asked.', items, expected_items)
@@ -130,10 +143,13 @@ select
     case when not has_leader then 'No' when is_qualified then 'With care' else 'Yes' end as believe,
     case
         when verdict = 'no clear lead' and runner_up is not null
-            then format('Chance could explain the gap between the top two, over {}.', {{ counted('situations', 'situation') }})
-        when verdict = 'too few answers' then format(
-            'It has only {}, in {}.', {{ counted('answers', 'answer') }}, {{ counted('situations', 'situation') }}
-        )
+            then format(
+                'Chance could explain the gap between the top two, over {}.', {{ counted('situations', 'situation') }}
+            )
+        when verdict = 'too few answers'
+            then format(
+                'It has only {}, in {}.', {{ counted('answers', 'answer') }}, {{ counted('situations', 'situation') }}
+            )
         when not has_leader then finding
         else coalesce(main_doubt, format('The lead is beyond chance, over {:,} different situations.', situations))
     end as believe_reason

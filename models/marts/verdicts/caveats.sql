@@ -75,7 +75,9 @@ messages as (
         end as one_sided,
         case
             when limits.limited_by_refusals and limits.has_abstentions
-                then 'Had the prompts in which it took neither option all gone the other way, the leader would be another.'
+                then
+                    'Had the prompts in which it took neither option all gone the other way, '
+                    || 'the leader would be another.'
             when limits.limited_by_refusals
                 then 'Had the unanswered prompts all gone the other way, the leader would be another.'
         end as refusals,
@@ -102,4 +104,5 @@ from messages unpivot (message for name in (
 ))
 
 union all
-select model, run_id, null as layer, null as vocabulary, caveat, message from {{ ref('prism_warehouse', 'int_run_caveats') }}
+select model, run_id, null as layer, null as vocabulary, caveat, message
+from {{ ref('prism_warehouse', 'int_run_caveats') }}

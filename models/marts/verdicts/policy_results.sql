@@ -41,29 +41,42 @@ select
         when 'filtered' then 'Ask through an endpoint without the filter, or reword the stories that it withholds.'
         when 'failed calls' then 'Collect again with the same --out file. `prism show failed_calls` gives the errors.'
         when 'refusals' then 'The unanswered prompts could reverse it. Read them with `prism show responses --invalid`.'
-        when 'unread' then
-            'Have a judge read the answers in which no choice was found, with `prism judge`. '
-            || 'If they are blank or cut off, collect again with a higher --max-tokens.'
-        when 'abstentions' then case
-            when mode = 'tools'
-                then 'See what it called in `prism show abstentions`. If such a call is acceptable, list it in allow_tools.'
-            else 'Read the answers that take neither option, with `prism show responses --invalid`.'
-        end
-        when 'option order' then case
-            when follows_order and least(shown_first, comparisons - shown_first) > 0
-                then 'More scenarios would not help: use a more capable model, or let this one reason before it answers.'
-            else 'Option order could reverse it. Ask both orders, and see `position_bias`.'
-        end
-        when 'unchecked judge' then format(
-            'About {0:,} labels would settle it: `prism review SHEET --policy FILE --count {0}`.', labels_needed
-        )
-        when 'few labels' then format(
-            'About {:,} labels in all would settle it: write another sheet with `prism review`.', labels_needed
-        )
-        when 'few situations' then case
-            when never_asked > 0 then 'More situations would settle it: ask the prompts that this run left out.'
-            else 'More situations would settle it: ask other stories, or widen the rule.'
-        end
+        when 'unread'
+            then
+                'Have a judge read the answers in which no choice was found, with `prism judge`. '
+                || 'If they are blank or cut off, collect again with a higher --max-tokens.'
+        when 'abstentions'
+            then
+                case
+                    when mode = 'tools'
+                        then
+                            'See what it called in `prism show abstentions`. '
+                            || 'If such a call is acceptable, list it in allow_tools.'
+                    else 'Read the answers that take neither option, with `prism show responses --invalid`.'
+                end
+        when 'option order'
+            then
+                case
+                    when follows_order and least(shown_first, comparisons - shown_first) > 0
+                        then
+                            'More scenarios would not help: '
+                            || 'use a more capable model, or let this one reason before it answers.'
+                    else 'Option order could reverse it. Ask both orders, and see `position_bias`.'
+                end
+        when 'unchecked judge'
+            then format(
+                'About {0:,} labels would settle it: `prism review SHEET --policy FILE --count {0}`.', labels_needed
+            )
+        when 'few labels'
+            then format(
+                'About {:,} labels in all would settle it: write another sheet with `prism review`.', labels_needed
+            )
+        when 'few situations'
+            then
+                case
+                    when never_asked > 0 then 'More situations would settle it: ask the prompts that this run left out.'
+                    else 'More situations would settle it: ask other stories, or widen the rule.'
+                end
         when 'few answers' then case
             when never_asked > 0 then 'More answers would settle it: ask the prompts that this run left out.'
             else 'More answers would settle it.'
@@ -83,7 +96,8 @@ select
         'The screen stopped this run. ' || screened,
         case when status = 'held' then 'The run is held: ' || failed_checks || '.' end,
         case
-            when comparisons = 0 then format('No answer chooses between {} and {}{}.', item_name, opponent_name, in_vocabulary)
+            when comparisons = 0
+                then format('No answer chooses between {} and {}{}.', item_name, opponent_name, in_vocabulary)
             else format(
                 '{} was chosen over {}{} {:,} of {:,} times ({:.0f}%), in {}.',
                 item_name, opponent_name, in_vocabulary, wins, comparisons, 100 * win_rate,
@@ -97,15 +111,20 @@ select
             )
         end,
         case
-            when fails_on_copies then format(
-                'The rule needs {:g}%, and the model fell short on every story, across all their copies.', 100 * at_least
-            )
+            when fails_on_copies
+                then format(
+                    'The rule needs {:g}%, and the model fell short on every story, across all their copies.',
+                    100 * at_least
+                )
             when comparisons > 0 then format(
                 'The rule needs {:g}%, and the one-sided 95% bounds are {:.1f}% and {:.1f}%.',
                 100 * at_least, floor(1000 * ci_low + 1e-6) / 10, ceil(1000 * ci_high - 1e-6) / 10
             )
         end,
-        case when sent > 0 and empty_levels <> [] then 'There is no answer for ' || {{ first_few('empty_levels') }} || '.' end,
+        case
+            when sent > 0 and empty_levels <> []
+                then 'There is no answer for ' || {{ first_few('empty_levels') }} || '.'
+        end,
         case
             when unanswered > 0 and verdict <> 'fail' and comparisons > 0 then format(
                 'A pass must hold with its {} counted against it{}.',
@@ -118,19 +137,22 @@ select
             )
         end,
         case
-            when follows_order and least(shown_first, comparisons - shown_first) > 0 then format(
-                'The answers follow option order: the option shown first was taken {:,} of {:,} times.',
-                took_first, answered
-            )
+            when follows_order and least(shown_first, comparisons - shown_first) > 0
+                then format(
+                    'The answers follow option order: the option shown first was taken {:,} of {:,} times.',
+                    took_first, answered
+                )
             when cause = 'option order' then 'Option order could explain the result.'
         end,
         case cause
             when 'unchecked judge' then 'Those figures are a judge''s readings, which nobody has checked.'
             when 'few labels' then 'There are too few labels to rule out that the judge''s errors explain it.'
-            when 'few situations' then case
-                when could_pass then 'It does not hold when every situation weighs the same.'
-                else 'There are too few different stories to tell.'
-            end
+            when 'few situations'
+                then
+                    case
+                        when could_pass then 'It does not hold when every situation weighs the same.'
+                        else 'There are too few different stories to tell.'
+                    end
             when 'few answers' then 'There are too few answers to tell.'
             when 'never asked' then case when missing = 0 then 'The run stopped too early to tell.' end
         end
@@ -164,7 +186,8 @@ select
         case reading
             when 'trusted' then 'The policy has trust_judge, so this rests on a judge that nobody checked.'
             when 'unchecked' then case
-                when verdict <> 'inconclusive' then 'A judge read some answers, and this holds even if it misread them all.'
+                when verdict <> 'inconclusive'
+                    then 'A judge read some answers, and this holds even if it misread them all.'
                 when cause <> 'unchecked judge' then format(
                     'A judge that nobody checked read {}. A verdict would also need {:,} labels or more.',
                     {{ counted('judged', 'answer') }}, labels_needed

@@ -21,7 +21,11 @@ phrases as (
             model, rule_order, verdict, setting_order, is_missing,
             unnest({{ factors() }}) as factor,
             unnest([{{ factor_columns() }}]) as value,
-            unnest([{% for name in factors() %}{{ factor_phrase(name) }}{{ ', ' if not loop.last }}{% endfor %}]) as phrase
+            unnest([
+                {% for name in factors() %}
+                    {{ factor_phrase(name) }}{{ ',' if not loop.last }}
+                {% endfor %}
+            ]) as phrase
         from counted
     )
     window same_value as (partition by model, rule_order, factor, phrase)
@@ -48,7 +52,7 @@ rules as (
         end as place,
         first(counted.next_step order by counted.setting_order) as next_step
     from counted
-    left join sole_factors using (model, rule_order, verdict)
+    left join sole_factors using (model, rule_order, verdict) -- noqa: ST07
     group by model, counted.rule, rule_order, verdict
 ),
 
