@@ -47,7 +47,9 @@ def sampled(truth: Outcomes, judge: Outcomes, labels: int, situations: Outcomes 
 def corrected(answers: pd.DataFrame, level: float = 0.975) -> pd.DataFrame:
     with duckdb.connect() as connection:
         connection.from_df(answers).create("answers")
-        return connection.sql(f"from ({macros().corrected_rates('answers', 'trial', level)}) order by trial").df()
+        query = macros().corrected_rates("answers", "trial", level)
+        rates: pd.DataFrame = connection.sql(f"from ({query}) order by trial").df()
+        return rates
 
 
 def erring(rng: np.random.Generator, truth: Outcomes, win_as_loss: float, loss_as_win: float) -> Outcomes:
