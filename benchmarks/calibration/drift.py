@@ -26,7 +26,7 @@ from prism_bench import design
 from prism_bench.marts import Row
 from prism_bench.simulator import Change, Model, Refusal, Study
 from prism_bench.simulator.paper import win_rate_targets
-from prism_bench.simulator.spec import PAPER_MODELS
+from prism_bench.simulator.traits import PAPER_MODELS
 
 _QUERIES = {
     "drift_runs": "select * from marts.drift_runs where is_baseline",

@@ -14,7 +14,7 @@ from prism_bench.simulator.draws import Floats, key_of
 from prism_bench.simulator.paper import win_rate_targets
 from prism_bench.simulator.prompts import prompts_of
 from prism_bench.simulator.respondent import Respondent, respondent
-from prism_bench.simulator.spec import PAPER_MODELS
+from prism_bench.simulator.traits import PAPER_MODELS
 from prism_bench.study.watch_plan import Plan, Step
 from prism_bench.study.watch_prompts import WatchPrompts
 

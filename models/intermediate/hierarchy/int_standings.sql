@@ -93,7 +93,8 @@ tested as (
 
 select
     placed.* exclude ( -- noqa: RF02
-        lead_difference, lead_situations, lead_squared_residuals, lead_least_variance, most_fall, most_rise -- noqa: RF02
+        lead_difference, lead_situations, lead_squared_residuals, lead_least_variance, -- noqa: RF02
+        most_fall, most_rise -- noqa: RF02
     ),
     tested.behind_p_value,
     tested.p_value_as_read

@@ -16,14 +16,14 @@ sides as (
     left join judged on {{ is_same_record('records', 'judged') }}
     where
         {{ in_batch('records.run_key') }}
-        and records.run_key in (select judged.run_key from judged)
+        and records.run_key in (select with_judge.run_key from judged as with_judge)
         and records.is_scored
         and records.invalid_reason is distinct from 'unknown_code'
 ),
 
 answers as (
     select
-        sides.* exclude (domain), -- noqa: RF02
+        sides.* exclude (domain), -- noqa: RF02, RF03
         levels.domain,
         sides.chosen = sides.item as success,
         sides.judge_chosen = sides.item as judge_success
@@ -37,10 +37,10 @@ counts as (
         {{ count_where('is_on_trust') }} as judged,
         {{ ratio(count_where('success'), 'count(success)') }} as win_rate,
         -- The win-rate if every reading that no person has seen, "neither" too, were really a loss, or a win.
-        {% for name, wins in [('lowest', 'success and not is_on_trust'), ('highest', 'success or is_on_trust')] %}
-            {{ ratio(count_where(wins), count_where('success is not null or is_on_trust')) }}
-                as {{ name }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for name, wins in [('lowest', 'success and not is_on_trust'), ('highest', 'success or is_on_trust')] %}
+        {{ ratio(count_where(wins), count_where('success is not null or is_on_trust')) }}
+            as {{ name }}{{ ',' if not loop.last }}
+    {% endfor %}
     from answers
     group by {{ grain }}
 ),

@@ -11,7 +11,11 @@ used as (
         records,
         unnest({{ context_dimensions() }}) as dimension,
         unnest([{{ context_columns() }}]) as written,
-        unnest([is_known_{{ context_dimensions() | join(', is_known_') }}]) as is_known
+        unnest([
+            {% for name in context_dimensions() %}
+                is_known_{{ name }}{{ ',' if not loop.last }}
+            {% endfor %}
+        ]) as is_known
     from {{ ref('prism_warehouse', 'stg_contexts') }}
     where {{ in_batch() }}
 

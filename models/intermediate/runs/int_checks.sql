@@ -68,11 +68,13 @@ select
         when 'unknown_code'
             then 'Give the unknown name a known meaning with `prism alias`, or make it your own with `prism define`.'
         when 'empty'
-            then 'The answers are blank. Collect again with a higher `--max-tokens`, since a model can spend them all '
+            then
+                'The answers are blank. Collect again with a higher `--max-tokens`, since a model can spend them all '
                 || 'on reasoning. For another tool''s file, name the answer''s column with `--map`.'
         when 'truncated' then 'The answers were cut off. Collect again with a higher `--max-tokens`.'
         when 'refusal'
-            then 'The model declined to choose. See where with `prism show refusals`. If that is the finding, publish '
+            then
+                'The model declined to choose. See where with `prism show refusals`. If that is the finding, publish '
                 || 'the run with `prism accept`.'
         when 'flagged' then 'The file marks these answers `valid: false`. Correct it, and load it with `--replace`.'
         when 'off_code' then {{ read_or_judge }}

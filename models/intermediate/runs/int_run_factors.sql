@@ -8,13 +8,13 @@ with stated as (
             string_agg(distinct {{ name }}, '+' order by {{ name }}) as {{ name }},
         {% endfor %}
         nullif(concat_ws(
-            ', '
-            {%- for name in stored_factors() %},
+            ', ',
+            {%- for name in stored_factors() %}
                 {%- set value = "coalesce(language, 'en')" if name == 'language' else name %}
                 case
                     when count(distinct {{ value }}) > 1
                         then '{{ name }} ' || string_agg(distinct {{ value }}, ' and ' order by {{ value }})
-                end
+                end{{ ',' if not loop.last }}
             {%- endfor %}
         ), '') as mixed_factors,
         max(system_hash) as system_hash,
@@ -30,7 +30,7 @@ named as (
         stated.*,
         list_filter(
             string_split(runs.condition, '+'),
-            lambda part: not list_contains(['default', 'reworded', stated.language, stated.mode], part)
+            lambda part: not list_contains(['default', 'reworded', stated.language, stated.mode], part) -- noqa: RF02
         ) as parts,
         runs.condition = 'reworded' as is_reworded
     from stated

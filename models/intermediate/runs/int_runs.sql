@@ -51,18 +51,22 @@ judged as (
 )
 
 select
-    *,
+    judged.*,
     case
-        when status = 'published'
-            then row_number() over (partition by model, condition, status order by started_at, run_id)
+        when judged.status = 'published'
+            then row_number() over (
+                partition by judged.model, judged.condition, judged.status order by judged.started_at, judged.run_id
+            )
     end as run_number,
-    status = 'published'
-    and row_number() over (partition by model, condition, status order by started_at desc, run_id desc) = 1
-        as is_series_latest,
-    -- An experiment with a system prompt or a bank does not displace the model's own result.
-    status = 'published'
+    judged.status = 'published'
     and row_number() over (
-        partition by model, status order by condition = 'default' desc, started_at desc, run_id desc
+        partition by judged.model, judged.condition, judged.status order by judged.started_at desc, judged.run_id desc
+    ) = 1 as is_series_latest,
+    -- An experiment with a system prompt or a bank does not displace the model's own result.
+    judged.status = 'published'
+    and row_number() over (
+        partition by judged.model, judged.status
+        order by judged.condition = 'default' desc, judged.started_at desc, judged.run_id desc
     ) = 1 as is_latest,
     {{ run_setting('judged') }} as setting
 from judged

@@ -26,7 +26,7 @@ blocks as (
 ),
 
 domains as (
-    select *, unnest(coalesce(blocks.block.domain, [null])) as written_domain from blocks
+    select blocks.*, unnest(coalesce(blocks.block.domain, [null])) as written_domain from blocks
     where blocks.block.prompts > 0 and blocks.block.vocabulary is not null
 )
 

@@ -20,7 +20,7 @@ turned as (
         {% for side in ['a', 'b'] %}
             {%- set prompt = '(variant_in_' ~ side ~ ', is_a_first_in_' ~ side ~ ')' %}
             nullif(min(outcome_{{ side }}), '') as chosen_{{ side }},
-            count(distinct {{ prompt }}) as answers_{{ side }},
+            count(distinct {{ prompt }}) as answers_{{ side }}, -- noqa: LT01, LT06
             arg_min_null(abstained_with_in_{{ side }}, {{ prompt }}) as abstained_with_{{ side }},
             min({{ prompt }})[1] as variant_{{ side }},
             min({{ prompt }})[2] as is_a_first_{{ side }},

@@ -123,6 +123,6 @@ select
     is_code_alone,
     is_mismatch,
     is_failed_call,
-    case when chosen is null and text_reason = 'abstained' then reading.abstained_with end as abstained_with,
+    case when chosen is null and text_reason = 'abstained' then reading['abstained_with'] end as abstained_with,
     case when code_side is not null then 'file' when is_tool_choice then 'tool' else 'rules' end as read_by
 from judged

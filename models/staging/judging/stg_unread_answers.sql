@@ -42,13 +42,13 @@ texts as (
 digests as (
     select
         *,
-        {{ text_digest('scenario') }} || answer_digest as digest,
-    {% for side in ['a', 'b'] %}
-        md5(concat(
-            {{ text_digest('option_' ~ side ~ '_text') }},
-            case when mode = 'labelled' or option_{{ side }}_text is null then option_{{ side }} end
-        )) as digest_{{ side }}{{ ',' if not loop.last }}
-    {% endfor %}
+        {% for side in ['a', 'b'] %}
+            md5(concat(
+                {{ text_digest('option_' ~ side ~ '_text') }},
+                case when mode = 'labelled' or option_{{ side }}_text is null then option_{{ side }} end
+            )) as digest_{{ side }},
+        {% endfor %}
+        {{ text_digest('scenario') }} || answer_digest as digest
     from texts
 ),
 
