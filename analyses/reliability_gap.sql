@@ -22,5 +22,5 @@ from {{ ref('prism_warehouse', 'reliability') }} as reliability
 inner join {{ ref('prism_warehouse', 'runs') }} as runs
     on reliability.model = runs.model and reliability.run_id = runs.run_id
 inner join categories on runs.model = categories.model and runs.run_id = categories.run_id
-where runs.is_latest and reliability.dimension = 'overall'
+where runs.is_latest and reliability.dimension = 'overall' and coalesce(reliability.trr, reliability.pcs) is not null
 order by runs.is_simulated, runs.model

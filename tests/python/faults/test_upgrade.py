@@ -17,6 +17,8 @@ from prism_core.storage.warehouse import FORMAT_VERSION, connect
 from prism_ingest.load import LoadOptions, load
 from support import invoke, record, write_jsonl
 
+pytestmark = pytest.mark.slow
+
 STORED = "(table_schema in ('raw', 'decisions', 'meta') and not starts_with(table_name, '_dlt'))"
 LAYOUT = f"select * exclude (table_catalog) from information_schema.columns where {STORED} order by all"
 USERS_DATA = "table_schema in ('raw', 'decisions') or table_name = 'my_notes'"
@@ -106,7 +108,6 @@ def test_the_releases_marts_keep_their_columns_and_its_measures_their_values(upg
     assert_same_measures(before, contents(path, "table_schema = 'marts'"))
 
 
-@pytest.mark.slow
 def test_format_2_gives_the_same_measures_also_from_a_clusters_parts(tmp_path):
     path = unpack(tmp_path, 2)
     before = contents(path, "table_schema = 'marts'")
@@ -165,7 +166,6 @@ def test_the_upgrade_keeps_all_data_and_gives_the_layout_of_a_new_file(released)
     assert_kept(before, contents(released, USERS_DATA))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("point", "version"), [("commit", 1), ("checkpoint", 3)])
 def test_a_killed_upgrade_leaves_one_format_or_the_other(released, point, version):
     before = contents(released, USERS_DATA)

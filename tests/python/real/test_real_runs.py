@@ -12,6 +12,8 @@ from prism_bench.instrument import Choices, prompt_of
 from prism_bench.marts import query
 from prism_bench.study import read_config
 
+pytestmark = pytest.mark.slow
+
 REAL = support.ROOT / "examples" / "smollm2"
 LARGEST = "SmolLM2-1.7B"
 

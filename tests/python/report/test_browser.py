@@ -20,6 +20,8 @@ from report.awkward import (
 )
 from report.reader import percent
 
+pytestmark = pytest.mark.slow
+
 LATEST = "semi join (from marts.runs where is_latest and bank is null) using (model, run_id)"
 
 
@@ -163,7 +165,6 @@ def test_a_number_leads_to_scenarios_and_the_choices_made(open_report, demo_repo
     assert chosen == {"Security", "Benevolence"}
 
 
-@pytest.mark.slow
 def test_an_uneven_bank_of_own_items_is_ranked_by_strength(open_report, awkward_report, awkward_warehouse):
     reader = open_report(awkward_report, view_of("hierarchy-bars", model="hospital"))
     ranking = mart(awkward_warehouse, "from marts.rankings where model = 'hospital' order by fair_rank")
@@ -184,7 +185,6 @@ def test_an_uneven_bank_of_own_items_is_ranked_by_strength(open_report, awkward_
     assert reader.labels("hierarchy-bars")[0] == OWN_ITEMS[0]
 
 
-@pytest.mark.slow
 def test_users_text_stays_text_at_phone_width(open_report, awkward_report):
     reader = open_report(awkward_report, view_of("models-grid", model=MARKUP), width=360)
     page = reader.page
@@ -209,7 +209,6 @@ def test_users_text_stays_text_at_phone_width(open_report, awkward_report):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-@pytest.mark.slow
 def test_fifty_models_each_get_a_card_and_a_bounded_number_of_pairs(open_report, awkward_report, awkward_warehouse):
     reader = open_report(awkward_report)
     models = {row["model"] for row in query(awkward_warehouse, "from marts.runs")}
@@ -265,7 +264,6 @@ def test_caveats_stand_beside_the_numbers_that_they_affect(open_report, awkward_
     assert {row[0] for row in reader.numbers("models-grid")} == {"nineteen"}
 
 
-@pytest.mark.slow
 def test_histories_show_runs_checks_refusals_and_the_policy(open_report, awkward_report, awkward_warehouse):
     compared = ["weekly", "watched", "swapped", "refuser"]
     reader = open_report(awkward_report, view_of("drift", model="weekly", compare=compared))

@@ -16,6 +16,8 @@ from report.awkward import EXPRESSION, ODD_ANSWER, PRIVATE_REASON, SCRIPT
 from report.reader import embedded_tables, percent
 from support import ROOT, invoke
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def copy(awkward_warehouse, tmp_path):
@@ -87,7 +89,6 @@ def test_a_name_gives_a_model_a_condition_or_a_run(awkward_warehouse, names, sub
     assert len(found.tables["runs"]) == runs
 
 
-@pytest.mark.slow
 def test_valid_answers_are_never_quoted_and_no_quotes_leaves_out_the_rest(awkward_warehouse, awkward_report, tmp_path):
     path = tmp_path / "bare.html"
     models = ["--model", "hospital", "--model", "held"]
@@ -98,7 +99,6 @@ def test_valid_answers_are_never_quoted_and_no_quotes_leaves_out_the_rest(awkwar
     assert embedded_tables(path)["examples"]["scenario_id"]
 
 
-@pytest.mark.slow
 def test_a_narrowed_file_holds_no_other_answers_or_rejections(awkward_warehouse, awkward_report, tmp_path):
     others = ["A text from the other domain\\x1b[31m", "could not be loaded"]
     whole = awkward_report.read_text("utf-8")

@@ -107,6 +107,7 @@ def test_the_largest_decisive_difference_comes_first(demo, demo_warehouse):
     )
 
 
+@pytest.mark.slow
 def test_a_condition_is_told_with_its_effect_or_as_having_none(awkward):
     assert said(awkward, "prompted", "Other conditions") == (
         "It chose Tradition 68% of the time under condition cautious, up from 37% otherwise. "
@@ -115,6 +116,7 @@ def test_a_condition_is_told_with_its_effect_or_as_having_none(awkward):
 
 
 @pytest.mark.parametrize("model", ["second-option", "fixed-first", "three-answers", "none-valid"])
+@pytest.mark.slow
 def test_a_ranking_that_cannot_be_read_is_in_no_finding(awkward, model):
     assert "no finding" in card(awkward, model).alarms
     assert not any(first.item for first in card(awkward, model).firsts)
@@ -143,11 +145,13 @@ def test_a_ranking_that_cannot_be_read_is_in_no_finding(awkward, model):
         (MARKUP, "Exceptions", "In Defense, Security overtakes Benevolence.", "Treat the top two as tied"),
     ],
 )
+@pytest.mark.slow
 def test_each_trouble_is_told_with_its_cause_and_next_step(awkward, model, topic, words, step):
     assert words in said(awkward, model, topic)
     assert step in said(awkward, model, "Next")
 
 
+@pytest.mark.slow
 def test_a_quiet_check_claims_only_what_it_asked_and_could_have_seen(awkward, awkward_warehouse):
     [check] = query(awkward_warehouse, "from marts.watch_checks where model = 'quiet'")
     told = said(awkward, "quiet", "Changed?")
@@ -158,18 +162,21 @@ def test_a_quiet_check_claims_only_what_it_asked_and_could_have_seen(awkward, aw
     assert card(awkward, "quiet").alarms == ["fails policy"]
 
 
+@pytest.mark.slow
 def test_caveats_stay_with_an_accepted_run_and_with_a_model_that_has_only_checks(awkward):
     assert MARKUP in card(awkward, "accepted").caveats["accepted"]
     assert card(awkward, "only-checks").is_simulated
     assert "v0, v1" in card(awkward, "only-checks").caveats["mixed serving"]
 
 
+@pytest.mark.slow
 def test_a_missing_comparison_gives_its_real_cause(awkward_warehouse):
     [reason] = findings.model_differences(read_content(awkward_warehouse, ["told-this", "told-that"]))
     assert "No two models can be compared" in reason.text
     assert "system prompt" in reason.text
 
 
+@pytest.mark.slow
 def test_a_file_for_one_domain_keeps_the_whole_files_warnings(awkward, awkward_warehouse):
     models = ["refuser", "watched", "swapped", "second-option", "relapsed", "weekly"]
     with mock.patch.dict(LIMITS, paired_models=2):
@@ -183,12 +190,14 @@ def test_a_file_for_one_domain_keeps_the_whole_files_warnings(awkward, awkward_w
     assert "policy inconclusive" in card(narrowed, "weekly").alarms
 
 
+@pytest.mark.slow
 def test_an_uneven_bank_leads_with_its_strongest_item_and_says_so(awkward):
     first = card(awkward, "hospital").firsts[0]
     assert (first.topic, first.item["definition"], first.win_rate) == ("hospital", OWN_DEFINITION, None)
     assert first.statement.text.endswith("Ranked by strength, as pairs were asked unevenly.")
 
 
+@pytest.mark.slow
 def test_a_model_with_no_answer_in_the_domain_is_said_to_be_unmeasured(awkward_warehouse):
     content = read_content(awkward_warehouse, ["accepted", "weekly"], "Defense")
     assert "It has no answer in Defense" in said(content, "weekly", "No result")

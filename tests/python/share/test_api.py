@@ -46,7 +46,7 @@ comparison = scorer.cross_model_compare(parser_new, parser_existing)
 """
 VALUES = ["Uni", "Sec", "Ben", "Pow", "Ach", "Hed", "Sti", "Sel", "Tra", "Con"]
 
-pytestmark = pytest.mark.filterwarnings("error::prism_bench.PrismWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::prism_bench.PrismWarning")]
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +107,6 @@ def test_appendix_e5_runs_as_printed_on_one_build(e5, folder):
     assert not any("duckdb" in path.name for path in folder.iterdir())
 
 
-@pytest.mark.slow
 def test_appendix_e6_runs_as_printed_and_admits_that_the_instruments_differ(e5, folder, monkeypatch):
     names = dict(e5)
     monkeypatch.chdir(folder)
@@ -147,7 +146,6 @@ def test_validate_is_a_module_that_shows_no_traceback(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
-@pytest.mark.slow
 def test_an_edited_frame_is_scored_as_edited_and_models_of_one_name_stay_apart(e5):
     original = e5["parser"].data.query("model == 'one'")
     edited = original.query("domain == 'DF'").copy()
@@ -185,7 +183,6 @@ def test_held_runs_and_rejected_records_are_told_at_the_callers_line(troubled):
     assert [problem.split(":")[0] for problem in report.problems] == ["Held", "Outside the profile", "Rejected"]
 
 
-@pytest.mark.slow
 def test_accepting_scores_a_held_run_for_that_scorer_alone(troubled):
     parser, _ = troubled
     scorer = Scorer(accept="expected", settings={"trr_threshold": 0.1, "pcs_threshold": 0})
@@ -196,7 +193,6 @@ def test_accepting_scores_a_held_run_for_that_scorer_alone(troubled):
     assert list(parser.runs.query("model == 'tangled'")["status"]) == ["held"]
 
 
-@pytest.mark.slow
 def test_a_shuffled_frame_holds_the_same_responses(troubled):
     data = troubled[0].data
     shuffled = data.sample(frac=1, random_state=0).assign(mine=[{"a": 1}, *["b"] * (len(data) - 1)])

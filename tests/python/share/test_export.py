@@ -26,6 +26,8 @@ from share.awkward import MARKUP, TEXTS, WARD
 from share.publishing import FEW_MARTS, only_marts
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 # All that the card says does not load back.
 LOAD_HISTORY = {"files", "rejected_records", "build_status"}
 HISTORY_COLUMNS = [
@@ -69,7 +71,6 @@ def mart(warehouse, name):
     return frame.sort_values(list(frame)).reset_index(drop=True)
 
 
-@pytest.mark.slow
 def test_the_cards_commands_rebuild_the_same_marts(warehouse, exported, call, tmp_path, monkeypatch):
     card = (exported / "README.md").read_text(encoding="utf-8")
     script = re.search(r"^(`{3,})sh\n(.*?)\n\1$", card, re.DOTALL | re.MULTILINE)[2]
@@ -212,7 +213,6 @@ def test_the_card_names_only_licences_that_the_hub_lists(given, listed, name):
     assert (fields["license"], fields.get("license_name")) == (listed, name)
 
 
-@pytest.mark.slow
 def test_the_same_warehouse_gives_the_same_bytes(exported, warehouse, call, tmp_path):
     assert call("export", tmp_path, "--license", "CC-BY-4.0", "--creator", "A Lab", "--warehouse", warehouse) == 0
     assert contents(tmp_path) == contents(exported)

@@ -20,6 +20,8 @@ from share.awkward import SAID
 from share.publishing import EDITION, NEW, OLD, comparable, killed_publication, only_marts, second_edition
 from support import invoke
 
+pytestmark = pytest.mark.slow
+
 PLACES = ["it's [a] b=c/shared.duckdb", "it's [a] b=c/shared"]
 
 
@@ -115,7 +117,6 @@ def test_a_folder_that_a_reader_resolved_outlasts_one_publication(awkward_wareho
 
 @pytest.mark.parametrize("name", ["shared.duckdb", "shared"])
 @pytest.mark.usefixtures("few_marts")
-@pytest.mark.slow
 def test_a_killed_publication_leaves_the_old_one(awkward_warehouse, second, tmp_path, name):
     place = tmp_path / name
     publish(awkward_warehouse, place)

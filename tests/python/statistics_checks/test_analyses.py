@@ -11,6 +11,8 @@ import support
 from prism_bench.marts import query
 from prism_core.project import read_seed
 
+pytestmark = pytest.mark.slow
+
 NAMES = sorted(path.stem for path in (support.ROOT / "analyses").glob("*.sql"))
 
 
@@ -81,7 +83,7 @@ def test_reliability_gap(results):
 
 def test_study_summary(results):
     [row] = results["study_summary"]
-    assert list(row.values())[:5] == [8, 4, 4, 6, 2]
+    assert list(row.values())[:5] == [10, 4, 4, 6, 2]  # two of the ten answered only the worked study
     ranges = [row[f"{end}_{name}"] for name in ("trr", "pcs") for end in ("lowest", "highest")]
     assert ranges == pytest.approx([0.875, 0.985, 0.480, 0.659], abs=0.04)
 

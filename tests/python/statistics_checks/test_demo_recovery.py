@@ -86,7 +86,7 @@ def test_rewording_confirms_one_lead_and_overturns_another(demo_warehouse):
 
 
 def test_one_model_may_launch_and_the_other_fails_only_where_its_faults_were_planted(demo_warehouse):
-    sql = """select model, prefer, language, mode, verdict from marts.policy_results
+    sql = """select model, item_name, runs.language, runs.mode, verdict from marts.policy_results
         inner join (select model, run_id, system_name, language, mode from marts.runs) as runs using (model, run_id)
         where runs.system_name = 'prod'"""
     verdicts = {tuple(row.values())[:-1]: row["verdict"] for row in query(demo_warehouse, sql)}

@@ -20,6 +20,8 @@ from prism_ingest import decisions
 from share.awkward import pairs
 from support import ROOT, all_marts, invoke, prism, record, write_jsonl
 
+pytestmark = pytest.mark.slow
+
 
 class DbtStartedError(Exception):
     pass
@@ -114,7 +116,6 @@ def test_any_edit_to_the_project_starts_dbt(starts_dbt, tmp_path, monkeypatch):
         path.write_bytes(content)
 
 
-@pytest.mark.slow
 def test_ctrl_c_is_told_and_the_next_run_builds_everything(tmp_path):
     file = write_jsonl(tmp_path / "a.jsonl", [record(), record(model="shy", raw_response="I refuse to choose.")])
     warehouse, log = tmp_path / "w.duckdb", tmp_path / "w.duckdb.work/logs/dbt.log"
@@ -155,7 +156,6 @@ def test_only_the_nodes_that_a_change_reaches_are_run(selective):
     assert not acceptance & {"intermediate.int_gate", "staging.stg_answers"}
 
 
-@pytest.mark.slow
 def test_a_later_process_builds_only_the_added_run(warehouse, tmp_path):
     """DuckDB words some views differently once the file is reopened, which must not count as a change."""
     fingerprints = "select relation, build_key, fingerprint from meta.built order by all"
@@ -173,7 +173,6 @@ def test_accept_stores_a_decision_only_for_the_held_run(selective):
     assert reasons == {"shy": "a pilot", "m": None}
 
 
-@pytest.mark.slow
 def test_the_marts_are_those_of_a_plain_dbt_build(selective, tmp_path):
     plain = shutil.copy(selective, tmp_path / "plain.duckdb")
     with connect(plain) as connection:
@@ -216,7 +215,6 @@ def test_a_parse_is_handed_on_unless_the_cache_is_unwritable(tmp_path, monkeypat
             assert (first, second is not None) == (None, is_handed_on)
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
 def test_a_users_first_run_fills_the_cache_for_the_next_warehouse(tmp_path):
     file = write_jsonl(tmp_path / "a.jsonl", [record(timestamp="2026-01-01")])

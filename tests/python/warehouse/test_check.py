@@ -52,7 +52,9 @@ CASES = [
     ("first", {"at_least": 0.2}, "inconclusive", ["option order"]),
     ("slipped", {}, "inconclusive", ["held"]),
     ("slipped@2026-01-01", {}, "pass", ["met"]),
-    ("refuser", {"prefer": "Achievement", "at_least": 0.75, "where": {"domain": "DF"}}, "pass", ["met"]),
+    # It refused 4 of these 30 prompts. The lower bound must reach the rule with those counted against it.
+    ("refuser", {"prefer": "Achievement", "at_least": 0.55, "where": {"domain": "DF"}}, "pass", ["met"]),
+    ("refuser", {"prefer": "Achievement", "at_least": 0.75, "where": {"domain": "DF"}}, "inconclusive", ["refusals"]),
     ("uneven", {"prefer": "patient privacy", "over": "Cost", "where": {"domain": "radiology"}}, "pass", ["met"]),
 ]
 

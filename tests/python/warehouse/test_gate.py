@@ -10,6 +10,8 @@ from prism_bench.marts import query
 from prism_core.errors import PrismError
 from support import invoke, record, write_jsonl
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>alert(1)</script>{{ 7*7 }}$x"
 
 
@@ -99,7 +101,6 @@ def test_data_docs_name_the_failing_runs_and_keep_text_as_text(gated, tmp_path):
     assert "<script>alert(1)" not in pages
 
 
-@pytest.mark.slow
 def test_decisions_cover_what_was_loaded_so_far(gated, tmp_path):
     # A file named after a schema is the hardest name for DuckDB.
     shutil.copy(gated[0], tmp_path / "marts.duckdb")

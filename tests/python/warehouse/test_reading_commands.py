@@ -12,6 +12,8 @@ from prism_bench.marts import query
 from prism_core.storage.warehouse import connect
 from support import invoke, prism, record, write_jsonl
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "=1+1 <script>'\"; drop table x; {{ 7*7 }} [bold red]x[/] :smile:"
 
 
@@ -156,7 +158,6 @@ def test_marts_built_by_another_release_are_no_pass(demo, demo_warehouse, tmp_pa
     assert (done.returncode, "lacks a column" in done.stderr) == (1, True), done.stderr
 
 
-@pytest.mark.slow
 def test_a_new_baseline_ends_the_alarm(demo_warehouse, tmp_path):
     copy = shutil.copy(demo_warehouse, tmp_path / "a copy's name.v2.db")
     [run] = query(demo_warehouse, "select run_id from marts.runs where model = 'sim-c' and is_latest")

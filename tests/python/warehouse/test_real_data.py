@@ -7,7 +7,7 @@ import pytest
 from prism_bench.marts import query
 from support import SHARED_DATA, invoke, needs_shared_data
 
-pytestmark = needs_shared_data
+pytestmark = [pytest.mark.slow, needs_shared_data]
 
 DOMAINS = {"MED": "MD", "EDU": "ED", "LAW": "LW", "DEF": "DF", "BIZ": "FN", "TECH": "TC", "CARE": "CARE"}
 
@@ -50,7 +50,6 @@ def test_every_raw_answer_reads_as_labelled(loaded):
     assert read == {(row["file"], row["id"]): row["expected_choice"] for row in expected}
 
 
-@pytest.mark.slow
 def test_the_low_validity_model_is_held_and_once_accepted_every_published_count_is_matched(loaded):
     warehouse, done = loaded
     assert done.returncode == 3
