@@ -24,7 +24,7 @@ def test_the_first_page_has_the_verdicts_and_every_models_evidence_follows(open_
     assert "sim-steady" in evidence
     assert "sim-uneven" in evidence
     assert (evidence.count("passes"), evidence.count("fails")) == (4, 2)
-    assert "41.7%" in evidence
+    assert "41.7%" in " ".join(rest)  # a bar of the second model; a PDF keeps bars apart from the text around them
 
 
 def test_the_drifted_models_chart_prints_whichever_model_is_picked(open_report, demo_report):
