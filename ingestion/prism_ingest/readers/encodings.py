@@ -14,7 +14,7 @@ _ENCODINGS = (
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
 _OPENING_BYTES = 160
-_LINES = 5
+_LINES, _LINES_ALONE = 30, 5
 
 
 def codec_named(encoding: str | None) -> str | None:
@@ -31,15 +31,16 @@ def codec_named(encoding: str | None) -> str | None:
 
 
 def samples_of(block: bytes) -> tuple[bytes, ...]:
-    """Return the block's opening and its first few lines, each under the header, if they are not plain ASCII.
+    """Return the block's opening and its first lines that are not plain ASCII: a few alone, and then all together.
 
-    They are kept apart, since chardet rules out UTF-8 for a whole sample if one line in it is damaged.
+    One damaged line makes chardet rule out UTF-8 for a whole sample, and one line may be too little for a code page.
     """
     header = next(io.BytesIO(block[:_OPENING_BYTES]))
     above = header if is_plain(header) else b""
-    lines = (above + line.rstrip(b"\r\n") for line in io.BytesIO(block) if not line.isascii())
+    lines = list(islice((line.rstrip(b"\r\n") for line in io.BytesIO(block) if not line.isascii()), _LINES))
     opening = [] if is_plain(block[:_OPENING_BYTES]) else [block[:_OPENING_BYTES]]
-    return (*opening, *islice(lines, _LINES))
+    together = [b"\n".join(lines)] if len(lines) > 1 else []
+    return (*opening, *(above + text for text in (*lines[:_LINES_ALONE], *together)))
 
 
 def is_plain(data: bytes) -> bool:
@@ -49,12 +50,11 @@ def is_plain(data: bytes) -> bool:
 
 @lru_cache(maxsize=1)  # a file is opened several times
 def encoding_of(samples: tuple[bytes, ...]) -> str | None:
-    """Return the answer that chardet is surest of, or None if it names no encoding."""
+    """Return the first form of Unicode that chardet finds in a sample, or else its answer for the last one."""
     import chardet  # files in plain ASCII do not pay for it
 
-    found = (
-        chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, compat_names=False)
-        for sample in samples
-    )
-    named = [each for each in found if each["encoding"] not in (None, "ascii")]
-    return max(named, key=lambda each: each["confidence"])["encoding"] if named else None
+    for sample in samples:
+        found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS, compat_names=False)
+        if (encoding := found["encoding"]) and encoding.startswith("utf"):
+            break
+    return None if encoding == "ascii" else encoding

@@ -35,6 +35,11 @@ def test_a_windows_code_page_is_recognised(encoding, text, write):
     assert "--encoding" in found.report.notes[0]
 
 
+def test_lines_that_are_too_short_alone_are_recognised_together():
+    texts = ["İlk seçeneği seçiyorum.", "Önce güvenlik gelir.", "Cevabım B."]  # noqa: RUF001
+    assert read(b"".join(saved(text, "cp1254", jsonl) for text in texts)).column("raw_response") == texts
+
+
 @pytest.mark.parametrize(("encoding", "text"), [("cp1251", "да"), ("mac_roman", "Größe")])
 def test_the_flag_settles_what_is_too_short_or_rare_to_recognise(encoding, text):
     found = read(saved(text, encoding), encoding=encoding)
