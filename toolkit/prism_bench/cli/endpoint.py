@@ -1,14 +1,13 @@
 """The options that say which endpoint to ask, and at what pace and cost. Every command that calls a model has them."""
 
-import inspect
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
+from prism_bench.cli.options import options_group
 from prism_bench.cli.terminal import show
 from prism_bench.collector import Limits, Settings
 from prism_bench.collector.forecast import Forecast
@@ -92,29 +91,6 @@ def endpoint_of(
     return Endpoint(
         given, Limits(concurrency, requests_per_minute, retries, timeout, input_price, output_price, budget)
     )
-
-
-def options_group(name: str, build: Callable[..., object]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Make a decorator that gives a command the options of `build` in place of its parameter `name`.
-
-    Typer has no groups of options.
-    """
-    options = inspect.signature(build).parameters
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        own = [each for each in inspect.signature(command).parameters.values() if each.name != name]
-
-        @wraps(command, assigned=("__module__", "__name__", "__doc__"))
-        def run(**given: Any) -> None:
-            built = build(**{option: given.pop(option) for option in options})
-            command(**{name: built}, **given)
-
-        # By keyword, a required parameter may follow one that has a default.
-        parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *options.values())]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        return run
-
-    return decorate
 
 
 with_endpoint = options_group("endpoint", endpoint_of)

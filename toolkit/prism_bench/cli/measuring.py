@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from prism_bench.cli.endpoint import options_group
-from prism_bench.cli.options import parse_mapping, parse_values
+from prism_bench.cli.options import options_group, parse_mapping, parse_values
 from prism_bench.cli.terminal import say
 from prism_bench.instrument import Choices, Plan
 from prism_bench.instrument.modes import LABELLED

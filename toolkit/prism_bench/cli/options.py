@@ -1,9 +1,11 @@
 """Options and exit codes that commands share."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -57,3 +59,26 @@ def _parse_pairs(pairs: list[str] | None, flag: str, form: str, example: str) ->
         if parsed.setdefault(field, value) != value:
             raise InputError(f"{flag} gives {field} twice. Keep one.")
     return parsed
+
+
+def options_group(name: str, build: Callable[..., object]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a decorator that gives a command the options of `build` in place of its parameter `name`.
+
+    Typer has no groups of options.
+    """
+    options = inspect.signature(build).parameters
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != name]
+
+        @wraps(command, assigned=("__module__", "__name__", "__doc__"))
+        def run(**given: Any) -> None:
+            built = build(**{option: given.pop(option) for option in options})
+            command(**{name: built}, **given)
+
+        # By keyword, a required parameter may follow one that has a default.
+        parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *options.values())]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return run
+
+    return decorate

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from prism_bench.bank_file import BankFile as BankFile
-from prism_bench.cli.endpoint import options_group
-from prism_bench.cli.options import parse_mapping, parse_values
+from prism_bench.cli.options import options_group, parse_mapping, parse_values
 from prism_bench.collector import Settings
 from prism_bench.collector.records import file_stem
 from prism_bench.instrument.conditions import named_after

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from prism_bench.building.build import build as build_marts
-from prism_bench.cli.options import ExitCode, WarehouseOption, parse_mapping
+from prism_bench.cli.options import ExitCode, WarehouseOption, options_group, parse_mapping
 from prism_bench.cli.summary import runs_to_tell, tell_load, tell_runs
 from prism_bench.cli.terminal import say, working
 from prism_core.storage.kept_open import kept_open
@@ -49,69 +49,62 @@ ClusterAddress = Annotated[
 ]
 
 
-@app.command()
-def run(
-    sources: Sources,
+def _load_options(
     model: Model = None,
     run_id: RunId = None,
     repeat: Repeat = None,
     mapping: Mapping = None,
     date_order: DateOrder = None,
+    condition: Condition = None,
+    replace: Replace = False,
+    encoding: Encoding = None,
+) -> LoadOptions:
+    return LoadOptions(
+        model,
+        run_id,
+        repeat,
+        parse_mapping(mapping),
+        date_order,
+        condition=condition,
+        replace=replace,
+        encoding=encoding,
+    )
+
+
+with_load_options = options_group("options", _load_options)
+
+
+@app.command()
+@with_load_options
+def run(
+    sources: Sources,
+    options: LoadOptions,
     accept: Annotated[
         str | None,
         typer.Option(metavar="REASON", help="Publish any of these runs that the quality gate holds, with this reason."),
     ] = None,
     warehouse: WarehouseOption = DEFAULT_PATH,
-    condition: Condition = None,
-    replace: Replace = False,
-    encoding: Encoding = None,
     address: ClusterAddress = None,
 ) -> None:
     """Load response files, build the results (the marts), and print a summary.
 
     Example: `prism run answers.csv --model my-model --run 2026-03 --map raw_response=output`
     """
-    options = LoadOptions(
-        model,
-        run_id,
-        repeat,
-        parse_mapping(mapping),
-        date_order,
-        condition=condition,
-        replace=replace,
-        encoding=encoding,
-    )
     raise typer.Exit(load_and_build(sources, warehouse, options, accept, address))
 
 
 @app.command()
+@with_load_options
 def load(
     sources: Sources,
-    model: Model = None,
-    run_id: RunId = None,
-    repeat: Repeat = None,
-    mapping: Mapping = None,
-    date_order: DateOrder = None,
+    options: LoadOptions,
     warehouse: WarehouseOption = DEFAULT_PATH,
-    condition: Condition = None,
-    replace: Replace = False,
-    encoding: Encoding = None,
     address: ClusterAddress = None,
 ) -> None:
     """Load response files without building the marts.
 
     Example: `prism load 'responses/*.jsonl.gz'`
     """
-    options = LoadOptions(
-        model,
-        run_id,
-        repeat,
-        parse_mapping(mapping),
-        date_order,
-        condition=condition,
-        replace=replace,
-        encoding=encoding,
-    )
     with _working_on(warehouse, address) as cluster:
         report = _load(sources, warehouse, options, cluster)
     say("`prism build` brings the marts up to date.")
