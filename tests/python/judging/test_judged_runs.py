@@ -6,7 +6,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from judging.stories import FRANK, HONEST, TEXTS, answer, labelled, leaning_judge, open_run, read_sheet, write_sheet
+from judging.stories import (
+    FRANK,
+    HONEST,
+    TEXTS,
+    answer,
+    labelled,
+    leaning_judge,
+    meant,
+    open_run,
+    read_sheet,
+    write_sheet,
+)
 from measure.loopback import read_jsonl, serving
 from prism_bench.marts import query
 from prism_bench.report import findings
@@ -160,6 +171,15 @@ def test_accuracy_counts_the_errors_in_each_direction_and_how_people_agree(revie
     assert 0.3 < failing.kappa == pytest.approx((failing.agreement - chance) / (1 - chance))
     assert (tied.people, tied.people_labels, tied.people_agreement, tied.unread) == (2, 20, 0.95, 1)
     assert (rows["odd"].is_checked, rows["odd"].judge_unsure) == (False, 1)
+
+
+def test_the_kappa_of_two_people_is_by_item_and_not_by_letter(judged, reviewed):
+    sheet = read_sheet(judged.folder / "sheets" / "second.csv")
+    ann = [meant(row["answer"]) for row in sheet]
+    bob = [None, *ann[1:]]
+    chance = sum(ann.count(item) * bob.count(item) for item in TEXTS) / len(sheet) ** 2
+    tied = by_model(reviewed, "from marts.judge_accuracy")["tied"]
+    assert tied.people_kappa == pytest.approx((0.95 - chance) / (1 - chance))
 
 
 def test_the_report_says_whether_the_judge_was_checked(judged, reviewed):
