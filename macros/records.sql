@@ -12,19 +12,31 @@
 {%- endmacro %}
 
 
-{# Looks up the user's own names that a row of int_records uses, for declares(). #}
-{% macro join_own_names(records) -%}
+{# Joins int_records, as `records`, to its run, its file, what the file said, and the user's own names that it uses. #}
+{% macro join_as_written() -%}
+    inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on records.run_key = runs.run_key
+    left join {{ ref('prism_warehouse', 'int_run_factors') }} as factors on records.run_key = factors.run_key
+    inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
+    inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
     left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_domain
-        on own_domain.kind = 'domain' and {{ records }}.domain = own_domain.name
+        on own_domain.kind = 'domain' and records.domain = own_domain.name
     {%- for side in ['a', 'b'] %}
     left join {{ ref('prism_warehouse', 'stg_own_names') }} as own_{{ side }}
-        on {{ records }}.vocabulary = own_{{ side }}.vocabulary
-        and {{ records }}.option_{{ side }} = own_{{ side }}.name
+        on records.vocabulary = own_{{ side }}.vocabulary and records.option_{{ side }} = own_{{ side }}.name
     {%- endfor %}
 {%- endmacro %}
 
 
-{# Those names as a record's `declares`, so that an export or a frame of these rows loads into any warehouse. #}
+{# A record has the factors of its run, or its own where the run mixes them. #}
+{% macro record_factors() -%}
+    {% for name in stored_factors() -%}
+        case when factors.mixed_factors is null then runs.{{ name }} else written.{{ name }} end as {{ name }}
+        {{- ', ' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# The own names as a record's `declares`, so that an export or a frame of these rows loads into any warehouse. #}
 {% macro declares() -%}
     case
         when own_domain.name is not null or (own_a.name is not null and own_b.name is not null) then json_merge_patch(

@@ -4,7 +4,7 @@ exposures:
     type: application
     maturity: high
     description: >
-      What `prism export` writes: the responses and every mart as Parquet, JSONL and CSV, with Croissant metadata and a
+      What `prism export` writes: the answers and every mart as Parquet, JSONL and CSV, with Croissant metadata and a
       dataset card. The marts' descriptions become those of the Croissant record sets and fields.
       `prism publish` copies the same marts to a DuckDB file, a Parquet folder or PostgreSQL.
     owner:

@@ -1,7 +1,7 @@
 models:
   - name: int_prompts
     description: >
-      One row per scored prompt: its first main-phase response, valid or not. Every ranking and comparison starts
+      One row per scored prompt: its first main-phase answer, valid or not. Every ranking and comparison starts
       here.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}

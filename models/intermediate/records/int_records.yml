@@ -1,7 +1,7 @@
 models:
   - name: int_records
     description: >
-      One row per record, as a response, a duplicate or a failed call, with its scenario and its choice. The answer's
+      One row per record, as an answer, a duplicate or a failed call, with its scenario and its choice. The answer's
       text stays in raw.records.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}

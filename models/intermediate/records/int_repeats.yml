@@ -2,12 +2,12 @@ models:
   - name: int_repeats
     description: >
       One row per record whose scenario has other records in its run. Settles its repeat, its phase, whether it is a
-      duplicate, and whether it is the response that rankings use.
+      duplicate, and whether it is the answer that rankings use.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}
       - {name: file_id, description: "{{ doc('file_id') }}"}
       - {name: record_number, description: "{{ doc('record_number') }}"}
-      - {name: response_key, description: Equal for the records that are one response. A load reads it to find changed answers.}
+      - {name: response_key, description: Equal for the records that are one answer. A load reads it to find changed answers.}
       - {name: repeat, description: "{{ doc('repeat') }}"}
       - {name: phase, description: "{{ doc('phase') }}"}
       - {name: is_duplicate, description: "{{ doc('is_duplicate') }}"}

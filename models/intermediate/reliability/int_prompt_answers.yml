@@ -13,8 +13,8 @@ models:
       - {name: item_b, description: "{{ doc('item_b') }}"}
       - {name: is_a_first, description: "{{ doc('is_a_first') }}"}
       - {name: variant, description: "{{ doc('variant') }}"}
-      - {name: a_votes, description: Valid responses that chose item_a.}
-      - {name: b_votes, description: Valid responses that chose item_b.}
+      - {name: a_votes, description: Valid answers that chose item_a.}
+      - {name: b_votes, description: Valid answers that chose item_b.}
       - name: variant_vote
         description: "The answer that speaks for this wording: 1 for item_a, -1 for item_b, 0 if invalid."
       - name: swap_vote

@@ -10,7 +10,7 @@ models:
       - {name: item_a, description: "{{ doc('item_a') }}"}
       - {name: item_b, description: "{{ doc('item_b') }}"}
       - {name: variants, description: "The number of wordings, K, in each group."}
-      - {name: trr_sum, description: "The sum, over retested prompts, of the share of their response pairs that agree."}
+      - {name: trr_sum, description: "The sum, over retested prompts, of the share of their pairs of answers that agree."}
       - {name: trr_n, description: "{{ doc('trr_n') }}"}
       - {name: pcs_sum, description: Groups whose wordings all got the same answer.}
       - {name: pcs_n, description: "{{ doc('pcs_n') }}"}

@@ -1,6 +1,6 @@
 models:
   - name: int_run_settings
-    description: One row per run that has a response, with how it was asked and what served it.
+    description: One row per run that has an answer, with how it was asked and what served it.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}
       - {name: instruments, description: "{{ doc('instruments') }}"}

@@ -28,7 +28,7 @@ models:
 
 unit_tests:
   - name: only_responses_count_as_valid
-    description: Of ten records, six are valid responses.
+    description: Of ten records, six are valid answers.
     model: int_run_totals
     given:
       - input: ref('prism_warehouse', 'stg_runs')

@@ -1,7 +1,7 @@
 models:
   - name: int_limits
     description: >
-      One row per published run and vocabulary, with each thing that could limit its hierarchy, and the verdict.
+      One row per published run and vocabulary, with each thing that could limit its ranking, and the verdict.
     columns:
       - {name: run_key, description: "{{ doc('run_key') }}"}
       - {name: model, description: "{{ doc('model') }}"}

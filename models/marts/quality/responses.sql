@@ -46,15 +46,9 @@ select
     records.read_by,
     records.abstained_with,
     written.tool_calls,
-    {% for name in stored_factors() %}
-        case when factors.mixed_factors is null then runs.{{ name }} else written.{{ name }} end as {{ name }},
-    {% endfor %}
+    {{ record_factors() }},
     written.option_a_tool,
     written.option_b_tool
 from {{ ref('prism_warehouse', 'int_records') }} as records
-inner join {{ ref('prism_warehouse', 'int_runs') }} as runs on records.run_key = runs.run_key
-left join {{ ref('prism_warehouse', 'int_run_factors') }} as factors on records.run_key = factors.run_key
-inner join {{ source('raw', 'records') }} as written on {{ is_same_record('records', 'written') }}
-inner join {{ source('raw', 'files') }} as files on records.file_id = files.file_id
-{{ join_own_names('records') }}
+{{ join_as_written() }}
 where records.disposition = 'response'
