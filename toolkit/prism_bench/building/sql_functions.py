@@ -1,6 +1,7 @@
 """The Python functions that the dbt models call. Each takes a column at a time, and sees a repeated value once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import duckdb
 import pyarrow as pa
@@ -16,6 +17,7 @@ from prism_ingest.readers.columns import in_one_piece
 _READING = {name: BOOLEAN if name.startswith("is_") else VARCHAR for name in Reading._fields}
 _ARROW_READING = pa.struct({name: pa.bool_() if name.startswith("is_") else pa.string() for name in Reading._fields})
 _READER = BatchReader()
+_PART_BYTES = 8 * 2**20
 
 
 def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
@@ -56,7 +58,8 @@ def _readings(
     texts_b: pa.ChunkedArray,
 ) -> pa.Array:
     columns = (texts, finish_reasons, codes_a, codes_b, spellings, texts_a, texts_b)
-    return _as_column(_READER.read(list(map(Answer, *map(_repeating, columns)))))
+    parts = (_READER.read(list(map(Answer, *part))) for part in _in_parts(*columns))
+    return _as_column(chain.from_iterable(parts))
 
 
 def _tool_choices(
@@ -66,7 +69,16 @@ def _tool_choices(
     tools_b: pa.ChunkedArray,
     finish_reasons: pa.ChunkedArray,
 ) -> pa.Array:
-    return _as_column(map(read_tool_choice, *map(_repeating, (tool_calls, texts, tools_a, tools_b, finish_reasons))))
+    parts = (map(read_tool_choice, *part) for part in _in_parts(tool_calls, texts, tools_a, tools_b, finish_reasons))
+    return _as_column(chain.from_iterable(parts))
+
+
+def _in_parts(*columns: pa.ChunkedArray) -> Iterator[list[list[str]]]:
+    """Yield the columns' values, a few rows at a time if they are long, since reading copies a text several times."""
+    rows, size = len(columns[0]), max(column.nbytes for column in columns)
+    step = max(1, rows * _PART_BYTES // max(size, _PART_BYTES))
+    for start in range(0, rows, step):
+        yield [_repeating(column.slice(start, step)) for column in columns]
 
 
 def _as_column(readings: Iterable[Reading]) -> pa.Array:
