@@ -21,6 +21,7 @@ from dlt.extract import DltResource
 
 from prism_core.errors import PrismError
 from prism_core.storage.warehouse import CATALOG
+from prism_ingest.loading.gathering import gathered
 from prism_ingest.loading.ledger import RAW_TABLES
 from prism_ingest.records.normalise import Rows
 
@@ -28,10 +29,12 @@ _SETTINGS = {
     "runtime": {"dlthub_telemetry": False, "log_level": "CRITICAL"},
     "restore_from_destination": False,
     "enable_runtime_trace": False,  # a trace makes dlt write a user id to the home folder, even with telemetry off
-    "data_writer": {"compression": "none"},  # the files are read once, and then deleted
+    # The files are read once, and then deleted. Large row groups take DuckDB more memory to store.
+    "data_writer": {"compression": "none", "row_group_size": 16_384},
     # One attempt: a job that is tried again can insert its rows twice.
     "load": {"workers": 1, "raise_on_max_retries": 1, "delete_completed_jobs": True},
 }
+_BATCH_BYTES = 2 * 2**20  # enough to join small files
 # dlt puts its folder's path into format strings and SQL, and DuckDB reads patterns and `name=value` in it.
 _MISREAD_IN_A_PATH = re.compile(r"[%'*?\[=]")
 
@@ -47,7 +50,7 @@ def run_pipeline(rows: Iterable[Rows], connection: duckdb.DuckDBPyConnection, sc
         credentials = DuckDbCredentials(cursor, pragmas=[f"search_path = '{CATALOG}.main'"])
         pipeline = dlt.pipeline("prism", folder, destination=dlt.destinations.duckdb(credentials), dataset_name="raw")
         try:
-            batches = dlt.resource((each for each in rows), name="batches", selected=False)
+            batches = dlt.resource(gathered(rows, _BATCH_BYTES), name="batches", selected=False)
             pipeline.extract([batches | _table(name) for name in RAW_TABLES], loader_file_format="parquet")
             pa.default_memory_pool().release_unused()  # DuckDB needs the room next
             pipeline.normalize()

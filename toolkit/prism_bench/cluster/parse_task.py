@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from prism_bench.cluster.workers import attempt_folder, flush
 from prism_core.errors import InputError
+from prism_ingest.loading.gathering import gathered
 from prism_ingest.loading.parsing import Facts, FileParser, Placement, Tally
 from prism_ingest.loading.sources import Source
 from prism_ingest.names.catalogue import Definition
@@ -85,36 +86,25 @@ def _write(parser: FileParser, order: Order, folder: Path, parsed: Parsed) -> No
 
     parsed.tally = Tally()
     with closing(_Writer(folder)) as writer:
-        for rows in parser.rows(Placement(0, number, order.vocabularies), parsed.tally):
+        batches = parser.rows(Placement(0, number, order.vocabularies), parsed.tally)
+        for rows in gathered(batches, _ROW_GROUP_BYTES):
             writer.add(rows)
     parsed.files = writer.files
 
 
 class _Writer:
-    """Gathers rows, and writes each run's to a file of its own."""
+    """Writes each run's rows to a file of its own."""
 
     def __init__(self, folder: Path) -> None:
         self.files: list[tuple[int, Path]] = []
         self._folder = folder
-        self._waiting: list[pa.Table] = []
         self._open: dict[int, tuple[Path, pq.ParquetWriter]] = {}
 
     def add(self, rows: Rows) -> None:
         for number, table in ((REJECTIONS, rows.rejections), (READINGS, rows.readings)):
             if table:
                 self._append(number, table.drop_columns("file_id"))
-        self._waiting.append(rows.records)
-        if sum(each.nbytes for each in self._waiting) >= _ROW_GROUP_BYTES:
-            self._write_waiting()
-
-    def close(self) -> None:
-        self._write_waiting()
-        self._close_files()
-
-    def _write_waiting(self) -> None:
-        if not self._waiting:
-            return
-        records, self._waiting = pa.concat_tables(self._waiting), []
+        records = rows.records
         runs = pc.unique(records["run_key"]).to_pylist()
         for run in runs:
             own = records.filter(pc.equal(records["run_key"], run)) if len(runs) > 1 else records
@@ -123,13 +113,13 @@ class _Writer:
     def _append(self, run: int, table: pa.Table) -> None:
         if run not in self._open:
             if len(self._open) >= _MOST_OPEN_FILES:
-                self._close_files()
+                self.close()
             path = self._folder / f"{len(self.files)}.parquet"
             self._open[run] = path, pq.ParquetWriter(path, table.schema, compression="zstd", write_statistics=False)
             self.files.append((run, path))
         self._open[run][1].write_table(table)
 
-    def _close_files(self) -> None:
+    def close(self) -> None:
         while self._open:
             path, writer = self._open.popitem()[1]
             writer.close()
